@@ -1,0 +1,1 @@
+"""Facts and candidates. No network, no screen and no sentences: only codes with parameters."""

@@ -1,0 +1,79 @@
+"""Durable, private file operations, and every difference between operating systems.
+
+When a function here returns, its bytes have been synced. A failed sync is never retried: the
+kernel may already have dropped the pages, and a second sync would then report a false success.
+"""
+
+import os
+import stat
+from pathlib import Path
+
+from pipelines.records.findings import Refusal
+
+_POSIX = os.name == "posix"
+_FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
+FILE_MODE = 0o600
+FOLDER_MODE = 0o700
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags | _FLAGS, FILE_MODE)
+
+
+def read(path: str | Path) -> bytes | None:
+    """The file's bytes, or None if it is not there. A symlink is an error."""
+    try:
+        with open(path, "rb", buffering=0, opener=_open_private) as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
+
+
+def _write(path: Path, mode: str, data: bytes) -> None:
+    with open(path, mode, opener=_open_private) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def append(path: Path, data: bytes) -> None:
+    _write(path, "ab", data)
+
+
+def replace(path: Path, data: bytes) -> None:
+    """After a crash the file holds all of the old bytes or all of the new."""
+    staged = path.with_name(f"{path.name}.new")
+    _write(staged, "wb", data)
+    move(staged, path)
+
+
+def move(source: Path, target: Path) -> None:
+    source.replace(target)
+    sync_folder(target.parent)
+
+
+def make_folder(path: Path) -> None:
+    path.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
+    path.chmod(FOLDER_MODE)
+    sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    if not _POSIX:
+        return
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def require_private(folder: Path) -> None:
+    """Refuse a folder that another user owns or could look into."""
+    if not _POSIX:
+        return
+    status = folder.stat()
+    if status.st_uid != os.geteuid():
+        raise Refusal("home_not_owned", path=str(folder))
+    if stat.S_IMODE(status.st_mode) & ~FOLDER_MODE:
+        raise Refusal("home_not_private", path=str(folder))

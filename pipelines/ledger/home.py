@@ -1,0 +1,134 @@
+"""One practice's folder.
+
+    practice/practice.jsonl              policy, features, the bot
+    customers/<id>/authority.jsonl       and observations, adaptive; each has a .head beside it
+    customers/<id>/key                   a name plate, which still reads when a ledger does not
+    locks/                               outside the customers' folders, which can be erased
+
+Take a customer's lock before the practice's, never after.
+"""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Final, Self
+
+import msgspec
+
+from pipelines.ledger import disk, locks
+from pipelines.ledger.locks import Held
+from pipelines.ledger.rows import Entry
+from pipelines.ledger.streams import Stream
+from pipelines.records.adaptive import AdaptiveEvent
+from pipelines.records.authority import AuthorityEvent
+from pipelines.records.findings import Refusal
+from pipelines.records.observations import ObservationEvent
+from pipelines.records.practice import PracticeEvent
+from pipelines.records.units import Clock, kst_day, nfc, system_clock
+
+PRACTICE: Final = "practice"
+_OBSERVATIONS: Final = msgspec.json.Decoder(ObservationEvent)
+_AUTHORITY: Final = msgspec.json.Decoder(AuthorityEvent)
+_ADAPTIVE: Final = msgspec.json.Decoder(AdaptiveEvent)
+_PRACTICE: Final = msgspec.json.Decoder(PracticeEvent)
+
+
+@dataclass(frozen=True)
+class Ledgers:
+    """One customer's three streams. `id` is random, because a key can be a name."""
+
+    id: str
+    folder: Path
+
+    @cached_property
+    def key(self) -> str:
+        plate = disk.read(f"{self.folder}/key")
+        return plate.decode(errors="replace") if plate else self.id
+
+    @property
+    def observations(self) -> Stream[ObservationEvent]:
+        return Stream(self.folder, self.id, "observations", _OBSERVATIONS)
+
+    @property
+    def authority(self) -> Stream[AuthorityEvent]:
+        return Stream(self.folder, self.id, "authority", _AUTHORITY)
+
+    @property
+    def adaptive(self) -> Stream[AdaptiveEvent]:
+        return Stream(self.folder, self.id, "adaptive", _ADAPTIVE)
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+    clock: Clock = system_clock
+
+    @classmethod
+    def open(cls, path: Path, clock: Clock = system_clock) -> Self:
+        if not cls.is_at(path):
+            raise Refusal("home_missing", path=str(path))
+        disk.require_private(path)
+        return cls(path, clock)
+
+    @classmethod
+    def create(cls, path: Path, clock: Clock = system_clock) -> Self:
+        """A new home in an empty or missing folder."""
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise Refusal("home_not_empty", path=str(path))
+        for folder in (path, path / "locks", path / "customers", path / PRACTICE):
+            disk.make_folder(folder)
+        home = cls(path, clock)
+        home.practice.create()
+        return home
+
+    @staticmethod
+    def is_at(path: Path) -> bool:
+        return (path / PRACTICE).is_dir() and (path / "customers").is_dir()
+
+    @property
+    def practice(self) -> Stream[PracticeEvent]:
+        return Stream(self.path / PRACTICE, PRACTICE, PRACTICE, _PRACTICE)
+
+    def today(self) -> date:
+        return kst_day(self.clock())
+
+    def lock(self, name: str, patience_s: float = locks.PATIENCE_S) -> AbstractContextManager[Held]:
+        return locks.hold(self.path / "locks", name, patience_s)
+
+    def customers(self) -> list[Ledgers]:
+        """Everyone, in the order of their keys."""
+        folders = (self.path / "customers").iterdir()
+        everyone = [Ledgers(folder.name, folder) for folder in folders if _is_id(folder.name)]
+        return sorted(everyone, key=lambda ledgers: ledgers.key)
+
+    def customer(self, key: str) -> Ledgers:
+        for ledgers in self.customers():
+            if nfc(key) in (ledgers.key, ledgers.id):
+                return ledgers
+        raise Refusal("customer_unknown", key=key)
+
+    def customer_by_id(self, identity: str) -> Ledgers | None:
+        folder = self.path / "customers" / identity
+        return Ledgers(identity, folder) if _is_id(identity) and folder.is_dir() else None
+
+    def register(self, key: str, authority: Sequence[Entry[AuthorityEvent]], by: str) -> Ledgers:
+        """A new customer's folder, which appears whole or not at all."""
+        identity = secrets.token_hex(6)
+        staged = Ledgers(identity, self.path / "customers" / f"{identity}.new")
+        disk.make_folder(staged.folder)
+        disk.append(staged.folder / "key", key.encode())
+        for stream in (staged.observations, staged.adaptive, staged.authority):
+            stream.create()
+        with self.lock(identity) as held:
+            staged.authority.append(held, authority, by=by, now=self.clock())
+        folder = self.path / "customers" / identity
+        disk.move(staged.folder, folder)
+        return Ledgers(identity, folder)
+
+
+def _is_id(name: str) -> bool:
+    return len(name) == 12 and all(digit in "0123456789abcdef" for digit in name)

@@ -1,0 +1,142 @@
+"""One append-only file and its head. Whatever `append` has returned from survives a crash."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from pipelines.ledger import disk
+from pipelines.ledger.locks import Held
+from pipelines.ledger.rows import (
+    FORMAT_VERSION,
+    Entry,
+    Envelope,
+    Row,
+    decode_envelope,
+    event_id,
+    seal,
+)
+from pipelines.ledger.verification import (
+    Chain,
+    Head,
+    LedgerDamaged,
+    empty_head,
+    head_after,
+    verify,
+)
+from pipelines.records.event import Event
+from pipelines.records.findings import Refusal
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True, slots=True)
+class Stream(Generic[E]):
+    folder: Path
+    owner: str  # a customer's id, or "practice"; also the name of the lock that guards it
+    name: str
+    decoder: msgspec.json.Decoder[E]
+
+    @property
+    def id(self) -> str:
+        return f"{self.owner}/{self.name}"
+
+    @property
+    def path(self) -> Path:
+        return self.folder / f"{self.name}.jsonl"
+
+    def create(self) -> None:
+        """An empty file with a head, so that a missing head is never normal."""
+        disk.append(self.path, b"")
+        self._acknowledge(empty_head(self.id))
+
+    def chain(self) -> Chain:
+        """The verified rows. It needs no lock and changes nothing."""
+        # The head first: a writer moves it last, so the file is then at least that long.
+        try:
+            head = disk.read(f"{self.folder}/{self.name}.head")
+            data = disk.read(f"{self.folder}/{self.name}.jsonl")
+        except OSError:
+            raise LedgerDamaged(self.id, "unreadable") from None
+        return verify(self.id, head, data)
+
+    def lines(self, known_at: datetime | None = None) -> list[bytes]:
+        """The verified lines, without those recorded after `known_at`."""
+        lines = self.chain().lines
+        if known_at is None:
+            return lines
+        return list(takewhile(lambda line: decode_envelope(line).recorded_at <= known_at, lines))
+
+    def rows(self, known_at: datetime | None = None) -> list[Row[E]]:
+        return [self._decode(line, seq) for seq, line in enumerate(self.lines(known_at), 1)]
+
+    def append(self, held: Held, entries: Sequence[Entry[E]], *, by: str, now: datetime) -> int:
+        """Append all of the entries that are new, or none of them. Returns how many were new."""
+        held.require(self.owner)
+        chain = self.chain()
+        known = {self._decode(line, seq).envelope.id for seq, line in enumerate(chain.lines, 1)}
+        by_id = {event_id(self.id, entry.key): entry for entry in entries}
+        new = {identity: entry for identity, entry in by_id.items() if identity not in known}
+        lines = _sealed(chain.head, new, by, now.astimezone(UTC))
+        try:
+            if not chain.is_settled:
+                self._settle(chain, now)
+            if lines:
+                disk.append(self.path, _joined(lines))
+                self._acknowledge(head_after(chain.head, lines))
+        except OSError as error:
+            raise Refusal("write_failed", stream=self.id, cause=error.strerror) from error
+        return len(lines)
+
+    def _decode(self, line: bytes, seq: int) -> Row[E]:
+        # The line is exactly as it was written, so what cannot be read came from a newer release.
+        try:
+            row = Row(decode_envelope(line), self.decoder.decode(line))
+        except msgspec.DecodeError:
+            raise LedgerDamaged(self.id, "newer_release", seq) from None
+        if row.envelope.v != FORMAT_VERSION:
+            raise LedgerDamaged(self.id, "newer_release", seq)
+        return row
+
+    def _settle(self, chain: Chain, now: datetime) -> None:
+        """Finish what a crash interrupted: keep whole appends, and set a torn one aside."""
+        if chain.torn_tail:
+            stamp = now.astimezone(UTC).strftime("%Y%m%dT%H%M%S%fZ")
+            aside = f"{self.name}.torn-after-{chain.head.rows}-{stamp}"
+            disk.replace(self.folder / aside, chain.torn_tail)
+        # Rows past the head may have been read from pages that a failed sync has dropped. Only
+        # writing them again proves that they are on the disk.
+        disk.replace(self.path, _joined(chain.lines))
+        self._acknowledge(chain.head)
+
+    def _acknowledge(self, head: Head) -> None:
+        disk.replace(self.folder / f"{self.name}.head", msgspec.json.encode(head))
+
+
+def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) -> list[bytes]:
+    is_batch = len(entries) > 1
+    first, last = head.rows + 1, head.rows + len(entries)
+    lines = []
+    for identity, entry in entries.items():
+        envelope = Envelope(
+            prev=head.hash,
+            seq=head.rows + 1,
+            v=FORMAT_VERSION,
+            id=identity,
+            at=(entry.at or now).astimezone(UTC),
+            recorded_at=now,
+            by=by,
+            batch_first=first if is_batch else None,
+            batch_last=last if is_batch else None,
+        )
+        lines.append(seal(envelope, entry.event))
+        head = head_after(head, lines[-1:])
+    return lines
+
+
+def _joined(lines: list[bytes]) -> bytes:
+    return b"".join(line + b"\n" for line in lines)

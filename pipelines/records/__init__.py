@@ -1,0 +1,1 @@
+"""Every event type, the units they are stored in, and the findings that point at bad data."""

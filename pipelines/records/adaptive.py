@@ -1,0 +1,184 @@
+"""A customer's adaptive stream: revisions, what operators did with them, and deliveries."""
+
+from datetime import date
+from typing import Literal
+
+from pipelines.records.authority import Destination
+from pipelines.records.candidate import Candidate, Decision
+from pipelines.records.event import Event, Value
+from pipelines.records.practice import Bot
+from pipelines.records.targets import Macros, Targets
+from pipelines.records.units import Load
+
+Kind = Literal["plan", "note", "report"]
+Origin = Literal["computed", "operator", "rollback"]
+
+
+class Choices(Value, kw_only=True):
+    """What an operator chose for a revision. The compiler supplies whatever is None."""
+
+    energy_kcal: int | None = None
+    protein_g: int | None = None
+    fat_g: int | None = None
+    loads: dict[date, Load] = {}
+    until: date | None = None
+    wording: str | None = None  # a plan's explanation, or the whole of a note
+    actions: tuple[str, ...] = ()
+
+
+class Pins(Value, kw_only=True):
+    """What a revision was made from. It is stale once any of these has changed."""
+
+    observations: int  # rows read
+    authority: int
+    replaces: Macros | None
+    policy: str | None
+    destination: Destination | None
+    epoch: int
+
+
+class Revision(Value, kw_only=True):
+    """Immutable content to review. `candidate` is what the pipeline said on the day it was made."""
+
+    kind: Kind
+    origin: Origin
+    number: int  # its place among the customer's revisions, so that no two have one digest
+    parent: str | None
+    candidate: Candidate
+    choices: Choices
+    decision: Decision | None
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...]
+    targets: Targets | None
+    changed_from: Macros | None  # the targets that the message says it replaces
+    message: str | None
+    unverified: tuple[str, ...]  # numbers in the operator's wording that match no fact or target
+    reason: str | None  # the operator's, for the record and not for the customer
+    reissues: str | None
+    pins: Pins
+
+
+class Step(Event, kw_only=True):
+    """Something done to one revision."""
+
+    revision: str
+    reason: str | None = None
+
+
+class RevisionProposed(Step, kw_only=True):
+    """Replaces the open revision of the same kind, if there is one."""
+
+    content: Revision
+
+
+class RevisionHeld(Step): ...
+
+
+class RevisionReleased(Step): ...
+
+
+class RevisionApproved(Step): ...
+
+
+class RevisionRejected(Step): ...
+
+
+class RevisionAcknowledged(Step):
+    """An operator has seen a plan without targets."""
+
+
+class RevisionLapsed(Step):
+    """A plan without targets no longer says what the pipeline says."""
+
+
+class RevisionActivated(Step, kw_only=True):
+    activates_on: date
+
+
+class RevisionRolledBack(Step, kw_only=True):
+    day: date
+
+
+class CorrectionNoted(Step, kw_only=True):
+    """An operator has seen that values under a delivered plan were corrected."""
+
+    observations: int
+
+
+class SendRequested(Step, kw_only=True):
+    destination: Destination
+    activates_on: date | None = None
+
+
+class SendDeferred(Step, kw_only=True):
+    """A check before the send failed. Nothing was sent, and the request still waits."""
+
+    cause: str
+
+
+class SendCancelled(Step, kw_only=True):
+    cause: str
+
+
+class SendReserved(Step, kw_only=True):
+    """Durable before the one send call. There is never a second for a revision."""
+
+    attempt: str
+    destination: Destination
+    body_digest: str
+    bot: Bot
+
+
+class Receipt(Step, kw_only=True):
+    attempt: str
+    destination: Destination
+    body_digest: str
+    message_id: int
+
+
+class Sent(Receipt): ...
+
+
+class SendReconciled(Receipt):
+    """An operator's evidence that an unknown delivery did arrive."""
+
+
+class SendUnconfirmed(Step, kw_only=True):
+    attempt: str
+    cause: str
+    retry_after_s: int | None = None
+
+
+class SendAbandoned(Step): ...
+
+
+class HandedOver(Step, kw_only=True):
+    channel: str
+    body_digest: str
+    activates_on: date | None = None
+
+
+DeliveryEvent = (
+    SendRequested
+    | SendDeferred
+    | SendCancelled
+    | SendReserved
+    | Sent
+    | SendReconciled
+    | SendUnconfirmed
+    | SendAbandoned
+    | HandedOver
+)
+AdaptiveEvent = (
+    RevisionProposed
+    | RevisionHeld
+    | RevisionReleased
+    | RevisionApproved
+    | RevisionRejected
+    | RevisionAcknowledged
+    | RevisionLapsed
+    | RevisionActivated
+    | RevisionRolledBack
+    | CorrectionNoted
+    | DeliveryEvent
+)

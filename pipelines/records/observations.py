@@ -1,0 +1,77 @@
+"""A customer's observations stream: what was measured, eaten, corrected and marked."""
+
+from datetime import date, time
+from typing import Final, Literal, get_args
+
+from pipelines.records.event import Event
+
+Flow = Literal["daily", "short", "morning", "workout", "trainer", "import", "operator"]
+Session = Literal["as_planned", "above_plan", "below_plan", "not_done"]
+Mark = Literal[
+    "period", "away", "ill", "complete", "incomplete", "weight_confirmed", "intake_confirmed"
+]
+MARKS: Final[tuple[Mark, ...]] = get_args(Mark)
+INTAKE_FIELDS: Final = ("energy_kcal", "protein_g", "carbs_g", "fat_g")
+
+
+class Measures(Event, kw_only=True):
+    """The values that an observation can carry. One that is absent is unknown, never zero."""
+
+    weight_g: int | None = None
+    weighed_at: time | None = None  # on a clock in Seoul
+    waist_mm: int | None = None
+    body_fat_bp: int | None = None
+    muscle_g: int | None = None
+    sleep_min: int | None = None
+    sleep_quality: int | None = None
+    condition: int | None = None
+
+    energy_kcal: int | None = None
+    protein_g: int | None = None
+    carbs_g: int | None = None
+    fat_g: int | None = None
+    water_ml: int | None = None
+    bristol_type: int | None = None
+    bloated: bool | None = None
+    trained: bool | None = None
+    session: Session | None = None  # a trainer's verdict
+
+    flags: tuple[str, ...] = ()  # safety signals, which no correction takes back
+
+
+class Observed(Measures, kw_only=True):
+    """One record of one day."""
+
+    flow: Flow
+    day: date
+    looks_back: bool = False  # a morning's record: the values from energy on are yesterday's
+
+
+class Corrected(Measures, kw_only=True):
+    """Changes the values it carries, and inherits the rest from the event that it supersedes."""
+
+    flow: Flow
+    day: date
+    supersedes: str
+    clears: tuple[str, ...] = ()
+    void: bool = False
+
+
+class ConflictResolved(Event, kw_only=True):
+    """Sets corrections aside, to end a fork, orphan or cycle."""
+
+    discards: tuple[str, ...]
+    reason: str
+
+
+class Marked(Event, kw_only=True):
+    """Says that days are not ordinary, or takes that back."""
+
+    mark: Mark
+    day: date
+    last_day: date
+    removed: bool = False
+    by_customer: bool = False
+
+
+ObservationEvent = Observed | Corrected | ConflictResolved | Marked
