@@ -1,0 +1,87 @@
+"""The Bot API's objects under Telegram's own field names. An unset field is left out."""
+
+from msgspec import Struct, field
+from msgspec.json import encode
+from starlette.responses import Response
+
+
+class User(Struct, omit_defaults=True):
+    id: int
+    is_bot: bool
+    first_name: str
+    username: str
+
+
+class Me(User):
+    can_join_groups: bool
+    can_read_all_group_messages: bool
+    supports_inline_queries: bool
+
+
+class Chat(Struct, omit_defaults=True):
+    id: int
+    type: str
+    title: str | None = None
+    first_name: str | None = None
+    is_forum: bool = False
+
+
+class AcceptedGiftTypes(Struct):
+    unlimited_gifts: bool = False
+    limited_gifts: bool = False
+    unique_gifts: bool = False
+    premium_subscription: bool = False
+    gifts_from_channels: bool = False
+
+
+class ChatFullInfo(Chat, kw_only=True):
+    """The extra fields mean nothing here, but clients require them."""
+
+    accent_color_id: int
+    max_reaction_count: int
+    accepted_gift_types: AcceptedGiftTypes
+
+
+class Message(Struct, omit_defaults=True, kw_only=True):
+    message_id: int
+    sender: User = field(name="from")
+    chat: Chat
+    date: int
+    text: str
+    message_thread_id: int | None = None
+    is_topic_message: bool = False
+
+
+class InlineKeyboardButton(Struct):
+    text: str
+    callback_data: str | None = None
+
+
+class ReplyMarkup(Struct):
+    inline_keyboard: list[list[InlineKeyboardButton]] = []
+
+
+class ResponseParameters(Struct, omit_defaults=True):
+    retry_after: int | None = None
+    migrate_to_chat_id: int | None = None
+
+
+class Failure(Struct, omit_defaults=True):
+    ok: bool
+    error_code: int
+    description: str
+    parameters: ResponseParameters | None = None
+
+
+def as_json(body: object, status: int = 200) -> Response:
+    return Response(encode(body), status, media_type="application/json")
+
+
+def success(result: object) -> Response:
+    return as_json({"ok": True, "result": result})
+
+
+def failure(
+    status: int, description: str, parameters: ResponseParameters | None = None
+) -> Response:
+    return as_json(Failure(False, status, description, parameters), status)
