@@ -1,0 +1,122 @@
+"""What a header means, in Korean or English, in any case and spacing, with or without a unit.
+
+A name may be surrounded only by words known to be harmless. Looking for it anywhere in the header
+would take "target weight" for a weigh-in and "운동 칼로리" for a day's food.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Final
+
+from pipelines.records.observations import INTAKE_FIELDS
+
+VALUE_FIELDS: Final = ("weight_g", *INTAKE_FIELDS)
+
+_SPELLINGS: Final = {
+    "kg": "kg kgs kilo kilos kilogram kilograms 킬로 키로 킬로그램",
+    "lb": "lb lbs pound pounds 파운드",
+    "g": "g gram grams 그램",
+    "kcal": "kcal kcals cal cals calorie calories 칼로리 킬로칼로리",
+    "kj": "kj kilojoule kilojoules",
+    "%": "%",
+}
+UNITS: Final = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
+
+# The usual unit comes first.
+UNITS_OF: Final = {
+    "weight_g": ("kg", "lb", "g"),
+    "energy_kcal": ("kcal", "kj"),
+    "protein_g": ("g",),
+    "carbs_g": ("g",),
+    "fat_g": ("g",),
+}
+
+# Patterns for a header without its spaces and unit. Of a field's patterns, the earlier wins.
+_NAMES: Final = {
+    "customer": (
+        "(customer|client|member|user|participant|subject|patient)(key|id|code)?"
+        "|(고객|회원)(키|id|코드|번호|아이디)?",
+        "(customer|client|member|user|full)?name|person|(고객|회원)(명|이름|님)"
+        "|이름|성명|성함|닉네임|아이디|참가자|사용자",
+    ),
+    "day": (
+        "date|날짜|날자|일자|년월일|연월일|(측정|기록|검사)일",
+        "day|일시|datetime|dateandtime|measuredat",
+        "timestamp|타임스탬프",
+    ),
+    "time": ("time|시간|시각",),
+    "zone": ("timeoffset|utcoffset|timezone",),
+    "unit": ("(weight)?units?|(체중)?단위",),
+    "weight_g": ("(body)?weight|bodymass|wt|bw|체중|몸무게",),
+    "energy_kcal": ("energy|열량|에너지", "intake|섭취|섭취량"),
+    "protein_g": ("proteins?|prot|단백질|단백|프로틴", "pro|p|단"),
+    "carbs_g": ("carbs?|carbohydrates?|탄수화물|탄수", "cho|c|탄"),
+    "fat_g": ("fats?|지방", "f|지"),
+}
+_NAMED_BY_UNIT: Final = {
+    "kg": "weight_g",
+    "lb": "weight_g",
+    "kcal": "energy_kcal",
+    "kj": "energy_kcal",
+}
+
+_ASKING: Final = (
+    "today|your|what|was|is|of|in|please|enter|오늘|금일|의|[을를은는]|입력|적어|해|주세요|하세요"
+    "|얼마인가요|필수|선택|숫자만"
+)
+_WHEN: Final = _ASKING + "|measurement|measured|log|entry|record|측정|기록|검사|kst|yy|mm|dd|hh"
+_WEIGHED: Final = (
+    _ASKING + "|morning|fasted|fasting|current|scale|daily|아침|공복|기상|후|현재|측정"
+)
+_EATEN: Final = (
+    _ASKING + "|yesterday|total|daily|intake|eaten|consumed|dietary|food|actual"
+    "|어제|전날|총|하루|일일|섭취|먹은|한|량|합계|실제"
+)
+_HARMLESS: Final = {"day": _WHEN, "time": _WHEN, "weight_g": _WEIGHED, "customer": _ASKING}
+_HARMLESS_FOR: Final = _HARMLESS | dict.fromkeys(INTAKE_FIELDS, _EATEN)
+
+_LONGEST_HEADER: Final = 100
+_DECORATION: Final = re.compile(r"^\s*\d+[.)]|\((예|e\.g|ex)\b.*\)|['’]s\b|/\s*(day|일)\b")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    field: str
+    unit: str | None
+    rank: tuple[bool, int, bool]  # of several headers for one field, the lowest is read
+
+
+def words_of(text: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return re.findall(r"[a-z]+|[^\W_a-z]+|%", _DECORATION.sub(" ", plain))
+
+
+def meaning_of(header: str) -> Meaning | None:
+    """The field that a header names, if it names one in a unit that the field can have."""
+    if len(header) > _LONGEST_HEADER:
+        return None
+    # "WeightKg" and "총칼로리" run a unit into the name.
+    words = words_of(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<!킬로)(?=칼로리)|(?<=칼로리)", " ", header))
+    units = [UNITS[word] for word in words if word in UNITS]
+    unit = units[-1] if units else None  # "Calories (kJ)" is in kJ
+    name = "".join(word for word in words if word not in UNITS)
+    for field in _NAMES:
+        if unit is None or unit in UNITS_OF.get(field, ()):
+            meaning = _as_field(field, name, unit)
+            if meaning:
+                return meaning
+    return None
+
+
+def _as_field(field: str, name: str, unit: str | None) -> Meaning | None:
+    patterns = list(_NAMES[field])
+    if unit and _NAMED_BY_UNIT.get(unit) == field:
+        patterns.append("")  # "kcal" needs no other name
+    harmless = f"({_HARMLESS_FOR.get(field, '')})*"
+    converted = unit is not None and unit != UNITS_OF[field][0]
+    for qualified, around in ((False, ""), (True, harmless)):
+        for place, pattern in enumerate(patterns):
+            if re.fullmatch(f"{around}({pattern}){around}", name):
+                return Meaning(field, unit, (qualified, place, converted))
+    return None
