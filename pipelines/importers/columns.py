@@ -14,6 +14,7 @@ from pipelines.records.findings import Refusal
 
 _UNIT_IN_TITLE: Final = re.compile(r"(?:\bunits?|단위)\W+(kg|lb)s?\b", re.IGNORECASE)
 _SCALE_WORDS: Final = re.compile("bmi|muscle|bone|visceral|근육량|골격근|내장지방", re.IGNORECASE)
+_SUBHEADINGS: Final = ("target", "goal", "actual", "목표", "실제", "아침", "저녁")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ def _table_in(grid: Grid) -> Table | None:
     title_unit = None
     for (row, headers), (_, below) in zip_longest(top, top[1:], fillvalue=(0, [])):
         if is_header(headers):
-            if _is_units_row(below):
-                headers, row = _with_units(headers, below), row + 1
+            if _continues_header(below):
+                headers, row = _joined(headers, below), row + 1
             body = replace(grid, cells=grid.cells.slice(row))
             return Table(body, headers, _choose(headers), title_unit)
         if stated := _UNIT_IN_TITLE.search(" ".join(headers)):
@@ -70,17 +71,23 @@ def _table_in(grid: Grid) -> Table | None:
     return None
 
 
-def _is_units_row(cells: list[str]) -> bool:
-    words = words_of(" ".join(cells))
-    has_digits = any(character.isdigit() for character in "".join(cells))
-    return not has_digits and any(word in UNITS for word in words)
+def _continues_header(cells: list[str]) -> bool:
+    """Whether a row holds units, or names under a merged heading, and no data."""
+    text = " ".join(cells)
+    if re.search(r"\d", text) or is_header(cells):
+        return False
+    return any(word in UNITS or word in _SUBHEADINGS or meaning_of(word) for word in words_of(text))
 
 
-def _with_units(headers: list[str], units: list[str]) -> list[str]:
-    joined = list(headers)
-    for index, (header, unit) in enumerate(zip(headers, units, strict=False)):
-        if any(word in UNITS for word in words_of(unit)):
-            joined[index] = f"{header} {unit}".strip()
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """Two rows of headers as one. A merged heading spans the blank cells to its right."""
+    joined = []
+    heading = ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        heading = above or heading
+        meaning = meaning_of(above)
+        says_more = words_of(below) and not (meaning and meaning.field in ("customer", "day"))
+        joined.append(f"{heading} {below}".strip() if says_more else above)
     return joined
 
 

@@ -4,7 +4,7 @@ A cell that starts with a four-digit year or names its month speaks for itself. 
 share one order, which every one of them must fit: no order is ever guessed cell by cell.
 """
 
-from datetime import date, datetime, time
+from datetime import datetime, time
 from typing import Final, get_args
 
 import polars as pl
@@ -55,13 +55,12 @@ _REWRITES: Final = (
 _THREE_NUMBERS: Final = r"^(?<a>\d{1,4})[-./년\s]+(?<b>\d\d?)[-./월\s]+(?<c>\d{1,4})\s*일?$"
 
 
-def read_dates(cells: pl.Series, order: DateOrder | None, today: date) -> pl.DataFrame:
+def read_dates(cells: pl.Series, order: DateOrder | None) -> pl.DataFrame:
     """`day` and `time` for each cell. The day is null where the cell cannot be read."""
     cells = cells.alias("cell")
     parts = _parts(cells.unique(maintain_order=True))
-    readings = parts.with_columns(_day_in(each, today).alias(each) for each in _ORDERS)
-    day = pl.col(order or _settle_order(readings))
-    day = pl.when(_year_first()).then("ymd").otherwise(day)
+    readings = parts.with_columns(_day_in(each).alias(each) for each in _ORDERS)
+    day = pl.when(_year_first()).then("ymd").otherwise(order or _settle_order(readings))
     moments = readings.select("cell", moment=_moment(day), zoned=pl.col("offset").is_not_null())
     # Spreadsheets give every plain date a midnight, at which nobody was weighed.
     clock = pl.col("moment").dt.time()
@@ -151,10 +150,11 @@ def _year_first() -> pl.Expr:
     return pl.col("a").str.len_chars() == 4
 
 
-def _day_in(order: DateOrder, today: date) -> pl.Expr:
+def _day_in(order: DateOrder) -> pl.Expr:
     year, month, day = (pl.col("abc"[order.index(part)]) for part in "ymd")
-    # A two-digit year is of this century and has begun: 31.03.26 is not in 2031.
-    short_year = pl.when((year.str.len_chars() == 2) & (year <= f"{today:%y}")).then("20" + year)
+    # A future year still fits. Ruling it out would turn a sheet that is dated ahead, from
+    # 26.12.20 to 27.01.05, into days of 2020 and 2005.
+    short_year = pl.when(year.str.len_chars() == 2).then("20" + year)
     year = pl.coalesce(year.str.extract(r"^([12]\d{3})$"), short_year)
     return pl.format("{}-{}-{}", year, month, day).str.to_date("%Y-%m-%d", strict=False)
 

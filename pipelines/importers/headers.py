@@ -67,11 +67,11 @@ _ASKING: Final = (
 )
 _WHEN: Final = _ASKING + "|measurement|measured|log|entry|record|측정|기록|검사|kst|yy|mm|dd|hh"
 _WEIGHED: Final = (
-    _ASKING + "|morning|fasted|fasting|current|scale|daily|아침|공복|기상|후|현재|측정"
+    _ASKING + "|morning|fasted|fasting|current|scale|daily|아침|공복|기상|후|현재|측정|실제|actual"
 )
 _EATEN: Final = (
-    _ASKING + "|yesterday|total|daily|intake|eaten|consumed|dietary|food|actual"
-    "|어제|전날|총|하루|일일|섭취|먹은|한|량|합계|실제"
+    _ASKING + "|yesterday|total|daily|intake|eaten|consumed|dietary|food|actual|macros|nutrition"
+    "|어제|전날|총|하루|일일|섭취|먹은|한|량|합계|실제|영양소|식단"
 )
 _HARMLESS: Final = {"day": _WHEN, "time": _WHEN, "weight_g": _WEIGHED, "customer": _ASKING}
 _HARMLESS_FOR: Final = _HARMLESS | dict.fromkeys(INTAKE_FIELDS, _EATEN)

@@ -47,7 +47,7 @@ class Log:
 def read_log(path: Path, options: ReadOptions, today: date) -> Log:
     """Raises a `Refusal` if nothing in the file can be used, or if it can be read in two ways."""
     table = find_table(read_grids(path))
-    rows = read_rows(table, options.date_order, today)
+    rows = read_rows(table, options, today)
     values = read_values(table, rows.frame, options.weight_unit)
     problems = sorted(rows.problems + values.problems, key=_row_of)
     records = _records(rows.frame, values.frame)

@@ -9,18 +9,15 @@ import polars as pl
 
 from pipelines.importers.columns import Table, is_header
 from pipelines.importers.dates import read_dates, with_time
-from pipelines.importers.options import DateOrder
+from pipelines.importers.options import DateOrder, ReadOptions
 from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.records.units import EARLIEST_DAY
+from pipelines.records.units import EARLIEST_DAY, ONE_DAY
 
 _SUMMARY: Final = (
     r"(?i)^\W*((grand |sub|weekly |monthly )?(totals?|sum|average|avg|mean)\b"
     r"|.{0,12}(합\s*계|총\s*계|소\s*계|총합|평\s*균)\W*$|계$)"
 )
 _NO_YEAR: Final = r"^\d\d?\s*[-./월]\s*\d\d?\s*[.일]?\s*(\(.\))?$"
-
-# Why a row is left out. The first that applies is the one reported.
-_SHIFTED, _TOTALS, _NO_DAY, _FUTURE, _TOO_EARLY, _NOBODY = range(6)
 
 
 @dataclass(frozen=True)
@@ -35,25 +32,26 @@ def excerpt(cell: str) -> str:
     return "".join(character if character.isprintable() else " " for character in cell[:40])
 
 
-def read_rows(table: Table, order: DateOrder | None, today: date) -> Rows:
-    frame = _dated(table, order, today)
-    frame = _without_repeated_headers(table, frame)
+def read_rows(table: Table, options: ReadOptions, today: date) -> Rows:
+    earliest = EARLIEST_DAY + ONE_DAY if options.intake_day == "before" else EARLIEST_DAY
+    frame = _without_repeated_headers(table, _dated(table, options.date_order))
     has_value = pl.any_horizontal(table.text(field) != "" for field in table.value_fields)
-    frame = frame.filter(has_value).with_columns(reason=_reason_to_skip(table, today))
-    totals = frame.filter(reason=_TOTALS)["row"]
+    frame = frame.filter(has_value).with_columns(reason=_reason_to_skip(table, earliest, today))
+    totals = frame.filter(reason="totals")["row"]
+    faulty = frame.filter(pl.col("reason") != "totals")
     return Rows(
         frame.filter(pl.col("reason").is_null()),
         notes=[finding("table_totals_skipped", row=row) for row in totals],
-        problems=list(_problems(table, frame.filter(pl.col("reason") != _TOTALS))),
+        problems=list(_problems(table, faulty, earliest)),
     )
 
 
-def _dated(table: Table, order: DateOrder | None, today: date) -> pl.DataFrame:
+def _dated(table: Table, order: DateOrder | None) -> pl.DataFrame:
     cells = table.body.cells
     written = table.text("day")
     if "time" in table.columns:
         written = with_time(written, table.text("time"))
-    dates = read_dates(cells.select(written).to_series(), order, today)
+    dates = read_dates(cells.select(written).to_series(), order)
     customer = table.text("customer").str.normalize("NFC").replace("", None)
     return cells.hstack(dates).with_columns(customer=customer)
 
@@ -79,23 +77,21 @@ def _restarts(frame: pl.DataFrame, row: int) -> bool:
     return not above.join(nameless.filter(pl.col("row") > row), on="day", how="semi").is_empty()
 
 
-def _reason_to_skip(table: Table, today: date) -> pl.Expr:
+def _reason_to_skip(table: Table, earliest: date, today: date) -> pl.Expr:
+    """The first reason that applies, or null for a usable row."""
     day, customer = pl.col("day"), pl.col("customer")
-    labelled_total = pl.any_horizontal(pl.col(r"^\d+$").str.contains(_SUMMARY))
-    return (
-        pl.when(day.is_null() & labelled_total)
-        .then(_TOTALS)
-        .when(_shifted(table))
-        .then(_SHIFTED)
-        .when(day.is_null())
-        .then(_NO_DAY)
-        .when(day > today)
-        .then(_FUTURE)
-        .when(day < EARLIEST_DAY)
-        .then(_TOO_EARLY)
-        .when(customer.is_null() & customer.is_not_null().any())
-        .then(_NOBODY)
-    )
+    any_cell = pl.col(r"^\d+$")
+    reasons = {
+        "totals": day.is_null() & pl.any_horizontal(any_cell.str.contains(_SUMMARY)),
+        "shifted": _shifted(table),
+        "blank": table.text("day") == "",
+        "yearless": table.text("day").str.contains(_NO_YEAR),
+        "unreadable": day.is_null(),
+        "future": day > today,
+        "too_early": day < earliest,
+        "nobody": customer.is_null() & customer.is_not_null().any(),
+    }
+    return pl.coalesce(pl.when(holds).then(pl.lit(reason)) for reason, holds in reasons.items())
 
 
 def _shifted(table: Table) -> pl.Expr:
@@ -121,21 +117,21 @@ def _after(table: Table, index: int) -> pl.Expr:
     return pl.col(name) if name in table.body.cells.columns else pl.lit("")
 
 
-def _problems(table: Table, skipped: pl.DataFrame) -> Iterator[Finding]:
-    cell = table.text("day")
-    details = skipped.select("row", "reason", "day", cell, cell.str.contains(_NO_YEAR).alias("_"))
-    for row, reason, day, text, yearless in details.iter_rows():
-        if reason == _SHIFTED:
-            yield finding("cell_shifted", row=row)
-        elif reason == _FUTURE:
-            yield finding("cell_day_future", row=row, day=day)
-        elif reason == _TOO_EARLY:
-            yield finding("cell_day_too_early", row=row, day=day, earliest=EARLIEST_DAY)
-        elif reason == _NOBODY:
-            yield finding("cell_customer_blank", row=row)
-        elif not text:
-            yield finding("cell_day_blank", row=row)
-        elif yearless:
-            yield finding("cell_day_without_year", row=row, cell=excerpt(text))
-        else:
-            yield finding("cell_day_unreadable", row=row, cell=excerpt(text))
+def _problems(table: Table, faulty: pl.DataFrame, earliest: date) -> Iterator[Finding]:
+    details = faulty.select("row", "reason", "day", table.text("day"))
+    for row, reason, day, cell in details.iter_rows():
+        match reason:
+            case "shifted":
+                yield finding("cell_shifted", row=row)
+            case "blank":
+                yield finding("cell_day_blank", row=row)
+            case "yearless":
+                yield finding("cell_day_without_year", row=row, cell=excerpt(cell))
+            case "unreadable":
+                yield finding("cell_day_unreadable", row=row, cell=excerpt(cell))
+            case "future":
+                yield finding("cell_day_future", row=row, day=day)
+            case "too_early":
+                yield finding("cell_day_too_early", row=row, day=day, earliest=earliest)
+            case "nobody":
+                yield finding("cell_customer_blank", row=row)

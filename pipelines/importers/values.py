@@ -46,7 +46,9 @@ def _amounts(
     unit = UNITS_OF[field][0]
     if field == "weight_g":
         beside = table.text("unit").str.normalize("NFKC").str.to_lowercase().replace("", None)
-        stated = pl.coalesce(stated, beside, pl.lit(table.title_unit, pl.String))
+        # The unit nearest to the cell wins, but a unit column may also be about something else.
+        known = pl.when(beside.str.contains(r"^(kg|lb|pound)s?$")).then(beside)
+        stated = pl.coalesce(known, stated, beside, pl.lit(table.title_unit, pl.String))
         unit = weight_unit or unit
     cells = rows.select("row", cell=table.text(field), stated=stated)
     return read_amounts(cells, field, mark, unit)
