@@ -1,6 +1,6 @@
 """The stored form of a row: one flat JSON object on one line, sealed by a hash of its own bytes.
 
-    {"prev":"<hash>","seq":7,"v":1,"id":…,"at":…,"recorded_at":…,"by":…,"type":…,"hash":"<hash>"}
+    {"prev":"<hash>","seq":7,"id":…,"at":…,"recorded_at":…,"by":…,"v":1,"type":…,"hash":"<hash>"}
 
 The chain sits at fixed places at both ends of the line, so checking it needs no JSON parser and
 works on rows of any later format version.
@@ -27,7 +27,6 @@ E_co = TypeVar("E_co", bound=Event, covariant=True)
 class Envelope(Struct, frozen=True, kw_only=True, omit_defaults=True):
     prev: str
     seq: int
-    v: int
     id: str
     at: datetime
     recorded_at: datetime
@@ -35,6 +34,7 @@ class Envelope(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The first and last row of an append of several, so that recovery adopts all of it or none.
     batch_first: int | None = None
     batch_last: int | None = None
+    v: int  # last, so that it stands next to the event's type
 
     @property
     def batch(self) -> range:

@@ -72,13 +72,13 @@ class Stream(Generic[E]):
         return list(takewhile(lambda line: decode_envelope(line).recorded_at <= known_at, lines))
 
     def rows(self, known_at: datetime | None = None) -> list[Row[E]]:
-        return [self._decode(line, seq) for seq, line in enumerate(self.lines(known_at), 1)]
+        return [self.decode(line, seq) for seq, line in enumerate(self.lines(known_at), 1)]
 
     def append(self, held: Held, entries: Sequence[Entry[E]], *, by: str, now: datetime) -> int:
         """Append all of the entries that are new, or none of them. Returns how many were new."""
         held.require(self.owner)
         chain = self.chain()
-        known = {self._decode(line, seq).envelope.id for seq, line in enumerate(chain.lines, 1)}
+        known = {self.decode(line, seq).envelope.id for seq, line in enumerate(chain.lines, 1)}
         by_id = {event_id(self.id, entry.key): entry for entry in entries}
         new = {identity: entry for identity, entry in by_id.items() if identity not in known}
         lines = _sealed(chain.head, new, by, now.astimezone(UTC))
@@ -92,7 +92,7 @@ class Stream(Generic[E]):
             raise Refusal("write_failed", stream=self.id, cause=error.strerror) from error
         return len(lines)
 
-    def _decode(self, line: bytes, seq: int) -> Row[E]:
+    def decode(self, line: bytes, seq: int) -> Row[E]:
         # The line is exactly as it was written, so what cannot be read came from a newer release.
         try:
             row = Row(decode_envelope(line), self.decoder.decode(line))

@@ -14,7 +14,7 @@ Kind = Literal["plan", "note", "report"]
 Origin = Literal["computed", "operator", "rollback"]
 
 
-class Choices(Value, kw_only=True):
+class Choices(Value):
     """What an operator chose for a revision. The compiler supplies whatever is None."""
 
     energy_kcal: int | None = None
@@ -26,7 +26,7 @@ class Choices(Value, kw_only=True):
     actions: tuple[str, ...] = ()
 
 
-class Pins(Value, kw_only=True):
+class Pins(Value):
     """What a revision was made from. It is stale once any of these has changed."""
 
     observations: int  # rows read
@@ -37,7 +37,7 @@ class Pins(Value, kw_only=True):
     epoch: int
 
 
-class Revision(Value, kw_only=True):
+class Revision(Value):
     """Immutable content to review. `candidate` is what the pipeline said on the day it was made."""
 
     kind: Kind
@@ -58,14 +58,14 @@ class Revision(Value, kw_only=True):
     pins: Pins
 
 
-class Step(Event, kw_only=True):
+class Step(Event):
     """Something done to one revision."""
 
     revision: str
     reason: str | None = None
 
 
-class RevisionProposed(Step, kw_only=True):
+class RevisionProposed(Step):
     """Replaces the open revision of the same kind, if there is one."""
 
     content: Revision
@@ -91,36 +91,36 @@ class RevisionLapsed(Step):
     """A plan without targets no longer says what the pipeline says."""
 
 
-class RevisionActivated(Step, kw_only=True):
+class RevisionActivated(Step):
     activates_on: date
 
 
-class RevisionRolledBack(Step, kw_only=True):
+class RevisionRolledBack(Step):
     day: date
 
 
-class CorrectionNoted(Step, kw_only=True):
+class CorrectionNoted(Step):
     """An operator has seen that values under a delivered plan were corrected."""
 
     observations: int
 
 
-class SendRequested(Step, kw_only=True):
+class SendRequested(Step):
     destination: Destination
     activates_on: date | None = None
 
 
-class SendDeferred(Step, kw_only=True):
+class SendDeferred(Step):
     """A check before the send failed. Nothing was sent, and the request still waits."""
 
     cause: str
 
 
-class SendCancelled(Step, kw_only=True):
+class SendCancelled(Step):
     cause: str
 
 
-class SendReserved(Step, kw_only=True):
+class SendReserved(Step):
     """Durable before the one send call. There is never a second for a revision."""
 
     attempt: str
@@ -129,7 +129,7 @@ class SendReserved(Step, kw_only=True):
     bot: Bot
 
 
-class Receipt(Step, kw_only=True):
+class Receipt(Step):
     attempt: str
     destination: Destination
     body_digest: str
@@ -143,7 +143,7 @@ class SendReconciled(Receipt):
     """An operator's evidence that an unknown delivery did arrive."""
 
 
-class SendUnconfirmed(Step, kw_only=True):
+class SendUnconfirmed(Step):
     attempt: str
     cause: str
     retry_after_s: int | None = None
@@ -152,7 +152,7 @@ class SendUnconfirmed(Step, kw_only=True):
 class SendAbandoned(Step): ...
 
 
-class HandedOver(Step, kw_only=True):
+class HandedOver(Step):
     channel: str
     body_digest: str
     activates_on: date | None = None

@@ -16,7 +16,7 @@ Purpose = Literal["health_data", "telegram", "model"]
 PURPOSES: Final[tuple[Purpose, ...]] = get_args(Purpose)
 
 
-class Profile(Value, kw_only=True):
+class Profile(Value):
     key: str
     name: str
     language: Language
@@ -29,7 +29,7 @@ class Profile(Value, kw_only=True):
     review_weekday: Weekday | None = None  # by default, the weekday of D+1
 
 
-class Goal(Value, kw_only=True):
+class Goal(Value):
     """A band of weekly weight change, as a share of body weight."""
 
     low_bp: int
@@ -37,23 +37,23 @@ class Goal(Value, kw_only=True):
     weight_g: int | None = None
 
 
-class Destination(Value, kw_only=True):
+class Destination(Value):
     chat_id: int
     topic_id: int | None = None
 
 
-class Address(Value, kw_only=True):
+class Address(Value):
     user_id: int
     destination: Destination
     prompt_at: time | None = None
 
 
-class Schedule(Value, kw_only=True):
-    week: tuple[Load, ...]  # Monday first
+class Schedule(Value):
+    week: tuple[Load | None, ...]  # Monday first; None is a day with no session planned
     exceptions: dict[date, Load] = {}
 
 
-class MealConstraints(Value, kw_only=True):
+class MealConstraints(Value):
     count: int
     allergies: tuple[str, ...]
     exclusions: tuple[str, ...]
@@ -63,65 +63,65 @@ class MealConstraints(Value, kw_only=True):
     training_time: time | None = None
 
 
-class ProfileSet(Event, kw_only=True):
+class ProfileSet(Event):
     """The first of these is the registration."""
 
     profile: Profile
 
 
-class ProgramSet(Event, kw_only=True):
+class ProgramSet(Event):
     """Renews an earlier programme, or replaces those that start on or after its own start."""
 
     starts_on: date
     weeks: tuple[BaselineWeek, ...]
 
 
-class GoalSet(Event, kw_only=True):
+class GoalSet(Event):
     starts_on: date  # names the programme
     goal: Goal | None
 
 
-class ExtensionSet(Event, kw_only=True):
+class ExtensionSet(Event):
     starts_on: date  # names the programme
     through: date | None
 
 
-class ConsentGranted(Event, kw_only=True):
+class ConsentGranted(Event):
     purpose: Purpose
     granted_on: date
     notice: str
 
 
-class ConsentWithdrawn(Event, kw_only=True):
+class ConsentWithdrawn(Event):
     purpose: Purpose
 
 
-class AddressSet(Event, kw_only=True):
+class AddressSet(Event):
     address: Address | None
 
 
-class ScheduleSet(Event, kw_only=True):
+class ScheduleSet(Event):
     schedule: Schedule | None
 
 
-class MealConstraintsSet(Event, kw_only=True):
+class MealConstraintsSet(Event):
     constraints: MealConstraints | None
 
 
-class OverridesSet(Event, kw_only=True):
+class OverridesSet(Event):
     overrides: Overrides
 
 
-class PauseSet(Event, kw_only=True):
+class PauseSet(Event):
     since: date | None  # None resumes
 
 
-class FlagsCleared(Event, kw_only=True):
+class FlagsCleared(Event):
     events: tuple[str, ...]  # the observations that carry the flags
     reason: str
 
 
-class MedicallyCleared(Event, kw_only=True):
+class MedicallyCleared(Event):
     concerns: tuple[str, ...]  # a concern disclosed later needs a clearance of its own
     reason: str
 

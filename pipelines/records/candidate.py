@@ -12,7 +12,7 @@ Confidence = Literal["low", "medium", "high"]
 DECISIONS: Final[tuple[Decision, ...]] = get_args(Decision)
 
 
-class Snapshot(Value, kw_only=True):
+class Snapshot(Value):
     """The two weeks before an evaluation day, and the estimate on that morning."""
 
     current_mean_g: int | None
@@ -55,7 +55,7 @@ class Snapshot(Value, kw_only=True):
     estimate_weigh_ins: int
 
 
-class Limits(Value, kw_only=True):
+class Limits(Value):
     """This customer's bounds in their own units. `usual_` ones are policy; the rest, absolute."""
 
     energy_min_kcal: int
@@ -72,7 +72,7 @@ class Limits(Value, kw_only=True):
     carb_spread_pct: int
 
 
-class EnergySum(Value, kw_only=True):
+class EnergySum(Value):
     """The lines of the energy rule, so that a card can show its working."""
 
     goal_kcal: int
@@ -81,7 +81,7 @@ class EnergySum(Value, kw_only=True):
     stepped_kcal: int
 
 
-class Situation(Value, kw_only=True):
+class Situation(Value):
     """What held on the evaluation day, apart from the data."""
 
     active: Macros | None  # before D+1, what will apply on D+1
@@ -99,7 +99,7 @@ class Situation(Value, kw_only=True):
     loads: tuple[Load, ...]  # of the seven days that a plan would cover
 
 
-class Candidate(Value, kw_only=True):
+class Candidate(Value):
     customer: str
     as_of: date
     program_day: int | None

@@ -2,22 +2,31 @@
 
 import hashlib
 import re
+from typing import Any, dataclass_transform
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, StructMeta
+
+
+class _KeywordOnly(StructMeta):
+    """msgspec does not pass `kw_only` on to subclasses, so this sets it on each."""
+
+    def __new__(
+        cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **options: Any
+    ) -> Any:
+        return super().__new__(cls, name, bases, body, kw_only=True, **options)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Value(Struct, frozen=True, metaclass=_KeywordOnly):
+    """An immutable record, built by keyword."""
 
 
 def _snake_case(class_name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 
 
-class Value(Struct, frozen=True, kw_only=True):
-    """An immutable part of an event."""
-
-
-class Event(
-    Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag=_snake_case
-):
+class Event(Value, omit_defaults=True, tag_field="type", tag=_snake_case):
     """Something that happened. Its class name is its stored type, so a name is forever.
 
     A field at its default is not stored, so a default is forever too.

@@ -14,7 +14,7 @@ MARKS: Final[tuple[Mark, ...]] = get_args(Mark)
 INTAKE_FIELDS: Final = ("energy_kcal", "protein_g", "carbs_g", "fat_g")
 
 
-class Measures(Event, kw_only=True):
+class Measures(Event):
     """The values that an observation can carry. One that is absent is unknown, never zero."""
 
     weight_g: int | None = None
@@ -39,7 +39,7 @@ class Measures(Event, kw_only=True):
     flags: tuple[str, ...] = ()  # safety signals, which no correction takes back
 
 
-class Observed(Measures, kw_only=True):
+class Observed(Measures):
     """One record of one day."""
 
     flow: Flow
@@ -47,7 +47,7 @@ class Observed(Measures, kw_only=True):
     looks_back: bool = False  # a morning's record: the values from energy on are yesterday's
 
 
-class Corrected(Measures, kw_only=True):
+class Corrected(Measures):
     """Changes the values it carries, and inherits the rest from the event that it supersedes."""
 
     flow: Flow
@@ -57,14 +57,14 @@ class Corrected(Measures, kw_only=True):
     void: bool = False
 
 
-class ConflictResolved(Event, kw_only=True):
+class ConflictResolved(Event):
     """Sets corrections aside, to end a fork, orphan or cycle."""
 
     discards: tuple[str, ...]
     reason: str
 
 
-class Marked(Event, kw_only=True):
+class Marked(Event):
     """Says that days are not ordinary, or takes that back."""
 
     mark: Mark

@@ -3,7 +3,7 @@
 from pipelines.records.event import Value
 
 
-class Policy(Value, kw_only=True):
+class Policy(Value):
     protein_min_mg_per_kg: int
     protein_max_mg_per_kg: int
     fat_min_mg_per_kg: int
@@ -13,7 +13,7 @@ class Policy(Value, kw_only=True):
     carb_spread_pct: int
 
 
-class Overrides(Value, kw_only=True):
+class Overrides(Value):
     """One customer's departures from the practice's policy."""
 
     protein_min_mg_per_kg: int | None = None

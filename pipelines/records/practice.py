@@ -9,7 +9,7 @@ Feature = Literal["analytics", "candidates", "activation", "delivery", "hand_ove
 FEATURES: Final[tuple[Feature, ...]] = get_args(Feature)
 
 
-class Bot(Value, kw_only=True):
+class Bot(Value):
     """Which bot, on which server: a test through the sandbox says nothing of a real one."""
 
     id: int
@@ -17,20 +17,20 @@ class Bot(Value, kw_only=True):
     host: str
 
 
-class PolicyApproved(Event, kw_only=True):
+class PolicyApproved(Event):
     policy: Policy
 
 
-class FeatureEnabled(Event, kw_only=True):
+class FeatureEnabled(Event):
     feature: Feature
 
 
-class FeaturesDisabled(Event, kw_only=True):
+class FeaturesDisabled(Event):
     features: tuple[Feature, ...]
     epoch: int
 
 
-class BotTested(Event, kw_only=True):
+class BotTested(Event):
     bot: Bot
     chat_id: int
     message_id: int

@@ -6,7 +6,7 @@ from pipelines.records.event import Value
 from pipelines.records.units import Load
 
 
-class Macros(Value, kw_only=True):
+class Macros(Value):
     """One day's targets. Energy is exactly 4 × protein + 4 × carbs + 9 × fat."""
 
     energy_kcal: int
@@ -25,25 +25,25 @@ class Macros(Value, kw_only=True):
         )
 
 
-class DayTarget(Macros, kw_only=True):
+class DayTarget(Macros):
     day: date
     load: Load
 
 
-class StandingTarget(Macros, kw_only=True):
-    """What a load's day gets after the seven planned days, or when a session turns out otherwise."""
+class StandingTarget(Macros):
+    """A load's target after the seven planned days, or when a session turns out otherwise."""
 
     load: Load
 
 
-class Targets(Macros, kw_only=True):
+class Targets(Macros):
     """A plan's average day, with its seven days and a standing target for each load."""
 
     days: tuple[DayTarget, ...]
     standing: tuple[StandingTarget, ...]
 
 
-class BaselineWeek(Macros, kw_only=True):
+class BaselineWeek(Macros):
     """Holds from its week of the programme until the next entry."""
 
     week: int

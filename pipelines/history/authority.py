@@ -1,0 +1,170 @@
+"""What a customer is enrolled in and permits, as their authority stream leaves it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from pipelines.ledger.rows import Row
+from pipelines.records import authority as events
+from pipelines.records.authority import (
+    Address,
+    AuthorityEvent,
+    ConsentGranted,
+    Destination,
+    Goal,
+    MealConstraints,
+    Profile,
+    Purpose,
+    Schedule,
+)
+from pipelines.records.policy import Overrides
+from pipelines.records.targets import BaselineWeek, Macros
+from pipelines.records.units import (
+    EARLIEST_DAY,
+    ONE_DAY,
+    PROGRAM_DAYS,
+    WEEKDAYS,
+    Weekday,
+    kst_day,
+    weekday_of,
+)
+
+ADULT_AGE = 19
+
+
+@dataclass
+class Program:
+    seq: int
+    starts_on: date
+    ends_on: date  # D+84, or the eve of the next programme
+    weeks: tuple[BaselineWeek, ...]
+    goal: Goal | None = None
+    first_goal: Goal | None = None
+    extended_through: date | None = None
+
+    def covers(self, day: date) -> bool:
+        return self.starts_on <= day <= self.ends_on
+
+    def day_number(self, day: date) -> int:
+        """The N of D+N. The start day is D+1."""
+        return (day - self.starts_on).days + 1
+
+    def steps(self) -> dict[date, Macros]:
+        """The baseline, by each day on which it changes."""
+        steps: dict[date, Macros] = {}
+        previous = None
+        for week in self.weeks:
+            day = self.starts_on + timedelta(weeks=week.week - 1)
+            if week.average != previous and day <= self.ends_on:
+                steps[day] = previous = week.average
+        return steps
+
+    def baseline_on(self, day: date) -> Macros:
+        return [macros for begins, macros in self.steps().items() if begins <= day][-1]
+
+    def next_step_after(self, day: date) -> date | None:
+        return next((begins for begins in self.steps() if begins > day), None)
+
+
+@dataclass
+class Authority:
+    profile: Profile
+    rows: int = 0
+    programs: list[Program] = field(default_factory=list)
+    consents: dict[Purpose, ConsentGranted] = field(default_factory=dict)
+    withdrawn_on: dict[Purpose, date] = field(default_factory=dict)
+    address: Address | None = None
+    schedules: dict[date, Schedule | None] = field(default_factory=dict)  # by their first day
+    meal_constraints: MealConstraints | None = None
+    overrides: Overrides = field(default_factory=Overrides)
+    paused_since: date | None = None
+    cleared_flags: set[str] = field(default_factory=set)
+    cleared_concerns: set[str] = field(default_factory=set)
+
+    @property
+    def destination(self) -> Destination | None:
+        return self.address.destination if self.address else None
+
+    @property
+    def schedule(self) -> Schedule | None:
+        return self.schedules[max(self.schedules)] if self.schedules else None
+
+    def program_for(self, day: date) -> Program:
+        """The programme that covers the day, or else the next to start, or else the last."""
+        unfinished = (program for program in self.programs if day <= program.ends_on)
+        return next(unfinished, self.programs[-1])
+
+    def is_paused_on(self, day: date) -> bool:
+        return self.paused_since is not None and self.paused_since <= day
+
+    def review_weekday(self, day: date) -> Weekday:
+        return self.profile.review_weekday or weekday_of(self.program_for(day).starts_on)
+
+    def review_week_start(self, day: date) -> date:
+        """The latest review weekday up to this day."""
+        days_since = (day.weekday() - WEEKDAYS.index(self.review_weekday(day))) % 7
+        return day - timedelta(days=days_since)
+
+    def uncleared_concerns(self, day: date) -> list[str]:
+        """What needs a medical clearance. Age counts by year, as only the birth year is known."""
+        concerns = [f"condition:{name}" for name in self.profile.conditions]
+        if self.profile.pregnant:
+            concerns.append("pregnancy")
+        if day.year - self.profile.birth_year < ADULT_AGE:
+            concerns.append("minor")
+        return [concern for concern in concerns if concern not in self.cleared_concerns]
+
+
+def fold_authority(rows: Sequence[Row[AuthorityEvent]]) -> Authority | None:
+    """None before the registration, which is the first row."""
+    if not rows or not isinstance(registration := rows[0].event, events.ProfileSet):
+        return None
+    authority = Authority(registration.profile, rows=len(rows))
+    for row in rows[1:]:
+        _apply(authority, row)
+    return authority
+
+
+def _apply(authority: Authority, row: Row[AuthorityEvent]) -> None:
+    match row.event:
+        case events.ProfileSet(profile=profile):
+            authority.profile = profile
+            if not profile.pregnant:  # a later pregnancy needs a clearance of its own
+                authority.cleared_concerns.discard("pregnancy")
+        case events.ProgramSet() as program:
+            _start_program(authority, program, row.envelope.seq)
+        case events.GoalSet(starts_on=starts_on, goal=goal):
+            named = authority.program_for(starts_on)
+            named.goal = goal
+            named.first_goal = named.first_goal or goal
+        case events.ExtensionSet(starts_on=starts_on, through=through):
+            authority.program_for(starts_on).extended_through = through
+        case events.ConsentGranted(purpose=purpose) as consent:
+            authority.consents[purpose] = consent
+        case events.ConsentWithdrawn(purpose=purpose):
+            authority.consents.pop(purpose, None)
+            authority.withdrawn_on[purpose] = kst_day(row.envelope.at)
+        case events.AddressSet(address=address):
+            authority.address = address
+        case events.ScheduleSet(schedule=schedule):
+            # Past days keep the loads that they had; the first schedule also speaks for the past.
+            since = kst_day(row.envelope.at) if authority.schedules else EARLIEST_DAY
+            authority.schedules[since] = schedule
+        case events.MealConstraintsSet(constraints=constraints):
+            authority.meal_constraints = constraints
+        case events.OverridesSet(overrides=overrides):
+            authority.overrides = overrides
+        case events.PauseSet(since=since_day):
+            authority.paused_since = since_day
+        case events.FlagsCleared(events=cleared):
+            authority.cleared_flags.update(cleared)
+        case events.MedicallyCleared(concerns=concerns):
+            authority.cleared_concerns.update(concerns)
+
+
+def _start_program(authority: Authority, event: events.ProgramSet, seq: int) -> None:
+    earlier = [program for program in authority.programs if program.starts_on < event.starts_on]
+    for program in earlier:
+        program.ends_on = min(program.ends_on, event.starts_on - ONE_DAY)
+    ends_on = event.starts_on + timedelta(days=PROGRAM_DAYS - 1)
+    authority.programs = [*earlier, Program(seq, event.starts_on, ends_on, event.weeks)]

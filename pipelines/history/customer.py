@@ -1,0 +1,96 @@
+"""Everything that one customer's ledgers say, verified as it is read."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from pipelines.history.authority import Authority, fold_authority
+from pipelines.history.diary import Diary, Flag, read_diary
+from pipelines.history.revisions import Revisions, fold_revisions
+from pipelines.history.timeline import Timeline, Untold, build_timeline, find_untold
+from pipelines.ledger.home import Ledgers
+from pipelines.ledger.rows import Row
+from pipelines.ledger.verification import LedgerDamaged
+from pipelines.records.findings import Refusal
+from pipelines.records.observations import ObservationEvent
+
+
+class NotYetRegistered(Refusal):
+    """The customer was registered after the time that is being looked at."""
+
+
+@dataclass(frozen=True)
+class Customer:
+    ledgers: Ledgers
+    authority: Authority
+    revisions: Revisions
+    diary: Diary
+    observation_lines: list[bytes]
+
+    @property
+    def key(self) -> str:
+        return self.authority.profile.key
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return build_timeline(self.authority, self.revisions)
+
+    def plan_day(self, day: date) -> date:
+        """The first day on which a plan made on `day` could apply."""
+        return max(day, self.authority.program_for(day).starts_on)
+
+    def untold(self, day: date) -> Untold | None:
+        return find_untold(self.timeline, self.revisions, self.plan_day(day))
+
+    def open_flags(self, day: date) -> list[Flag]:
+        cleared = self.authority.cleared_flags
+        return [flag for flag in self.diary.flags if flag.day <= day and flag.event not in cleared]
+
+    def observations(self, after: int = 0) -> list[Row[ObservationEvent]]:
+        """The rows as they were recorded, or those past the first `after`."""
+        decode = self.ledgers.observations.decode
+        return [
+            decode(line, seq) for seq, line in enumerate(self.observation_lines[after:], after + 1)
+        ]
+
+    def diary_at(self, rows: int) -> Diary:
+        """The diary as it stood when the stream had this many rows."""
+        return read_diary(self.ledgers.observations, self.observation_lines[:rows])
+
+
+@dataclass(frozen=True)
+class Damaged:
+    """Stands in for a customer whose ledgers cannot be trusted, so that a batch can go on."""
+
+    ledgers: Ledgers
+    damage: LedgerDamaged
+
+    @property
+    def key(self) -> str:
+        return self.ledgers.key
+
+
+def read_customer(ledgers: Ledgers, known_at: datetime | None = None) -> Customer:
+    # The adaptive stream first: what a revision pins in the other two is then never missing.
+    revisions = fold_revisions(ledgers.adaptive.rows(known_at))
+    authority = fold_authority(ledgers.authority.rows(known_at))
+    if authority is None and known_at:
+        raise NotYetRegistered("customer_not_yet_registered", key=ledgers.key)
+    if authority is None or not authority.programs:
+        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
+    lines = ledgers.observations.lines(known_at)
+    return Customer(ledgers, authority, revisions, read_diary(ledgers.observations, lines), lines)
+
+
+def read_customers(
+    everyone: list[Ledgers], known_at: datetime | None = None
+) -> list[Customer | Damaged]:
+    customers: list[Customer | Damaged] = []
+    for ledgers in everyone:
+        try:
+            customers.append(read_customer(ledgers, known_at))
+        except LedgerDamaged as damage:
+            customers.append(Damaged(ledgers, damage))
+        except NotYetRegistered:
+            continue
+    return customers

@@ -1,0 +1,72 @@
+"""A day's training load: the trainer's actual session if there is one, else the schedule."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import pairwise
+from typing import Final
+
+import polars as pl
+
+from pipelines.frames import frame_of
+from pipelines.history.customer import Customer
+from pipelines.history.days import KEYS
+from pipelines.records.event import Value
+from pipelines.records.units import Load
+
+_LEVELS: Final = {"low": 0, "medium": 1, "high": 2}
+_SHIFTS: Final = {"as_planned": 0, "above_plan": 1, "below_plan": -1, "not_done": -2}
+
+
+class _Week(Value):
+    customer: int
+    day: date  # from which it holds
+    week: tuple[Load | None, ...] | None
+
+
+class _Exception(Value):
+    customer: int
+    day: date
+    exception: Load
+
+
+def with_loads(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
+    """Adds `load` to a frame of `customer`, `day` and `session`, sorted by the first two."""
+    weeks = frame_of(_Week, _weeks(customers)).sort(KEYS)
+    exceptions = frame_of(_Exception, _exceptions(customers)).unique(KEYS, keep="last")
+    planned = pl.coalesce("exception", pl.col("week").list.get(pl.col("day").dt.weekday() - 1))
+    unplanned = pl.when(pl.col("week").is_null()).then(pl.lit("medium")).otherwise(pl.lit("low"))
+    return (
+        days.join_asof(weeks, on="day", by="customer", check_sortedness=False)
+        .join(exceptions, on=KEYS, how="left", maintain_order="left")
+        .with_columns(load=pl.coalesce(_as_it_turned_out(planned), planned, unplanned))
+        .drop("week", "exception")
+    )
+
+
+def _as_it_turned_out(planned: pl.Expr) -> pl.Expr:
+    """Null without a session. A session that nobody planned is measured against medium."""
+    level = planned.fill_null("medium").replace_strict(_LEVELS, return_dtype=pl.Int64)
+    shift = pl.col("session").replace_strict(_SHIFTS, default=None, return_dtype=pl.Int64)
+    names = {number: load for load, number in _LEVELS.items()}
+    return (level + shift).clip(0, 2).replace_strict(names, default=None, return_dtype=pl.String)
+
+
+def _weeks(customers: Sequence[Customer]) -> Iterator[_Week]:
+    for place, customer in enumerate(customers):
+        for since, schedule in customer.authority.schedules.items():
+            yield _Week(customer=place, day=since, week=schedule.week if schedule else None)
+
+
+def _exceptions(customers: Sequence[Customer]) -> Iterator[_Exception]:
+    """The schedule's dated exceptions, and then the loads that an operator set in a plan."""
+    for place, customer in enumerate(customers):
+        schedules = customer.authority.schedules
+        for since, until in pairwise([*sorted(schedules), date.max]):
+            schedule = schedules[since]
+            for day, load in schedule.exceptions.items() if schedule else ():
+                if since <= day < until:
+                    yield _Exception(customer=place, day=day, exception=load)
+        for overlay in customer.timeline.overlays:
+            for day, load in overlay.plan.content.choices.loads.items():
+                if overlay.first_day <= day <= overlay.last_day:
+                    yield _Exception(customer=place, day=day, exception=load)

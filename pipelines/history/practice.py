@@ -1,0 +1,58 @@
+"""The practice as its stream leaves it: the approved policy, the features and the epoch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from pipelines.ledger.home import Home
+from pipelines.ledger.rows import Row
+from pipelines.records.event import digest_of
+from pipelines.records.policy import Policy
+from pipelines.records.practice import (
+    Bot,
+    BotTested,
+    Feature,
+    FeatureEnabled,
+    FeaturesDisabled,
+    PolicyApproved,
+    PracticeEvent,
+)
+
+
+@dataclass
+class Practice:
+    rows: int = 0
+    policies: list[Row[PolicyApproved]] = field(default_factory=list)
+    features: frozenset[Feature] = frozenset({"analytics"})
+    epoch: int = 0
+    tested_bot: Bot | None = None
+
+    @property
+    def policy(self) -> Policy | None:
+        return self.policies[-1].event.policy if self.policies else None
+
+    @property
+    def policy_digest(self) -> str | None:
+        return digest_of(self.policy) if self.policy else None
+
+
+def read_practice(home: Home, known_at: datetime | None = None) -> Practice:
+    return fold_practice(home.practice.rows(known_at))
+
+
+def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
+    practice = Practice()
+    for row in rows:
+        practice.rows = row.envelope.seq
+        match row.event:
+            case PolicyApproved() as approved:
+                practice.policies.append(Row(row.envelope, approved))
+            case FeatureEnabled(feature=feature):
+                practice.features |= {feature}
+            case FeaturesDisabled(features=features, epoch=epoch):
+                practice.features -= set(features)
+                practice.epoch = epoch
+            case BotTested(bot=bot, epoch=epoch):
+                practice.tested_bot = bot
+                practice.epoch = epoch
+    return practice

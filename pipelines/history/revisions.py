@@ -1,0 +1,121 @@
+"""A customer's revisions, each with its state and all that was done to it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Final, Literal
+
+from pipelines.history.deliveries import Delivery, advance
+from pipelines.ledger.rows import Envelope, Row
+from pipelines.records import adaptive as events
+from pipelines.records.adaptive import AdaptiveEvent, DeliveryEvent, Kind, Revision, Step
+
+State = Literal["proposed", "held", "approved", "activated", "rolled_back", "replaced", "closed"]
+OPEN: Final[tuple[State, ...]] = ("proposed", "held", "approved")
+
+_STATE_AFTER: Final[dict[type[Step], State]] = {
+    events.RevisionHeld: "held",
+    events.RevisionReleased: "proposed",
+    events.RevisionApproved: "approved",
+    events.RevisionRejected: "closed",
+    events.RevisionAcknowledged: "closed",
+    events.RevisionLapsed: "closed",
+    events.RevisionRolledBack: "rolled_back",
+}
+
+
+@dataclass
+class Tracked:
+    """A revision and its story."""
+
+    id: str
+    content: Revision
+    state: State
+    state_set: Envelope  # who left it in this state, and when
+    steps: list[Row[AdaptiveEvent]] = field(default_factory=list)
+    delivery: Delivery | None = None
+    replaced_by: str | None = None
+    reissued_as: str | None = None
+    activated_seq: int | None = None
+    activates_on: date | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def is_delivered(self) -> bool:
+        return self.delivery is not None and self.delivery.state == "delivered"
+
+    @property
+    def may_have_arrived(self) -> bool:
+        return self.delivery is not None and self.delivery.may_have_arrived
+
+    @property
+    def made(self) -> Envelope:
+        return self.steps[0].envelope
+
+    @property
+    def changes_targets(self) -> bool:
+        targets = self.content.targets
+        return targets is not None and targets.average != self.content.pins.replaces
+
+    def last(self, *kinds: type[Step]) -> Row[AdaptiveEvent] | None:
+        return next((step for step in reversed(self.steps) if isinstance(step.event, kinds)), None)
+
+    def become(self, state: State, envelope: Envelope) -> None:
+        self.state, self.state_set = state, envelope
+
+
+@dataclass
+class Revisions:
+    by_id: dict[str, Tracked] = field(default_factory=dict)
+    rows: int = 0
+
+    def __iter__(self) -> Iterator[Tracked]:
+        return iter(self.by_id.values())
+
+    def __len__(self) -> int:
+        return len(self.by_id)
+
+    def of_kind(self, kind: Kind) -> list[Tracked]:
+        """Oldest first."""
+        return [tracked for tracked in self if tracked.content.kind == kind]
+
+    def open(self, kind: Kind) -> Tracked | None:
+        return next((tracked for tracked in self.of_kind(kind) if tracked.is_open), None)
+
+
+def fold_revisions(rows: Iterable[Row[AdaptiveEvent]]) -> Revisions:
+    revisions = Revisions()
+    for row in rows:
+        revisions.rows = row.envelope.seq
+        if isinstance(row.event, events.RevisionProposed):
+            _propose(revisions, row.envelope, row.event)
+        _apply(revisions.by_id[row.event.revision], row)
+    return revisions
+
+
+def _propose(revisions: Revisions, envelope: Envelope, event: events.RevisionProposed) -> None:
+    if previous := revisions.open(event.content.kind):
+        previous.become("replaced", envelope)
+        previous.replaced_by = event.revision
+    if event.content.reissues:
+        revisions.by_id[event.content.reissues].reissued_as = event.revision
+    revisions.by_id[event.revision] = Tracked(event.revision, event.content, "proposed", envelope)
+
+
+def _apply(tracked: Tracked, row: Row[AdaptiveEvent]) -> None:
+    envelope, event = row.envelope, row.event
+    tracked.steps.append(row)
+    if state := _STATE_AFTER.get(type(event)):
+        tracked.become(state, envelope)
+    if isinstance(event, DeliveryEvent):
+        tracked.delivery = advance(tracked.delivery, envelope, event)
+    activating = (events.RevisionActivated, events.SendRequested, events.HandedOver)
+    if isinstance(event, activating) and event.activates_on:
+        tracked.become("activated", envelope)
+        tracked.activated_seq, tracked.activates_on = envelope.seq, event.activates_on
+    # A note or report is over once it may have gone out; its delivery tells the rest.
+    if tracked.is_open and tracked.may_have_arrived:
+        tracked.become("closed", envelope)

@@ -1,0 +1,1 @@
+"""What operators do to customers' days: imports, corrections, marks and safety flags."""

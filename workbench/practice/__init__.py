@@ -1,0 +1,1 @@
+"""What holds for a whole practice: its settings, policy and features."""

@@ -1,0 +1,24 @@
+"""The practice's stream, read and written under its lock."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pipelines.history.practice import Practice, read_practice
+from pipelines.ledger.home import PRACTICE, Home
+from pipelines.ledger.rows import Entry
+from pipelines.records.practice import PracticeEvent
+
+
+@contextmanager
+def locked_practice(
+    home: Home, by: str
+) -> Iterator[tuple[Practice, Callable[[PracticeEvent], None]]]:
+    """The practice as it is now, and a function that records one change to it."""
+    with home.lock(PRACTICE) as held:
+        practice = read_practice(home)
+
+        def record(event: PracticeEvent) -> None:
+            entry = Entry(event, key=f"row {practice.rows + 1}")
+            home.practice.append(held, [entry], by=by, now=home.clock())
+
+        yield practice, record

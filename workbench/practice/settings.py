@@ -1,0 +1,56 @@
+"""The home's `settings.toml`, and the making of a new home. Secrets never go in that file."""
+
+from pathlib import Path
+from typing import Annotated, Final
+
+import platformdirs
+from msgspec import Meta
+
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home
+from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
+from pipelines.records.units import Clock, Language, system_clock
+from workbench.inputs import read_toml, typed
+
+FILE_NAME: Final = "settings.toml"
+_TEMPLATE: Final = """\
+# coachbench settings. Every line is optional: remove the "#" from those that you need.
+# Secrets come from the environment (COACHBENCH_TELEGRAM_TOKEN), never from this file.
+
+# The language of commands and screens, "ko" or "en". Each customer has their own.
+# language = "ko"
+
+# [telegram]
+# How long to wait for Telegram's answer to a send. After that the delivery is unknown.
+# timeout_seconds = 30
+# A proxy for Telegram. HTTP_PROXY and its relatives are ignored, since the token would pass there.
+# proxy = "http://127.0.0.1:3128"
+"""
+
+
+class TelegramSettings(Value):
+    timeout_seconds: Annotated[float, Meta(ge=0.1, le=60)] = 30
+    proxy: Annotated[str, Meta(pattern=r"^https?://\S+$")] | None = None
+
+
+class Settings(Value):
+    language: Language | None = None
+    telegram: TelegramSettings = TelegramSettings()
+
+
+def default_home_path() -> Path:
+    return platformdirs.user_data_path("coachbench", appauthor=False)
+
+
+def create_home(path: Path, clock: Clock = system_clock) -> Home:
+    home = Home.create(path, clock)
+    disk.replace(path / FILE_NAME, _TEMPLATE.encode())
+    return home
+
+
+def read_settings(home_path: Path) -> Settings:
+    path = home_path / FILE_NAME
+    if not path.is_file():
+        return Settings()
+    return typed(read_toml(path), Settings, Refusal("settings_unusable", path=str(path)))

@@ -1,0 +1,1 @@
+"""A customer receives only the exact revision that an operator approved."""

@@ -1,0 +1,197 @@
+"""Makes revisions. Whoever chose the numbers or the words, they pass through here.
+
+Every function is pure, and works from the case's candidate, which is today's.
+"""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from msgspec import structs
+
+from pipelines.candidates.chosen import solve_plan
+from pipelines.candidates.situations import PLAN_DAYS
+from pipelines.history.revisions import Tracked
+from pipelines.records.adaptive import Choices, Kind, Origin, Pins, Revision
+from pipelines.records.candidate import Decision
+from pipelines.records.event import digest_of
+from pipelines.records.findings import Refusal
+from pipelines.records.targets import Macros, Targets
+from workbench.case import Case
+from workbench.review.checks import require_numbers_allowed, waived_reasons
+from workbench.wording.grounding import Facts
+from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
+from workbench.wording.plain_text import normalised, one_message
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is to be made, and where it comes from."""
+
+    origin: Origin
+    choices: Choices = field(default_factory=Choices)
+    reason: str | None = None
+    parent: Tracked | None = None
+    reissues: Tracked | None = None
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    decision: Decision | None
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def revision_id(case: Case, revision: Revision) -> str:
+    """Fixes the content: to name a revision is to name the digest of all that it holds."""
+    return f"{case.customer.ledgers.id}-{digest_of(revision)[:16]}"
+
+
+def computed_plan(case: Case, order: Order) -> Revision:
+    """Today's candidate as it stands, in the order's wording if it has any."""
+    candidate = case.candidate
+    verdict = _Verdict(candidate.decision, candidate.reasons, candidate.warnings)
+    if candidate.targets is None:
+        return _revision(case, "plan", order, verdict)
+    return _plan(case, order, verdict, candidate.targets)
+
+
+def chosen_plan(case: Case, order: Order) -> Revision:
+    """A plan with the order's numbers: an operator's own, an edit or a reissue."""
+    _require_days_in_range(case, order.choices)
+    require_numbers_allowed(case, order.origin, order.choices.energy_kcal)
+    targets, past_policy = solve_plan(case.candidate, order.choices)
+    noticed = [each for each in case.candidate.warnings if each != "hides_baseline_step"]
+    warnings = (*waived_reasons(case, order.origin), *past_policy, *noticed)
+    return _plan(
+        case, order, _Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
+    )
+
+
+def note(case: Case, order: Order) -> Revision:
+    """The operator's words or, after a roll-back, the targets that apply again."""
+    wording = tidied(order.choices).wording
+    overlay = case.customer.timeline.overlay_on(case.plan_day)
+    active = overlay.targets if overlay else _active(case)
+    facts = Facts(case.candidate, active, replaced=None, until=None)
+    unverified = facts.unverified(wording or "")
+    if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
+        raise Refusal("note_states_other_targets", numbers=other_targets)
+    if order.origin == "rollback" and active:
+        was_told = case.customer.untold(case.today) is not None
+        message = rollback_message(case.customer.authority.profile, active, was_told, wording)
+    elif wording:
+        message = wording
+    else:
+        raise Refusal("text_missing", field="note")
+    blank = _revision(case, "note", order, _Verdict(None, (), ()))
+    return _worded(blank, message, [each.text for each in unverified])
+
+
+def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
+    situation = revision.candidate.situation
+    repeats = situation and targets.average == revision.pins.replaces
+    return PlanStory(
+        profile=case.customer.authority.profile,
+        candidate=revision.candidate,
+        reasons=revision.reasons,
+        warnings=revision.warnings,
+        targets=targets,
+        changed_from=revision.changed_from,
+        until=revision.choices.until
+        or (situation.temporary_until if situation and repeats else None),
+    )
+
+
+def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revision:
+    # The message starts from what the customer believes, which a lost message leaves behind.
+    untold = case.customer.untold(case.today)
+    changed_from = untold.believed if untold else _active(case)
+    blank = structs.replace(
+        _revision(case, "plan", order, verdict), targets=targets, changed_from=changed_from
+    )
+    story, choices = story_of(case, blank, targets), blank.choices
+    facts = Facts(case.candidate, targets, changed_from, story.until)
+    unverified = facts.unverified("\n".join([choices.wording or "", *choices.actions]))
+    message = plan_message(story, choices.wording, choices.actions)
+    return _worded(blank, message, [each.text for each in unverified])
+
+
+def _worded(blank: Revision, message: str, unverified: list[str]) -> Revision:
+    return structs.replace(
+        blank,
+        message=one_message(message),
+        unverified=tuple(dict.fromkeys(unverified)),
+        warnings=("unverified_number", *blank.warnings) if unverified else blank.warnings,
+    )
+
+
+def _revision(case: Case, kind: Kind, order: Order, verdict: _Verdict) -> Revision:
+    customer = case.customer
+    return Revision(
+        kind=kind,
+        origin=order.origin,
+        number=len(customer.revisions) + 1,
+        parent=order.parent.id if order.parent else None,
+        candidate=case.candidate,
+        choices=tidied(order.choices),
+        decision=verdict.decision,
+        reasons=verdict.reasons,
+        warnings=verdict.warnings,
+        targets=None,
+        changed_from=None,
+        message=None,
+        unverified=(),
+        reason=order.reason,
+        reissues=order.reissues.id if order.reissues else None,
+        pins=Pins(
+            observations=customer.diary.rows,
+            authority=customer.authority.rows,
+            replaces=_active(case),
+            policy=case.practice.policy_digest,
+            destination=customer.authority.destination,
+            epoch=case.practice.epoch,
+        ),
+    )
+
+
+def _decision_and_reasons(
+    case: Case, order: Order, targets: Targets
+) -> tuple[Decision | None, tuple[str, ...]]:
+    """Numbers keep the pipeline's reasons only while they are the pipeline's numbers."""
+    candidate, active = case.candidate, _active(case)
+    if order.reissues and targets.average == active:
+        return order.reissues.content.decision, order.reissues.content.reasons
+    if (
+        order.origin == "computed"
+        and candidate.targets
+        and candidate.targets.average == targets.average
+    ):
+        return candidate.decision, candidate.reasons
+    reasons = ("operator_plan" if order.origin == "operator" else "operator_edit",)
+    if active and targets.energy_kcal != active.energy_kcal:
+        return "adjust_energy", reasons
+    return ("maintain" if targets.average == active else "adjust_macros"), reasons
+
+
+def _active(case: Case) -> Macros | None:
+    return case.customer.timeline.average_on(case.plan_day)
+
+
+def tidied(choices: Choices) -> Choices:
+    """As it will be stored. The limit on a message comes first, so nothing long is ever read."""
+    one_message("\n".join([choices.wording or "", *choices.actions]))
+    actions = tuple(filter(None, (" ".join(normalised(each).split()) for each in choices.actions)))
+    if len(actions) > MAX_ACTIONS:
+        raise Refusal("too_many_actions", limit=MAX_ACTIONS)
+    return structs.replace(
+        choices, wording=normalised(choices.wording or "") or None, actions=actions
+    )
+
+
+def _require_days_in_range(case: Case, choices: Choices) -> None:
+    first, ends_on = case.plan_day, case.customer.authority.program_for(case.today).ends_on
+    if choices.until and not first <= choices.until <= ends_on:
+        raise Refusal("day_out_of_range", field="until", first=first, last=ends_on)
+    last = first + timedelta(days=PLAN_DAYS - 1)
+    if any(not first <= day <= last for day in choices.loads):
+        raise Refusal("day_out_of_range", field="load", first=first, last=last)

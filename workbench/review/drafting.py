@@ -1,0 +1,160 @@
+"""The actions that make a new revision: an operator's own plan or note, edit and regenerate."""
+
+from msgspec import structs
+
+from pipelines.history.revisions import Tracked
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.adaptive import AdaptiveEvent, Choices, Revision, RevisionProposed
+from workbench.case import Case, LockedCase, locked_case
+from workbench.inputs import one_line, optional_line
+from workbench.outbox.requests import cancellation
+from workbench.review import compiler
+from workbench.review.compiler import Order
+from workbench.review.staleness import is_stale
+from workbench.review.transitions import (
+    Outcome,
+    acting_on,
+    committed,
+    require_message,
+    require_state,
+)
+
+
+def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: str) -> Outcome:
+    """Replaces the open plan. Numbers that are left out are the active targets'."""
+    reason = one_line(reason, "reason")
+    with locked_case(home, ledgers, by) as case:
+        order = Order("operator", choices, reason, parent=case.customer.revisions.open("plan"))
+        if repeated := _repeated(case, case.customer.revisions.of_kind("plan"), order):
+            return Outcome(repeated, changed=False)
+        return propose(case, compiler.chosen_plan(case, order))
+
+
+def own_note(home: Home, ledgers: Ledgers, text: str, by: str) -> Outcome:
+    with locked_case(home, ledgers, by) as case:
+        order = Order(
+            "operator", Choices(wording=text), parent=case.customer.revisions.open("note")
+        )
+        if repeated := _repeated(case, case.customer.revisions.of_kind("note"), order):
+            return Outcome(repeated, changed=False)
+        return propose(case, compiler.note(case, order))
+
+
+def edit(
+    home: Home, revision_id: str, choices: Choices, by: str, reason: str | None = None
+) -> Outcome:
+    """A new revision with these choices, which start out as `choices_of` the old one.
+
+    The old one is replaced, and its approval with it.
+    """
+    with acting_on(home, revision_id, by) as (case, tracked):
+        if successor := _successor_with(case, tracked, choices):
+            return Outcome(successor, changed=False)
+        revision = edited(case, tracked, choices, reason)
+        if _says_the_same(revision, tracked.content) and not is_stale(case, tracked):
+            return Outcome(tracked, changed=False)
+        return propose(case, revision)
+
+
+def regenerate(home: Home, revision_id: str, by: str, reason: str | None = None) -> Outcome:
+    """A new revision from today's data, in the operator's wording if there was any."""
+    with acting_on(home, revision_id, by) as (case, tracked):
+        if successor := _successor_with(case, tracked, _kept_choices(case, tracked)):
+            return Outcome(successor, changed=False)
+        require_state(tracked, "regenerate")
+        return propose(case, regenerated(case, tracked, reason))
+
+
+def choices_of(case: Case, tracked: Tracked) -> Choices:
+    """The choices that would give this revision again, as the starting point of an edit."""
+    revision = tracked.content
+    choices = current_choices(case, revision.choices)
+    if (targets := revision.targets) is None:
+        return choices
+    # Fat is otherwise measured from the active targets, so that edits do not make it drift.
+    fat_g = targets.fat_g if "fat_too_low" in revision.reasons else choices.fat_g
+    return structs.replace(
+        choices, energy_kcal=targets.energy_kcal, protein_g=targets.protein_g, fat_g=fat_g
+    )
+
+
+def current_choices(case: Case, choices: Choices) -> Choices:
+    """Without the loads of days that have passed."""
+    loads = {day: load for day, load in choices.loads.items() if day >= case.plan_day}
+    return structs.replace(choices, loads=loads)
+
+
+def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = None) -> Revision:
+    """What an edit would make. It writes nothing, so it is also the preview."""
+    require_state(tracked, "edit")
+    require_message(tracked)
+    order = _successor_order(case, tracked, choices, reason)
+    return (compiler.chosen_plan if tracked.content.kind == "plan" else compiler.note)(case, order)
+
+
+def regenerated(case: Case, tracked: Tracked, reason: str | None = None) -> Revision:
+    order = _successor_order(case, tracked, _kept_choices(case, tracked), reason)
+    if tracked.content.kind != "plan":
+        return compiler.note(case, order)
+    if order.origin == "computed" and order.reissues is None:
+        return compiler.computed_plan(case, order)
+    return compiler.chosen_plan(case, order)
+
+
+def propose(case: LockedCase, revision: Revision, *first: AdaptiveEvent) -> Outcome:
+    """Records the revision, in one append with whatever must come first."""
+    identity = compiler.revision_id(case, revision)
+    replaced = case.customer.revisions.open(revision.kind)
+    cancelled = cancellation(replaced, "replaced") if replaced else []
+    return committed(
+        case, identity, *first, *cancelled, RevisionProposed(revision=identity, content=revision)
+    )
+
+
+def _successor_order(case: Case, tracked: Tracked, choices: Choices, reason: str | None) -> Order:
+    revision = tracked.content
+    reissues = case.revision(revision.reissues) if revision.reissues else None
+    return Order(
+        revision.origin,
+        choices,
+        optional_line(reason, "reason") or revision.reason,
+        tracked,
+        reissues,
+    )
+
+
+def _kept_choices(case: Case, tracked: Tracked) -> Choices:
+    """The pipeline's plan gets the pipeline's numbers again; an operator's own keeps theirs."""
+    revision = tracked.content
+    if revision.origin == "computed" and revision.reissues is None:
+        return Choices(wording=revision.choices.wording, actions=revision.choices.actions)
+    return current_choices(case, revision.choices)
+
+
+def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked | None:
+    """The revision that this same request has made already."""
+    if tracked.replaced_by is None:
+        return None
+    successor = case.revision(tracked.replaced_by)
+    made = successor.content
+    is_alike = made.origin == tracked.content.origin and made.message is not None
+    return successor if is_alike and made.choices == compiler.tidied(choices) else None
+
+
+def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | None:
+    """The latest revision, if it came of this same order and still stands."""
+    if not earlier:
+        return None
+    latest = earlier[-1]
+    made = latest.content
+    is_same = (made.origin, made.choices, made.reason) == (
+        order.origin,
+        compiler.tidied(order.choices),
+        order.reason,
+    )
+    stands = latest.is_open or latest.state == "activated"
+    return latest if is_same and stands and not is_stale(case, latest) else None
+
+
+def _says_the_same(one: Revision, other: Revision) -> bool:
+    return (one.message, one.targets) == (other.message, other.targets)

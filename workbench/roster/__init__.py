@@ -1,0 +1,1 @@
+"""Who the customers are: registration, and every later change to their authority."""

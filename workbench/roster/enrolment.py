@@ -1,0 +1,134 @@
+"""Registers customers, and records each changed part of their terms as a row of its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from pipelines.history.authority import Authority, Program
+from pipelines.history.customer import Customer, read_customer, read_customers
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.rows import Entry
+from pipelines.records import authority as events
+from pipelines.records.authority import PURPOSES, AuthorityEvent, Destination
+from pipelines.records.findings import Refusal
+from workbench.case import locked_case
+from workbench.roster.form import CustomerForm
+from workbench.roster.terms import Terms, terms_of
+
+_ROSTER: Final = "roster"  # held so that no two customers take one key or one chat
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    ledgers: Ledgers
+    is_new: bool
+
+
+def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolled]:
+    """All are checked before any is written. Registering the same terms again changes nothing."""
+    everyones_terms = terms_of(forms, home.today())
+    with home.lock(_ROSTER):
+        existing = {ledgers.key: ledgers for ledgers in home.customers()}
+        rooms = rooms_in_use(home)
+        seen: set[str] = set()
+        for terms in everyones_terms:
+            key = terms.profile.key
+            if key in seen or (key in existing and _differs(existing[key], terms)):
+                raise Refusal("customer_exists", key=key)
+            seen.add(key)
+            _claim_room(rooms, terms)
+        return [
+            _enrol(home, terms, existing.get(terms.profile.key), by) for terms in everyones_terms
+        ]
+
+
+def update(
+    home: Home, key: str, form: CustomerForm, by: str, *, replaces_program: bool = False
+) -> list[AuthorityEvent]:
+    """Makes the form the customer's terms, and returns what changed."""
+    ledgers = home.customer(key)
+    [terms] = terms_of([form], home.today())
+    with home.lock(_ROSTER), locked_case(home, ledgers, by) as case:
+        authority = case.customer.authority
+        if form.key != case.customer.key:
+            raise Refusal("customer_key_differs", key=case.customer.key, other=form.key)
+        if not replaces_program and _would_replace_program(authority, terms):
+            raise Refusal("baseline_immutable", starts_on=authority.programs[-1].starts_on)
+        _refuse_withdrawn_consents(authority, terms)
+        _claim_room(rooms_in_use(home), terms)
+        changes = list(_changes(authority, terms))
+        case.authorize(*changes)
+    return changes
+
+
+def rooms_in_use(home: Home) -> dict[Destination, str]:
+    """Each Telegram destination, with the key of the customer whose it is."""
+    customers = [each for each in read_customers(home.customers()) if isinstance(each, Customer)]
+    return {room: each.key for each in customers if (room := each.authority.destination)}
+
+
+def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrolled:
+    if existing:
+        return Enrolled(existing, is_new=False)
+    blank = Authority(terms.profile)
+    rows = [events.ProfileSet(profile=terms.profile), *_changes(blank, terms)]
+    entries = [Entry(event, key=f"row {seq}") for seq, event in enumerate(rows, 1)]
+    return Enrolled(home.register(terms.profile.key, entries, by), is_new=True)
+
+
+def _differs(ledgers: Ledgers, terms: Terms) -> bool:
+    return bool(list(_changes(read_customer(ledgers).authority, terms)))
+
+
+def _claim_room(rooms: dict[Destination, str], terms: Terms) -> None:
+    """A slip in a chat id must not send one person's health data to another."""
+    if terms.address:
+        owner = rooms.setdefault(terms.address.destination, terms.profile.key)
+        if owner != terms.profile.key:
+            raise Refusal("chat_in_use", chat=str(terms.address.destination.chat_id), key=owner)
+
+
+def _refuse_withdrawn_consents(authority: Authority, terms: Terms) -> None:
+    """An old file must not quietly bring back what the customer has withdrawn since."""
+    for purpose, consent in terms.consents.items():
+        withdrawn_on = authority.withdrawn_on.get(purpose)
+        if withdrawn_on and consent.granted_on < withdrawn_on:
+            raise Refusal("consent_was_withdrawn", purpose=purpose, day=withdrawn_on)
+
+
+def _same_program(authority: Authority, terms: Terms) -> Program | None:
+    wanted = (terms.starts_on, terms.weeks)
+    return next(
+        (each for each in authority.programs if (each.starts_on, each.weeks) == wanted), None
+    )
+
+
+def _would_replace_program(authority: Authority, terms: Terms) -> bool:
+    is_renewal = terms.starts_on > authority.programs[-1].starts_on
+    return not is_renewal and _same_program(authority, terms) is None
+
+
+def _changes(authority: Authority, terms: Terms) -> Iterator[AuthorityEvent]:
+    if terms.profile != authority.profile:
+        yield events.ProfileSet(profile=terms.profile)
+    yield from _program_changes(_same_program(authority, terms), terms)
+    for purpose in PURPOSES:
+        if (consent := terms.consents.get(purpose)) != authority.consents.get(purpose):
+            yield consent or events.ConsentWithdrawn(purpose=purpose)
+    if terms.address != authority.address:
+        yield events.AddressSet(address=terms.address)
+    if terms.schedule != authority.schedule:
+        yield events.ScheduleSet(schedule=terms.schedule)
+    if terms.meal_constraints != authority.meal_constraints:
+        yield events.MealConstraintsSet(constraints=terms.meal_constraints)
+    if terms.overrides != authority.overrides:
+        yield events.OverridesSet(overrides=terms.overrides)
+
+
+def _program_changes(program: Program | None, terms: Terms) -> Iterator[AuthorityEvent]:
+    if program is None:
+        yield events.ProgramSet(starts_on=terms.starts_on, weeks=terms.weeks)
+    if terms.goal != (program and program.goal):
+        yield events.GoalSet(starts_on=terms.starts_on, goal=terms.goal)
+    if terms.extended_through != (program and program.extended_through):
+        yield events.ExtensionSet(starts_on=terms.starts_on, through=terms.extended_through)

@@ -1,0 +1,27 @@
+"""Text in the form in which Telegram would deliver it, so that what is hashed is what arrives."""
+
+import re
+from typing import Final
+
+from pipelines.records.findings import Refusal
+from pipelines.records.units import nfc
+
+MESSAGE_UNITS: Final = 4_096
+
+_LINE_BREAK: Final = re.compile("\r\n?|[\u2028\u2029]")
+_DROPPED: Final = re.compile("[\u202a-\u202e\ud800-\udfff]")
+_CONTROL: Final = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def normalised(text: str) -> str:
+    text = _CONTROL.sub(" ", _DROPPED.sub("", _LINE_BREAK.sub("\n", text)))
+    return nfc("\n".join(line.rstrip() for line in text.split("\n")).strip())
+
+
+def one_message(text: str) -> str:
+    """Normalised, or refused if it would have to be split: a split plan can arrive in part."""
+    text = normalised(text)
+    units = len(text.encode("utf-16-le")) // 2
+    if units > MESSAGE_UNITS:
+        raise Refusal("message_too_long", over=units - MESSAGE_UNITS, limit=MESSAGE_UNITS)
+    return text
