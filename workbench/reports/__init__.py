@@ -1,0 +1,1 @@
+"""Charts, and the reports that carry them."""
