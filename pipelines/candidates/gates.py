@@ -9,7 +9,7 @@ from typing import Final
 import polars as pl
 from polars import col
 
-from pipelines.candidates.limits import BODY_G, weight_at_bmi
+from pipelines.candidates.limits import BODY_G
 from pipelines.records.candidate import Decision
 from pipelines.records.units import PROGRAM_DAYS
 
@@ -27,8 +27,9 @@ class Gate:
 
 _GOAL_DIRECTION: Final = (col("goal_low_bp") + col("goal_high_bp")).sign()
 _FEWER_WEIGH_INS: Final = pl.min_horizontal("current_weigh_ins", "prior_weigh_ins")
+_UNDERWEIGHT: Final = 10_000 * BODY_G < 185 * col("height_mm") ** 2  # a BMI under 18.5, exactly
 
-_UNDERWEIGHT_AND_LOSING: Final = (_GOAL_DIRECTION < 0) & (BODY_G < weight_at_bmi(185))
+_UNDERWEIGHT_AND_LOSING: Final = _UNDERWEIGHT & (_GOAL_DIRECTION < 0)
 _VERY_LOW_INTAKE: Final = (col("very_low_days") >= 3) | (
     (col("nutrition_days") >= 3) & (col("intake_ratio_bp") < 6_500)
 )

@@ -10,7 +10,6 @@ from msgspec import structs
 
 from pipelines.ledger.rows import Row
 from pipelines.records.observations import (
-    INTAKE_FIELDS,
     ConflictResolved,
     Corrected,
     Measures,
@@ -30,7 +29,7 @@ class Record:
     seq: int
     # Among a day's records the latest wins, and a corrected value is as late as its correction.
     weight_seq: int
-    intake_seq: int
+    intake_seq: int  # of its energy: mending a macro must not bring an older total back
     is_void: bool = False
 
 
@@ -85,7 +84,7 @@ def _corrected(record: Record, row: Row[Corrected]) -> Record:
         tip=row.envelope.id,
         seq=record.seq,
         weight_seq=seq if "weight_g" in changes else record.weight_seq,
-        intake_seq=seq if changes.keys() & set(INTAKE_FIELDS) else record.intake_seq,
+        intake_seq=seq if "energy_kcal" in changes else record.intake_seq,
         is_void=record.is_void or correction.void,
     )
 
@@ -101,11 +100,14 @@ def _take_descendants(
 
 def _unreachable(successors: dict[str, list[Row[Corrected]]]) -> list[Conflict]:
     """Corrections that no record of their flow leads to: orphans, and then only cycles are left."""
-    stranded = {row.envelope.id for rows in successors.values() for row in rows}
+    stranded = {row.envelope.id: earlier for earlier, rows in successors.items() for row in rows}
     missing = [identity for identity in successors if identity not in stranded]
     conflicts = [_conflict("orphan", _take_descendants(successors, each)) for each in missing]
     while successors:
-        conflicts.append(_conflict("cycle", _take_descendants(successors, next(iter(successors)))))
+        identity = next(iter(successors))
+        for _ in stranded:  # it may only hang from the cycle; so many steps back end inside it
+            identity = stranded[identity]
+        conflicts.append(_conflict("cycle", _take_descendants(successors, identity)))
     return conflicts
 
 

@@ -100,7 +100,7 @@ def fold_days(
             _latest_intake(evenings),
             _latest_each(mornings, _MORNING),
             _latest_each(evenings, _EVENING),
-            _sessions(mornings),
+            _sessions(evenings),
         ]
     )
     recorded = pl.concat(part.select(KEYS) for part in parts).unique()

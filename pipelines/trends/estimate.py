@@ -113,10 +113,12 @@ def _whole(values: Floats) -> pl.Series:
 
 
 def _rate() -> pl.Expr:
-    """Unknown when either end lies in a gap: the jump to a new level is no weekly rate."""
-    trend = pl.when(~pl.col("is_in_gap")).then("trend_weight_g")
+    """Unknown if a gap touches the week: the jump to a new level is no weekly rate."""
+    trend = pl.col("trend_weight_g")
     week_ago = trend.shift(7).over("customer")
-    return divide(BP_PER_WHOLE * (trend - week_ago), week_ago)
+    last_in_gap = pl.when("is_in_gap").then("day").forward_fill().over("customer")
+    is_clear = ((pl.col("day") - last_in_gap).dt.total_days() > 7).fill_null(True)
+    return pl.when(is_clear).then(divide(BP_PER_WHOLE * (trend - week_ago), week_ago))
 
 
 def _confidence() -> pl.Expr:
