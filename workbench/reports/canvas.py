@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 import altair as alt
+import msgspec
 import polars as pl
 
 from workbench.reports.day_axis import AT, DayAxis, Spec
@@ -107,6 +108,8 @@ class Canvas:
 
         `tips` maps phrases in `[chart]` to the numbers or words that the tooltip shows.
         """
+        if rows.is_empty():
+            return
         data = rows.with_columns(**{"x": AT, **channels}).select(*{"x": None, **channels})
         if data["y"].is_null().all():
             return
@@ -114,7 +117,7 @@ class Canvas:
         if tips is not None:
             day = pl.col("day").dt.strftime(self.say("chart.tooltip_day"))
             shown = rows.with_columns(**{"date": day, **tips}).select(*{"date": None, **tips})
-            data = data.hstack(shown.select(pl.all().map_batches(self._words, pl.String)))
+            data = data.hstack([self._words(column) for column in shown])
             encoding["tooltip"] = [self._tip(name) for name in shown.columns]
         self._add(data.rename({"x": "at"}).to_dicts(), mark, encoding)
         if symbol and symbol not in self._symbols:
@@ -122,8 +125,7 @@ class Canvas:
 
     def chart(self, title: str, *, height: int, show_days: bool, if_empty: str) -> alt.LayerChart:
         layers = self._placed(title, show_days) if self._layers else [self._notice(if_empty)]
-        charts = [_unit(**layer) for layer in layers]
-        return _UncheckedChart(layer=charts, height=height, description=title, **_SETTINGS)
+        return _PlainChart(layer=layers, height=height, description=title, **_SETTINGS)
 
     def _add(self, rows: list[Spec], mark: Spec, encoding: Spec) -> None:
         # A screen reader is given the chart's description, not a label for each of 2,000 dots.
@@ -150,7 +152,7 @@ class Canvas:
             "titleFontSize": 12,
             "minExtent": _AXIS_PX,
             "maxExtent": _AXIS_PX,
-            "tickCount": {"expr": "max(2, round(height / 45))"},
+            "tickCount": {"expr": "max(2, round(height / 32))"},
             "format": ",~f",
         }
         scale = {"domain": [self.extent.low, self.extent.high], "nice": False, "zero": False}
@@ -183,7 +185,7 @@ class Canvas:
 
     def _notice(self, text: str) -> Spec:
         mark = {"type": "text", "text": text, "color": MUTED, "fontSize": 12}
-        return {"data": {"values": [{}]}, "mark": mark, "encoding": {}}
+        return {"data": {"values": [{}]}, "mark": mark}
 
     def _tip(self, name: str) -> Spec:
         return {"field": name, "type": "nominal", "title": self.say(f"chart.{name}")}
@@ -192,20 +194,23 @@ class Canvas:
         """Whole numbers are kcal, and others kg."""
         pattern = "{:,} kcal" if values.dtype.is_integer() else "{:,.1f} kg"
         if values.dtype.is_numeric():
-            values = pl.Series([None if v is None else pattern.format(v) for v in values])
+            values = pl.Series(values.name, [v if v is None else pattern.format(v) for v in values])
         return values.cast(pl.String).fill_null(self.say("common.unknown"))
 
 
-class _UncheckedChart(alt.LayerChart):
+class _PlainChart(alt.LayerChart):
+    """Its layers stay dictionaries, which are neither copied deeply nor checked unless asked."""
+
+    def __init__(self, **spec: Any) -> None:
+        alt.TopLevelLayerSpec.__init__(self, **spec)
+
     def to_dict(self, validate: bool = False, **options: Any) -> Spec:
-        return super().to_dict(validate, **options)
-
-
-def _unit(data: Spec, mark: Any, encoding: Spec) -> alt.Chart:
-    channels = alt.FacetedEncoding()
-    for name, channel in encoding.items():
-        channels[name] = channel  # passed to the constructor, it would be checked
-    return alt.Chart(data, encoding=channels, mark=mark)
+        if validate or not all(isinstance(layer, dict) for layer in self.layer):
+            return super().to_dict(validate, **options)
+        # Altair would inspect every number on its way out, which takes half of all the time.
+        ignore = [*(options.pop("ignore", None) or ()), "layer"]
+        spec = super().to_dict(False, ignore=ignore, **options)
+        return spec | {"layer": msgspec.to_builtins(self.layer)}
 
 
 def _channel(name: str) -> Spec:

@@ -6,7 +6,7 @@ They have no width until the caller gives one, and hold nothing that a customer 
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Final
+from typing import Any, Final
 
 import altair as alt
 import polars as pl
@@ -29,7 +29,7 @@ from workbench.reports.day_axis import AT, DAY_MS
 from workbench.wording.phrases import Phrases
 
 _MOST_DAILY_BARS: Final = 120
-_MOST_LABELS: Final = 8
+_MOST_VALUES_A_LABEL: Final = 3
 
 _WEIGH_IN: Final = Symbol("weigh_in", "circle", "#7d8b99")
 _TREND: Final = Symbol("trend", LINE, ACCENT)
@@ -191,11 +191,28 @@ def _draw_outliers(canvas: Canvas, outliers: pl.DataFrame, value: pl.Expr, patte
 
     arrow = pl.when(value < y).then(pl.lit(" ↓")).when(value > y).then(pl.lit(" ↑"))
     label = value.map_elements(pattern.format, pl.String) + arrow.fill_null("")
-    labelled = outliers.tail(_MOST_LABELS)
+    _label_runs(canvas, outliers.select("day", y=y, label=label))
+
+
+def _label_runs(canvas: Canvas, points: pl.DataFrame) -> None:
+    """Points that lie close together share a label, which sits on the side that has room."""
+    if points.is_empty():
+        return
+    is_high = pl.col("y") > canvas.extent.low + canvas.extent.size / 2
+    is_apart = pl.col("day").diff().dt.total_days() > canvas.days.length / 6
+    points = points.with_columns(is_high=is_high)
+    points = points.with_columns(run=is_apart.fill_null(True).cum_sum().over("is_high"))
+    is_early = AT.first() < canvas.days.middle_ms
+    place = pl.col("day", "y")
+    runs = points.group_by("is_high", "run", maintain_order=True).agg(
+        pl.when(is_early).then(place.last()).otherwise(place.first()),
+        pl.col("label").unique(maintain_order=True).head(_MOST_VALUES_A_LABEL).str.join(", "),
+        is_early=is_early,
+    )
     text = {"type": "text", "color": ALERT, "fontSize": 11, "fontWeight": "bold"}
-    is_early = AT < canvas.days.middle_ms
-    canvas.draw(labelled.filter(is_early), text | {"align": "left", "dx": 8}, y=y, text=label)
-    canvas.draw(labelled.filter(~is_early), text | {"align": "right", "dx": -8}, y=y, text=label)
+    channels: dict[str, Any] = {"y": pl.col("y"), "text": pl.col("label")}
+    canvas.draw(runs.filter("is_early"), text | {"align": "left", "dx": 8}, **channels)
+    canvas.draw(runs.filter(is_early=False), text | {"align": "right", "dx": -8}, **channels)
 
 
 def _draw_marks(canvas: Canvas, days: pl.DataFrame) -> None:

@@ -60,7 +60,7 @@ class DayAxis:
             "labelExpr": f"utcFormat(datum.value, '{say(f'chart.tick_{unit}')}')",
             "labelOverlap": "parity",
             "labelSeparation": 10,
-            "labelFlush": True,  # a label that stuck out would narrow this chart alone
+            "labelFlush": 20,  # a label that stuck out would narrow this chart alone
             "grid": False,
         }
 
@@ -69,7 +69,7 @@ class DayAxis:
         if self.length <= _MOST_DAYS_BY_DATE:
             return _thinned(days, steps=(1, 2, 7, 14)), "day"
         months = [day for day in days if day.day == 1]
-        for step in (1, 2, 3, 6):
+        for step in (1, 2, 3):
             ticks = [month for month in months if (month.month - 1) % step == 0]
             if len(ticks) <= _MOST_TICKS:
                 return ticks, "month"

@@ -1,0 +1,75 @@
+"""Reports as single HTML files that run no script, fetch nothing, and only their owner can read."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+import altair as alt
+import vl_convert
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pipelines.records.findings import Refusal
+from workbench.wording.phrases import Phrases
+
+_WIDE_PX: Final = 780
+_NARROW_PX: Final = 340
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Drawn twice, since a wide chart shrunk to fit a phone has labels too small to read."""
+
+    description: str
+    wide: Markup
+    narrow: Markup
+
+
+def picture_of(chart: alt.LayerChart) -> Picture:
+    return Picture(str(chart.description), _svg(chart, _WIDE_PX), _svg(chart, _NARROW_PX))
+
+
+def render(template: str, say: Phrases, **values: object) -> str:
+    return _templates().get_template(template).render(say=say, **values)
+
+
+def require_writable(path: Path) -> None:
+    is_something_else = path.exists() and not path.is_file()
+    if is_something_else or not os.access(path.parent, os.W_OK):
+        raise Refusal("report_unwritable", path=str(path))
+
+
+def save(path: Path, page: str) -> None:
+    """The file is replaced whole, so an older one's wider permissions do not carry over."""
+    require_writable(path)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
+            descriptor, staged = tempfile.mkstemp(dir=folder)  # mode 0600
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(page.encode("utf-8"))
+            Path(staged).replace(path)
+    except OSError as error:
+        raise Refusal("report_unwritable", path=str(path)) from error
+
+
+def _svg(chart: alt.LayerChart, width: int) -> Markup:
+    spec = chart.to_dict()
+    spec.update(width=width, autosize={"type": "fit-x", "contains": "padding"})
+    # Points that cannot be seen are there for tooltips, which a picture does not have.
+    spec["layer"] = [layer for layer in spec["layer"] if layer["mark"].get("opacity") != 0]
+    # Safe to embed: Vega escapes its text, and charts hold nothing that a customer wrote.
+    return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
