@@ -61,6 +61,7 @@ def flat(energy_kcal, protein_g=150, fat_g=60):
 class Plan:
     first_day: date
     targets: Targets
+    loads: dict[date, str]
     until: date | None
     is_told: bool
     rolled_back_on: date | None
@@ -135,9 +136,10 @@ class Log:
         self.amendments += events
         return self
 
-    def plan(self, first, targets, *, until=None, is_told=True, rolled_back=None):
+    def plan(self, first, targets, *, loads=None, until=None, is_told=True, rolled_back=None):
         until, rolled_back_on = (number and self.d(number) for number in (until, rolled_back))
-        self.plans.append(Plan(self.d(first), targets, until, is_told, rolled_back_on))
+        chosen = {self.d(number): load for number, load in (loads or {}).items()}
+        self.plans.append(Plan(self.d(first), targets, chosen, until, is_told, rolled_back_on))
         return self
 
     def estimated(self, **fields):
@@ -239,7 +241,7 @@ def _revision(plan):
         kind="plan",
         origin="operator",
         candidate=_with_only(Candidate),
-        choices=adaptive.Choices(until=plan.until),
+        choices=adaptive.Choices(loads=plan.loads, until=plan.until),
         targets=plan.targets,
         pins=_with_only(adaptive.Pins, authority=2),
     )

@@ -194,6 +194,17 @@ class TestLimits:
     def test_an_operator_may_pass_a_default_with_a_warning(self, eighty_kg, choices, warnings):
         assert solve_plan(eighty_kg, Choices(**choices))[1] == warnings
 
+    def test_an_operator_is_warned_of_a_change_in_the_cooldown(self):
+        found = candidates(stalled(on=14), stalled(on=15))
+        warnings = [solve_plan(each, Choices(protein_g=160))[1] for each in found]
+        assert warnings == [("change_in_cooldown",), ()]
+
+    def test_and_of_a_plan_that_would_still_run_on_the_day_of_a_baseline_step(self):
+        [candidate] = candidates(stalled(steps={6: (2200, 150, 60)}))  # on D+36
+        plans = [Choices(protein_g=160, until=until) for until in (d(35), d(36), None)]
+        warnings = [solve_plan(candidate, plan)[1] for plan in plans]
+        assert warnings == [(), *[("hides_baseline_step",)] * 2]
+
 
 class TestMacros:
     @pytest.mark.parametrize(
@@ -245,6 +256,14 @@ class TestMacros:
         assert outcome(at_edge) == "maintain: on_track"
         assert outcome(under) == "adjust_macros: on_track, fat_too_low"
         assert under.targets.average == macros(2299, 150, 51)
+
+    def test_fat_that_carbs_leave_no_room_for_is_infeasible(self):
+        # 1,500 − 4 × 216 − 4 × 50 leaves room for 48 g, and his override asks for 80.
+        log = needing(0, baseline=(1500, 216, 48), overrides={"fat_min_mg_per_kg": 1_000})
+        assert outcomes(log) == ["human_review: infeasible_targets"]
+
+    def test_a_tie_goes_up_when_energy_stays(self, eighty_kg):
+        assert solve_plan(eighty_kg, Choices(fat_g=62))[0].average == macros(2300, 150, 64)
 
     def test_macros_move_only_when_energy_is_kept(self):
         low_protein = (2300, 110, 60)

@@ -26,6 +26,16 @@ def conflicts(log):
     return [(each.kind, set(each.corrections)) for each in log.customer().diary.conflicts]
 
 
+def carbs_g(day):
+    return (day["target_kcal"] - 4 * 150 - 9 * 60) / 4
+
+
+@pytest.fixture(scope="module")
+def cycle():
+    """The baseline's 290 g of carbs, cycled over H M L H M L L from D+29."""
+    return solve_plan(candidates(Log(week="HMLHMLL"))[0], Choices())[0]
+
+
 class TestFolding:
     def test_a_day_is_seouls_whatever_the_clock_says(self, bench):
         bench.register()
@@ -97,6 +107,10 @@ class TestCorrections:
         assert values(cleared[20], "weight_g", "energy_kcal") == (None, 2000)
         assert values(voided[20], "weight_g", "energy_kcal", "is_recorded") == (None, None, False)
         assert (moved[19]["energy_kcal"], moved[20]["energy_kcal"]) == (2000, None)
+
+    def test_a_void_record_stays_void_under_later_corrections(self):
+        log = self.typed().correct(20, "typed", "voided", void=True)
+        assert on_day(20, "is_recorded", log.correct(20, "voided", weight_g=72_200)) == [False]
 
     def test_a_corrected_morning_still_looks_back(self):
         log = Log().day(20, "morning", looks_back=True, energy_kcal=200)
@@ -188,33 +202,33 @@ class TestTargets:
         by_day = {15: 2300, 16: 2200, 18: 2100, 19: 2100, 20: 2200, 22: 2200, 26: 2000, 27: 2200}
         assert {number: days[number]["target_kcal"] for number in by_day} == by_day
 
-    def test_a_plan_gives_its_seven_days_and_then_each_loads_standing_target(self):
-        week = "HMLHMLL"
-        cycle, _ = solve_plan(candidates(Log(on=15, week=week))[0], Choices())
-
-        def carbs_g(day):
-            return (day["target_kcal"] - 4 * 150 - 9 * 60) / 4
-
-        as_planned, otherwise = days_of(
-            Log(on=15, week=week).plan(15, cycle),
-            Log(on=15, week=week).plan(15, cycle).day(19, session="above_plan"),
-            through=d(29 + 13),
-        )
-        assert [carbs_g(as_planned[number]) for number in range(15, 29)] == [
+    def test_a_plan_gives_its_seven_days_and_then_each_loads_standing_target(self, cycle):
+        [days] = days_of(Log(week="HMLHMLL").plan(29, cycle), through=d(42))
+        assert [carbs_g(days[number]) for number in range(29, 43)] == [
             *(358, 299, 239, 358, 298, 239, 239),
             *(358, 299, 239, 358, 299, 239, 239),
         ]
-        # Nothing is rebalanced for a session that turns out otherwise.
-        assert [carbs_g(otherwise[number]) for number in (18, 19, 20)] == [358, 358, 239]
 
-    def test_a_new_schedule_leaves_past_days_the_loads_that_they_had(self):
-        cycle, _ = solve_plan(candidates(Log())[0], Choices())
-        log = Log(week="HHHHHHH").plan(2, structs.replace(cycle, days=()))
-        [days] = days_of(log.amend(ScheduleSet(schedule=Schedule(week=("low",) * 7))))
-        assert [days[number]["target_kcal"] for number in (28, 29)] == [
-            2300 + 4 * 58,
-            2300 - 4 * 58,
-        ]
+    def test_a_session_that_turns_out_otherwise_rebalances_nothing(self, cycle):
+        log = Log(week="HMLHMLL").plan(29, cycle).day(30, session="above_plan")
+        [days] = days_of(log, through=d(35))
+        by_day = [carbs_g(days[number]) for number in range(29, 36)]
+        assert by_day == [358, 358, 239, 358, 298, 239, 239]
+
+    def test_the_seven_days_end_with_their_plan(self, cycle):
+        [days] = days_of(Log(week="HMLHMLL").plan(29, cycle, until=30), through=d(32))
+        assert [carbs_g(days[number]) for number in (29, 30, 31, 32)] == [358, 299, 290, 290]
+
+    def test_a_load_that_an_operator_chose_holds_only_while_their_plan_does(self, cycle):
+        log = Log().plan(2, cycle).plan(20, cycle, loads={21: "high", 23: "high"}, until=22)
+        [days] = days_of(log)
+        assert [carbs_g(days[number]) for number in (21, 22, 23)] == [358, 299, 299]
+
+    def test_a_new_schedule_speaks_from_its_day_and_the_past_keeps_its_loads(self, cycle):
+        new = Schedule(week=("low",) * 7, exceptions={d(28): "low"})  # set on D+29
+        log = Log(week="HHHHHHH", exceptions={27: "medium", 29: "high"}).plan(2, cycle)
+        [days] = days_of(log.amend(ScheduleSet(schedule=new)))
+        assert [carbs_g(days[number]) for number in (27, 28, 29)] == [299, 358, 239]
 
 
 class TestTwoTimes:

@@ -12,6 +12,7 @@ from pipelines.candidates import carb_cycle, decide, situations
 from pipelines.contracts import ContractBroken, checked
 from pipelines.history import day_targets
 from pipelines.history import days as folding
+from pipelines.records.authority import Goal, GoalSet
 from pipelines.records.event import digest_of
 from pipelines.trends import daily, snapshot
 from pipelines.trends.estimate import Estimate
@@ -67,6 +68,10 @@ class TestWeightOutliers:
         logs = among(13, 19, 27), among(12, 19, 27), among(13, 19, 28)
         assert on_day(20, "weight_outlier", *logs) == [True, False, False]
 
+    def test_six_days_on_a_wrong_scale_cannot_vouch_for_each_other(self):
+        [days] = days_of(stalled().days(15, 20, weight_g=87_000))
+        assert [n for n, day in days.items() if day["weight_outlier"]] == list(range(15, 21))
+
     def test_it_is_shown_and_left_out_until_an_operator_confirms_it(self):
         typo, confirmed = days_of(
             stalled().day(20, weight_g=87_000),
@@ -107,6 +112,11 @@ class TestIntakeThatMisleads:
             (2000, True),
             (None, False),
         ]
+
+    def test_fasts_and_incomplete_logs_do_not_lower_that_median(self):
+        log = Log(on=0).days(-15, -13, energy_kcal=2000).days(-12, -9, energy_kcal=0)
+        log.days(-8, -5, energy_kcal=600).mark("incomplete", -8, -5)
+        assert on_day(0, "reference_kcal", log) == [2000]
 
     def test_energy_disagrees_with_its_macros_past_both_20_percent_and_200_kcal(self):
         def logged(energy_kcal, carbs_g):
@@ -180,6 +190,11 @@ class TestEstimate:
             estimate(plain[n]) for n in range(1, 44)
         ]
         assert heavier[43]["trend_weight_g"] > plain[43]["trend_weight_g"]
+
+    def test_a_new_goal_rewrites_no_estimate(self):
+        gaining = GoalSet(starts_on=d(1), goal=Goal(low_bp=25, high_bp=50))
+        before, after = days_of(stalled(), stalled().amend(gaining))
+        assert after == before
 
     def test_expenditure_is_unknown_until_the_morning_after_the_first_intake(self):
         [days] = days_of(Log().days(1, 29, weight_g=78_000).day(20, energy_kcal=2300))
