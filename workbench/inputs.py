@@ -4,15 +4,16 @@ Every wrong field is reported at once, by its path. The phrase `expects.<field n
 belongs there.
 """
 
+import codecs
 import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Final, TypeVar, get_args, get_origin
 
-import charset_normalizer
 import msgspec
 from msgspec import Struct, structs
 
@@ -33,13 +34,11 @@ def read_toml(path: Path) -> dict[str, object]:
         raise Refusal("file_unreadable", path=str(path), cause=error.strerror) from None
     if len(data) > MAX_FILE_BYTES:
         raise Refusal("file_too_large", path=str(path), limit=MAX_FILE_BYTES)
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"]
-    ).best()
+    text = _decoded(data)
     if text is None:
         raise Refusal("file_not_text", path=str(path))
     try:
-        return tomllib.loads(nfc(str(text)))
+        return tomllib.loads(nfc(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal("file_not_toml", path=str(path), cause=str(error)) from None
 
@@ -66,6 +65,15 @@ def one_line(text: str, field: str) -> str:
 
 def optional_line(text: str | None, field: str) -> str | None:
     return one_line(text, field) if text and text.strip() else None
+
+
+def _decoded(data: bytes) -> str | None:
+    """By the first encoding that fits: one Korean name is too little for a detector to go by."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp949", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return None
 
 
 def _findings(value: object, kind: Any, path: str) -> list[Finding]:

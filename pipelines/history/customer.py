@@ -13,6 +13,7 @@ from pipelines.ledger.rows import Row
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import ObservationEvent
+from pipelines.records.targets import Macros
 
 
 class NotYetRegistered(Refusal):
@@ -41,6 +42,11 @@ class Customer:
 
     def untold(self, day: date) -> Untold | None:
         return find_untold(self.timeline, self.revisions, self.plan_day(day))
+
+    def believed(self, day: date) -> Macros | None:
+        """The targets that the customer knows of: the active ones, unless they were not told."""
+        untold = self.untold(day)
+        return untold.believed if untold else self.timeline.average_on(self.plan_day(day))
 
     def open_flags(self, day: date) -> list[Flag]:
         cleared = self.authority.cleared_flags

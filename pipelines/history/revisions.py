@@ -85,6 +85,12 @@ class Revisions:
     def open(self, kind: Kind) -> Tracked | None:
         return next((tracked for tracked in self.of_kind(kind) if tracked.is_open), None)
 
+    def earlier_issues(self, tracked: Tracked) -> Iterator[Tracked]:
+        """The revision that this one reissues, then the one that that reissued, and so on."""
+        while tracked.content.reissues:
+            tracked = self.by_id[tracked.content.reissues]
+            yield tracked
+
 
 def fold_revisions(rows: Iterable[Row[AdaptiveEvent]]) -> Revisions:
     revisions = Revisions()

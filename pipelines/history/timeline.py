@@ -81,6 +81,14 @@ class Timeline:
             return overlay.planned_last_day if overlay.repeats is None else overlay.last_day
         return None
 
+    def last_day_of_targets(self, day: date) -> date:
+        """How long the day's targets last, if no plan replaces them."""
+        if overlay := self.overlay_on(day):
+            return overlay.last_day
+        program = next(each for each in self.programs if each.covers(day))
+        next_step = program.next_step_after(day)
+        return next_step - ONE_DAY if next_step else program.ends_on
+
     def spans(self) -> list[Span]:
         """Every stretch of days with one target, in order."""
         edges = {day for program in self.programs for day in program.steps()}
@@ -138,8 +146,7 @@ def _activate(timeline: Timeline, authority: Authority, plan: Tracked, seq: int)
     repeats = None
     if not plan.changes_targets:
         repeats = timeline.overlay_on(first_day)
-        if repeats is None and (next_step := program.next_step_after(first_day)):
-            last_day = min(last_day, next_step - ONE_DAY)
+        last_day = min(last_day, timeline.last_day_of_targets(first_day))
     timeline.overlays.append(Overlay(plan, targets, seq, first_day, last_day, repeats))
 
 

@@ -88,13 +88,15 @@ def _events(
     records: list[Record], day: date, values: Mapping[str, int | None]
 ) -> Iterator[ObservationEvent]:
     unplaced: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
-    for record in records:
-        held = {name: value for name, value in values.items() if _holds(record.observed, name, day)}
-        unplaced = {name: value for name, value in unplaced.items() if name not in held}
-        if changes := {
-            name: value for name, value in held.items() if value != getattr(record.observed, name)
-        }:
-            yield _correction(record, changes)
+    holders = []
+    # A corrected energy becomes the day's latest. So all are corrected, in their present order,
+    # or an older record would come to the top with the values that were not corrected.
+    for record in sorted(records, key=lambda each: each.intake_seq):
+        if held := {name: values[name] for name in values if _holds(record.observed, name, day)}:
+            holders.append((record, held))
+            unplaced = {name: value for name, value in unplaced.items() if name not in held}
+    if any(_differs(record.observed, held) for record, held in holders):
+        yield from (_correction(record, held) for record, held in holders)
     if unplaced:
         yield Observed(flow="operator", day=day, **unplaced)
 
@@ -105,6 +107,10 @@ def _holds(observed: Observed, name: str, day: date) -> bool:
         return observed.day == day and observed.weight_g is not None
     intake_day = observed.day - timedelta(days=observed.looks_back)
     return intake_day == day and any(getattr(observed, each) is not None for each in INTAKE_FIELDS)
+
+
+def _differs(observed: Observed, values: Mapping[str, int | None]) -> bool:
+    return any(getattr(observed, name) != value for name, value in values.items())
 
 
 def _correction(record: Record, changes: dict[str, int | None]) -> Corrected:

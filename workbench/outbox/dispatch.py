@@ -119,13 +119,17 @@ class Outbox:
             message_id=message_id,
         )
         with locked_case(self.home, reserved.ledgers, BRIDGE) as case:
-            case.record(receipt)
+            if not case.revision(receipt.revision).is_delivered:
+                case.record(receipt)
 
     def record_unknown(
         self, reserved: Reserved, cause: str, retry_after_s: int | None = None
     ) -> None:
+        """Never takes back a receipt: that would invite a reissue of a message that arrived."""
         with locked_case(self.home, reserved.ledgers, BRIDGE) as case:
-            case.record(_unconfirmed(reserved.reservation, cause, retry_after_s))
+            tracked = case.revision(reserved.reservation.revision)
+            if not (tracked.is_delivered or tracked.last(SendUnconfirmed)):
+                case.record(_unconfirmed(reserved.reservation, cause, retry_after_s))
 
     def _still_stands(self, case: LockedCase, tracked: Tracked) -> bool:
         """Whether the request waits and may still be sent. One that may not is cancelled."""

@@ -5,7 +5,7 @@ from typing import Final
 
 from pipelines.candidates.gates import GATE_OF
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import Kind, Origin
+from pipelines.records.adaptive import Kind, Origin, Revision
 from pipelines.records.findings import Finding, Refusal, finding
 from workbench.case import Case
 from workbench.review.staleness import stale_causes
@@ -56,8 +56,7 @@ def blocks(case: Case, tracked: Tracked) -> Iterator[Finding]:
     revision = tracked.content
     for reason in blocking_reasons(case, revision.kind, revision.origin):
         yield finding("gate", cause=reason)
-    targets, before = revision.targets, revision.changed_from
-    if targets and before and targets.energy_kcal < before.energy_kcal and _forbids_a_cut(case):
+    if _lowers_energy(revision) and _forbids_a_cut(case):
         yield finding("gate", cause="cut_forbidden")
     for cause in stale_causes(case, tracked):
         yield finding("gate", cause=f"stale_{cause}")
@@ -79,6 +78,12 @@ def recheck(case: Case, tracked: Tracked) -> str | None:
         return "delivery_disabled"
     causes = (block.params["cause"] for block in [*telegram_blocks(case), *blocks(case, tracked)])
     return next(map(str, causes), None)
+
+
+def _lowers_energy(revision: Revision) -> bool:
+    """Below the targets that it replaces, or below those that the customer last heard of."""
+    targets, before = revision.targets, (revision.pins.replaces, revision.changed_from)
+    return any(targets and each and targets.energy_kcal < each.energy_kcal for each in before)
 
 
 def _forbids_a_cut(case: Case) -> bool:

@@ -14,8 +14,9 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices, Kind, Origin, Pins, Revision
 from pipelines.records.candidate import Decision
 from pipelines.records.event import digest_of
-from pipelines.records.findings import Refusal
+from pipelines.records.findings import Refusal, finding
 from pipelines.records.targets import Macros, Targets
+from pipelines.records.units import ACCEPTED
 from workbench.case import Case
 from workbench.review.checks import require_numbers_allowed, waived_reasons
 from workbench.wording.grounding import Facts
@@ -58,8 +59,10 @@ def computed_plan(case: Case, order: Order) -> Revision:
 def chosen_plan(case: Case, order: Order) -> Revision:
     """A plan with the order's numbers: an operator's own, an edit or a reissue."""
     _require_days_in_range(case, order.choices)
+    _require_amounts_in_range(order.choices)
     require_numbers_allowed(case, order.origin, order.choices.energy_kcal)
     targets, past_policy = solve_plan(case.candidate, order.choices)
+    _require_reachable_end(case, order.choices, targets)
     noticed = [each for each in case.candidate.warnings if each != "hides_baseline_step"]
     warnings = (*waived_reasons(case, order.origin), *past_policy, *noticed)
     return _plan(
@@ -77,7 +80,8 @@ def note(case: Case, order: Order) -> Revision:
     if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
         raise Refusal("note_states_other_targets", numbers=other_targets)
     if order.origin == "rollback" and active:
-        was_told = case.customer.untold(case.today) is not None
+        untold = case.customer.untold(case.today)
+        was_told = untold is not None and untold.plan.state == "rolled_back"
         message = rollback_message(case.customer.authority.profile, active, was_told, wording)
     elif wording:
         message = wording
@@ -88,8 +92,9 @@ def note(case: Case, order: Order) -> Revision:
 
 
 def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
-    situation = revision.candidate.situation
-    repeats = situation and targets.average == revision.pins.replaces
+    situation, until = revision.candidate.situation, revision.choices.until
+    if situation and targets.average == revision.pins.replaces:
+        until = situation.temporary_until  # repeated targets end when they would have anyway
     return PlanStory(
         profile=case.customer.authority.profile,
         candidate=revision.candidate,
@@ -97,15 +102,13 @@ def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
         warnings=revision.warnings,
         targets=targets,
         changed_from=revision.changed_from,
-        until=revision.choices.until
-        or (situation.temporary_until if situation and repeats else None),
+        until=until,
     )
 
 
 def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revision:
     # The message starts from what the customer believes, which a lost message leaves behind.
-    untold = case.customer.untold(case.today)
-    changed_from = untold.believed if untold else _active(case)
+    changed_from = case.customer.believed(case.today)
     blank = structs.replace(
         _revision(case, "plan", order, verdict), targets=targets, changed_from=changed_from
     )
@@ -195,3 +198,22 @@ def _require_days_in_range(case: Case, choices: Choices) -> None:
     last = first + timedelta(days=PLAN_DAYS - 1)
     if any(not first <= day <= last for day in choices.loads):
         raise Refusal("day_out_of_range", field="load", first=first, last=last)
+
+
+def _require_amounts_in_range(choices: Choices) -> None:
+    """A slip of the hand is refused here, before it can overflow the arithmetic."""
+    findings = []
+    for name in ("energy_kcal", "protein_g", "fat_g"):
+        low, high = ACCEPTED[name]
+        if not low <= (getattr(choices, name) or 0) <= high:
+            findings.append(finding("value_out_of_range", field=name, low=low, high=high))
+    if findings:
+        raise Refusal("plan_out_of_bounds").because(findings)
+
+
+def _require_reachable_end(case: Case, choices: Choices, targets: Targets) -> None:
+    """An unchanged plan ends with the targets that it repeats, whatever day it names."""
+    if choices.until and targets.average == _active(case):
+        last_day = case.customer.timeline.last_day_of_targets(case.plan_day)
+        if choices.until > last_day:
+            raise Refusal("unchanged_plan_ends_sooner", day=last_day)

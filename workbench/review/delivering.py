@@ -10,6 +10,7 @@ from workbench.case import LockedCase
 from workbench.inputs import one_line, optional_line
 from workbench.outbox import requests, settling
 from workbench.outbox.settling import Evidence
+from workbench.outbox.status import status_of
 from workbench.practice.features import require_feature
 from workbench.review import compiler
 from workbench.review.checks import blocks, telegram_blocks
@@ -85,9 +86,10 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
 
     A reissued plan repeats the active targets, so it starts no new cooldown.
     """
-    with acting_on(home, revision_id, by) as (case, tracked):
-        if tracked.reissued_as and _stands(earlier := case.revision(tracked.reissued_as)):
-            return Outcome(earlier, changed=False)
+    with acting_on(home, revision_id, by) as (case, named):
+        tracked = _latest_issue(case, named)
+        if tracked is not named and _is_under_way(case, tracked):
+            return Outcome(tracked, changed=False)
         _require_undelivered(case, tracked)
         revision = tracked.content
         choices = structs.replace(
@@ -100,8 +102,20 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
         )
 
 
-def _stands(reissued: Tracked) -> bool:
-    return reissued.is_open or reissued.may_have_arrived or requests.is_waiting(reissued)
+def _latest_issue(case: LockedCase, tracked: Tracked) -> Tracked:
+    """A reissue can be lost too. One that was rejected, replaced or rolled back does not count."""
+    while tracked.reissued_as:
+        later = case.revision(tracked.reissued_as)
+        was_sent = later.state == "closed" and later.may_have_arrived
+        if not (later.is_open or later.state == "activated" or was_sent):
+            break
+        tracked = later
+    return tracked
+
+
+def _is_under_way(case: LockedCase, tracked: Tracked) -> bool:
+    status = status_of(case.home, tracked.delivery)
+    return tracked.is_open or status in ("waiting", "sending", "delivered")
 
 
 def _require_undelivered(case: LockedCase, tracked: Tracked) -> None:

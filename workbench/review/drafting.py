@@ -113,20 +113,30 @@ def propose(case: LockedCase, revision: Revision, *first: AdaptiveEvent) -> Outc
 
 def _successor_order(case: Case, tracked: Tracked, choices: Choices, reason: str | None) -> Order:
     revision = tracked.content
-    reissues = case.revision(revision.reissues) if revision.reissues else None
     return Order(
         revision.origin,
         choices,
         optional_line(reason, "reason") or revision.reason,
         tracked,
-        reissues,
+        _still_reissues(case, tracked),
     )
+
+
+def _still_reissues(case: Case, tracked: Tracked) -> Tracked | None:
+    """The revision that this one reissues, unless that has arrived after all or no longer holds."""
+    earlier = list(case.customer.revisions.earlier_issues(tracked))
+    if not earlier or any(each.is_delivered for each in earlier):
+        return None
+    holds = tracked.content.kind != "plan" or case.customer.timeline.applies(
+        earlier[0], case.plan_day
+    )
+    return earlier[0] if holds else None
 
 
 def _kept_choices(case: Case, tracked: Tracked) -> Choices:
     """The pipeline's plan gets the pipeline's numbers again; an operator's own keeps theirs."""
     revision = tracked.content
-    if revision.origin == "computed" and revision.reissues is None:
+    if revision.origin == "computed" and _still_reissues(case, tracked) is None:
         return Choices(wording=revision.choices.wording, actions=revision.choices.actions)
     return current_choices(case, revision.choices)
 

@@ -11,7 +11,12 @@ from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.adaptive import RevisionApproved, RevisionLapsed, RevisionRejected
+from pipelines.records.adaptive import (
+    RevisionAcknowledged,
+    RevisionApproved,
+    RevisionLapsed,
+    RevisionRejected,
+)
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
@@ -117,10 +122,11 @@ def _is_due(case: Case) -> bool:
 def _was_dealt_with(case: Case) -> bool:
     """Whether an operator has acknowledged, or answered with a plan, just what stops this one."""
     plans = case.customer.revisions.of_kind("plan")
-    if case.candidate.targets or not plans or plans[-1].last(RevisionLapsed):
+    if case.candidate.targets or not plans:
         return False
     latest = plans[-1]
-    if _alarm(latest.content.candidate) != _alarm(case.candidate):
+    is_answer = latest.state == "activated" or latest.last(RevisionAcknowledged)
+    if not is_answer or _alarm(latest.content.candidate) != _alarm(case.candidate):
         return False
     is_about_safety = any(
         GATE_OF[reason].number == SAFETY_GATE for reason in case.candidate.reasons

@@ -42,6 +42,8 @@ def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "authority"
     if _targets_have_moved(case, tracked):
         yield "targets"
+    elif _was_told_since(case, tracked):
+        yield "told"
     if (case.today - as_of).days >= FRESH_DAYS or case.today > (revision.choices.until or date.max):
         yield "age"
     if was_corrected(case.customer, pins.observations, as_of, with_marks=True):
@@ -93,3 +95,13 @@ def _targets_have_moved(case: Case, tracked: Tracked) -> bool:
         overlay = timeline.overlay_on(case.plan_day)
         return overlay is None or overlay.plan is not tracked
     return tracked.content.pins.replaces != timeline.average_on(case.plan_day)
+
+
+def _was_told_since(case: Case, tracked: Tracked) -> bool:
+    """Whether another message has reached the customer with the news that this one brings."""
+    if tracked.may_have_arrived:
+        return False
+    revision, customer = tracked.content, case.customer
+    if revision.targets and revision.changed_from != customer.believed(case.today):
+        return True
+    return any(each.is_delivered for each in customer.revisions.earlier_issues(tracked))

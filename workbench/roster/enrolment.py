@@ -1,13 +1,15 @@
 """Registers customers, and records each changed part of their terms as a row of its own."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
-from pipelines.history.authority import Authority, Program
-from pipelines.history.customer import Customer, read_customer, read_customers
+from pipelines.history.authority import Authority, Program, fold_authority
+from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
+from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records import authority as events
 from pipelines.records.authority import PURPOSES, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
@@ -63,8 +65,14 @@ def update(
 
 def rooms_in_use(home: Home) -> dict[Destination, str]:
     """Each Telegram destination, with the key of the customer whose it is."""
-    customers = [each for each in read_customers(home.customers()) if isinstance(each, Customer)]
-    return {room: each.key for each in customers if (room := each.authority.destination)}
+    rooms = {}
+    for ledgers in home.customers():
+        # Authority alone, so that a chat stays taken while another of its streams is damaged.
+        with suppress(LedgerDamaged):
+            authority = fold_authority(ledgers.authority.rows())
+            if authority and authority.destination:
+                rooms[authority.destination] = authority.profile.key
+    return rooms
 
 
 def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrolled:

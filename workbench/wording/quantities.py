@@ -50,6 +50,7 @@ _MONTHS: Final = (
     "nov",
     "dec",
 )
+_MONTH_ENDING: Final = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember"  # "decrease" is no month
 _SINO_DIGITS: Final = "영일이삼사오육칠팔구"
 _SINO_POWERS: Final = {"십": 10, "백": 100, "천": 1_000}
 
@@ -62,7 +63,8 @@ _TOKEN: Final = re.compile(
     rf"D ?\+ ?(?P<program_day>\d+)"
     rf"|(?:\d{{4}}[-./] ?(?P<iso_month>\d\d?)[-./] ?(?P<iso_day>\d\d?))"
     rf"|(?P<month>\d\d?)(?:월 ?|/)(?P<day>\d\d?)(?!\d)일?"
-    rf"|\b(?P<month_name>{'|'.join(_MONTHS)})[a-z]*\.? (?P<named_day>\d\d?)(?![\d,.]\d|\d)"
+    rf"|\b(?P<month_name>{'|'.join(_MONTHS)})(?:{_MONTH_ENDING})?"
+    rf"\.? (?P<named_day>\d\d?)(?![\d,.]\d|\d)"
     rf"|(?P<sino>(?=\d){_SINO}|(?<![가-힣]){_SINO}(?= ?(?:{_MEASURED})))"
     rf"|(?P<digits>{_DIGITS})",
     re.IGNORECASE,
