@@ -10,7 +10,7 @@ from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Marked, Observed
 from pipelines.records.practice import FEATURES, Bot
 from pipelines.records.units import KST
-from workbench.case import locked_case, owner_of, read_case
+from workbench.case import locked_case, read_case
 from workbench.diary.marks import mark_days
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
@@ -119,7 +119,7 @@ class Bench:
         return self.case(key).candidate
 
     def revision(self, identity):
-        return read_case(self.home, owner_of(self.home, identity)).revision(identity)
+        return read_case(self.home, self.home.owner_of(identity)).revision(identity)
 
     def run(self):
         return proposals.run(self.home, OPERATOR).proposed

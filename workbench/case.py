@@ -112,13 +112,5 @@ def locked_case(
         yield LockedCase(case.customer, case.practice, case.now, home=home, held=held, by=by)
 
 
-def owner_of(home: Home, revision_id: str) -> Ledgers:
-    """A revision's id begins with its customer's, so finding it reads nobody else's ledgers."""
-    ledgers = home.customer_by_id(revision_id.partition("-")[0])
-    if ledgers is None:
-        raise Refusal("revision_unknown", revision=revision_id)
-    return ledgers
-
-
 def _after(rows: int, events: Sequence[E]) -> list[Entry[E]]:
     return [Entry(event, key=f"row {seq}") for seq, event in enumerate(events, rows + 1)]

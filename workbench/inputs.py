@@ -4,11 +4,9 @@ Every wrong field is reported at once, by its path. The phrase `expects.<field n
 belongs there.
 """
 
-import codecs
 import re
 import tomllib
 import unicodedata
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from types import NoneType, UnionType
@@ -34,11 +32,11 @@ def read_toml(path: Path) -> dict[str, object]:
         raise Refusal("file_unreadable", path=str(path), cause=error.strerror) from None
     if len(data) > MAX_FILE_BYTES:
         raise Refusal("file_too_large", path=str(path), limit=MAX_FILE_BYTES)
-    text = _decoded(data)
-    if text is None:
-        raise Refusal("file_not_text", path=str(path))
     try:
-        return tomllib.loads(nfc(text))
+        # TOML is UTF-8 by definition, and one Korean name is too little to guess another from.
+        return tomllib.loads(nfc(data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise Refusal("file_not_utf8", path=str(path)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal("file_not_toml", path=str(path), cause=str(error)) from None
 
@@ -65,15 +63,6 @@ def one_line(text: str, field: str) -> str:
 
 def optional_line(text: str | None, field: str) -> str | None:
     return one_line(text, field) if text and text.strip() else None
-
-
-def _decoded(data: bytes) -> str | None:
-    """By the first encoding that fits: one Korean name is too little for a detector to go by."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp949", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return None
 
 
 def _findings(value: object, kind: Any, path: str) -> list[Finding]:

@@ -17,9 +17,14 @@ CHANGE_KCAL: Final = _ENERGY - pl.col("active_energy_kcal")
 BODY_G: Final = pl.coalesce("trend_weight_g", "registered_weight_g")
 
 
+def per_kg_weight_g() -> pl.Expr:
+    """The weight that amounts per kg are for."""
+    return pl.min_horizontal(BODY_G, policy.PER_KG_BMI_CAP * pl.col("height_mm") ** 2 // 1_000)
+
+
 def with_limits(frame: pl.DataFrame) -> pl.DataFrame:
     """Adds the fields of `Limits`, from body data, the estimate and the customer's policy."""
-    weight_g = pl.min_horizontal(BODY_G, policy.PER_KG_BMI_CAP * pl.col("height_mm") ** 2 // 1_000)
+    weight_g = per_kg_weight_g()
 
     def at_least(mg_per_kg: pl.Expr | int) -> pl.Expr:
         return divide_up(weight_g * mg_per_kg, _MG_TIMES_G_PER_G)

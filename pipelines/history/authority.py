@@ -78,6 +78,7 @@ class Authority:
     meal_constraints: MealConstraints | None = None
     overrides: Overrides = field(default_factory=Overrides)
     paused_since: date | None = None
+    coach_id: str | None = None
     cleared_flags: set[str] = field(default_factory=set)
     cleared_concerns: set[str] = field(default_factory=set)
 
@@ -156,6 +157,8 @@ def _apply(authority: Authority, row: Row[AuthorityEvent]) -> None:
             authority.overrides = overrides
         case events.PauseSet(since=since_day):
             authority.paused_since = since_day
+        case events.CoachSet(staff_id=staff_id):
+            authority.coach_id = staff_id
         case events.FlagsCleared(events=cleared):
             authority.cleared_flags.update(cleared)
         case events.MedicallyCleared(concerns=concerns):

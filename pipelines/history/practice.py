@@ -1,4 +1,4 @@
-"""The practice as its stream leaves it: the approved policy, the features and the epoch."""
+"""The practice as its stream leaves it: the approved policy, the features, the epoch and staff."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,6 +16,9 @@ from pipelines.records.practice import (
     FeaturesDisabled,
     PolicyApproved,
     PracticeEvent,
+    Staff,
+    StaffRemoved,
+    StaffSet,
 )
 
 
@@ -26,6 +29,7 @@ class Practice:
     features: frozenset[Feature] = frozenset({"analytics"})
     epoch: int = 0
     tested_bot: Bot | None = None
+    staff: dict[str, Staff] = field(default_factory=dict)  # by id
 
     @property
     def policy(self) -> Policy | None:
@@ -55,4 +59,8 @@ def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
             case BotTested(bot=bot, epoch=epoch):
                 practice.tested_bot = bot
                 practice.epoch = epoch
+            case StaffSet(staff=staff):
+                practice.staff[staff.id] = staff
+            case StaffRemoved(staff_id=staff_id):
+                del practice.staff[staff_id]
     return practice

@@ -115,6 +115,13 @@ class Home:
         folder = self.path / "customers" / identity
         return Ledgers(identity, folder) if _is_id(identity) and folder.is_dir() else None
 
+    def owner_of(self, revision_id: str) -> Ledgers:
+        """A revision's id begins with its customer's, so finding it reads nobody else's ledgers."""
+        ledgers = self.customer_by_id(revision_id.partition("-")[0])
+        if ledgers is None:
+            raise Refusal("revision_unknown", revision=revision_id)
+        return ledgers
+
     def register(self, key: str, authority: Sequence[Entry[AuthorityEvent]], by: str) -> Ledgers:
         """A new customer's folder, which appears whole or not at all."""
         identity = secrets.token_hex(6)

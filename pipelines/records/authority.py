@@ -116,6 +116,10 @@ class PauseSet(Event):
     since: date | None  # None resumes
 
 
+class CoachSet(Event):
+    staff_id: str | None
+
+
 class FlagsCleared(Event):
     events: tuple[str, ...]  # the observations that carry the flags
     reason: str
@@ -138,6 +142,7 @@ AuthorityEvent = (
     | MealConstraintsSet
     | OverridesSet
     | PauseSet
+    | CoachSet
     | FlagsCleared
     | MedicallyCleared
 )

@@ -35,3 +35,7 @@ class Event(Value, omit_defaults=True, tag_field="type", tag=_snake_case):
 
 def digest_of(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+
+
+def stored_type(event: Event) -> str:
+    return str(event.__struct_config__.tag)

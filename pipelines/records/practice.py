@@ -1,4 +1,4 @@
-"""The practice's stream: policy versions, features, the epoch and the bot."""
+"""The practice's stream: policy versions, features, the epoch, the bot and staff."""
 
 from typing import Final, Literal, get_args
 
@@ -7,6 +7,16 @@ from pipelines.records.policy import Policy
 
 Feature = Literal["analytics", "candidates", "activation", "delivery", "hand_over"]
 FEATURES: Final[tuple[Feature, ...]] = get_args(Feature)
+Role = Literal["operator", "coach"]
+ROLES: Final[tuple[Role, ...]] = get_args(Role)
+
+
+class Staff(Value):
+    id: str  # random, so that a later account of the same name inherits no customers
+    name: str
+    role: Role
+    password_hash: str
+    telegram_id: int | None = None
 
 
 class Bot(Value):
@@ -37,4 +47,14 @@ class BotTested(Event):
     epoch: int
 
 
-PracticeEvent = PolicyApproved | FeatureEnabled | FeaturesDisabled | BotTested
+class StaffSet(Event):
+    staff: Staff
+
+
+class StaffRemoved(Event):
+    staff_id: str
+
+
+PracticeEvent = (
+    PolicyApproved | FeatureEnabled | FeaturesDisabled | BotTested | StaffSet | StaffRemoved
+)

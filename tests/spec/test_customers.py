@@ -3,6 +3,7 @@
 import pytest
 
 from pipelines.records.authority import Goal, GoalSet
+from pipelines.records.findings import Refusal
 from tests.builders import GRANTED, OPERATOR, customer_form, d
 from tests.desk import Desk, desk_after, details, registered
 from workbench.roster import enrolment, standing
@@ -78,16 +79,21 @@ def test_a_file_is_stored_in_whole_units_with_its_carbs_solved(empty):
     [
         ("김하나", "utf-8-sig", "\n"),
         ("김하나", "utf-8", "\r\n"),
-        ("김하나", "utf-16", "\r\n"),
-        *((name, "cp949", "\r\n") for name in ("김하나", "이준", "박서연", "똠", "최 민", "허웅")),
         ("José", "utf-8", "\n"),
-        ("José", "cp1252", "\r\n"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name, encoding, newline):
     path = tmp_path / "customer.toml"
     path.write_bytes(FILE.replace("김하나", name).replace("\n", newline).encode(encoding))
     assert read_customer_form(path).name == name
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "utf-16"])
+def test_a_file_that_is_not_utf8_is_refused_rather_than_guessed_at(tmp_path, encoding):
+    path = tmp_path / "customer.toml"
+    path.write_bytes(FILE.replace("김하나", "똠").encode(encoding))
+    with pytest.raises(Refusal, match="file_not_utf8"):
+        read_customer_form(path)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +147,7 @@ def test_stated_carbs_may_miss_the_energy_by_two_percent(empty):
     [
         pytest.param(b"name = Kim", "file_not_toml", id="no quotes"),
         pytest.param(b"", "customer_unusable", id="empty"),
-        pytest.param(b"\x89PNG\r\n\x1a\n\x00\x81\xff\x8d\x00", "file_not_text", id="image"),
+        pytest.param(b"\x89PNG\r\n\x1a\n\x00\x81\xff\x8d\x00", "file_not_utf8", id="image"),
         pytest.param(b"#" * 1_000_001, "file_too_large", id="large"),
     ],
 )

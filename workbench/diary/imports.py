@@ -30,13 +30,17 @@ _SUSPECT_RATIO: Final = 1.6  # between any real change of weight and the 2.2 of 
 class Imported:
     """One customer's share of an import, in rows of the files."""
 
-    key: str
+    ledgers: Ledgers
     first_day: date
     last_day: date
     new: int = 0
     different: int = 0  # from a value that was recorded; these are imported too
     already_there: int = 0
     problem: Finding | None = None
+
+    @property
+    def key(self) -> str:
+        return self.ledgers.key
 
 
 def import_logs(
@@ -117,9 +121,9 @@ def _import(
             if not dry_run:
                 case.observe_once([Entry(each, key=f"import {digest_of(each)}") for each in fresh])
     except LedgerDamaged as damage:
-        return Imported(customer.key, min(days), max(days), problem=damage.finding)
+        return Imported(customer.ledgers, min(days), max(days), problem=damage.finding)
     new, already_there = len(fresh) - different, len(records) - len(fresh)
-    return Imported(customer.key, min(days), max(days), new, different, already_there)
+    return Imported(customer.ledgers, min(days), max(days), new, different, already_there)
 
 
 def _not_yet_imported(customer: Customer, records: list[Observed]) -> Iterator[Observed]:

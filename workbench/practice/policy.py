@@ -52,17 +52,39 @@ class PolicyForm(OverridesForm):
         )
 
 
+def overrides_form(values: Policy | Overrides) -> OverridesForm:
+    lowest, highest = values.protein_min_mg_per_kg, values.protein_max_mg_per_kg
+    return OverridesForm(
+        protein_g_per_kg=(lowest / 1_000, highest / 1_000) if lowest and highest else None,
+        fat_g_per_kg=values.fat_min_mg_per_kg and values.fat_min_mg_per_kg / 1_000,
+        step_kcal=values.step_kcal,
+        cooldown_days=values.cooldown_days,
+    )
+
+
+def policy_form(policy: Policy) -> PolicyForm:
+    shared = structs.asdict(overrides_form(policy))
+    return PolicyForm(
+        deficit_pct=policy.deficit_max_bp / 100, carb_spread_pct=policy.carb_spread_pct, **shared
+    )
+
+
 def read_policy(path: Path) -> Policy:
     return typed(read_toml(path), PolicyForm, Refusal("policy_unusable")).policy()
 
 
-def approve_policy(home: Home, policy: Policy, by: str) -> bool:
-    """Returns whether it differs from the policy in force."""
+def approve_policy(home: Home, policy: Policy, by: str, *, replaces: str | None = None) -> bool:
+    """Returns whether it differs from the policy in force.
+
+    `replaces` is the digest of the version that its author started from, or "" for none.
+    """
     if findings := policy_findings(policy):
         raise Refusal("policy_unusable").because(findings)
     with locked_practice(home, by) as (practice, record):
         if policy == practice.policy:
             return False
+        if replaces not in (None, practice.policy_digest or ""):
+            raise Refusal("changed_meanwhile")
         record(PolicyApproved(policy=policy))
     return True
 

@@ -9,7 +9,7 @@ from pipelines.candidates.gates import GATE_OF
 from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
-from pipelines.ledger.home import Home
+from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import (
     RevisionAcknowledged,
@@ -44,9 +44,15 @@ class _Move:
         return self.lapses or self.proposes or self.refreshes
 
 
-def run(home: Home, by: str, progress: Callable[[list[Case]], Iterable[Case]] = iter) -> Run:
+def run(
+    home: Home,
+    by: str,
+    progress: Callable[[list[Case]], Iterable[Case]] = iter,
+    *,
+    everyone: list[Ledgers] | None = None,
+) -> Run:
     now, practice = home.clock(), read_practice(home)
-    customers = read_customers(home.customers())
+    customers = read_customers(home.customers() if everyone is None else everyone)
     result = Run(damaged=[each for each in customers if isinstance(each, Damaged)])
     sound = [each for each in customers if isinstance(each, Customer)]
     candidates = decide(sound, practice, kst_day(now))

@@ -9,7 +9,7 @@ from pipelines.history.revisions import OPEN, State, Tracked
 from pipelines.ledger.home import Home
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.findings import Finding, Refusal
-from workbench.case import LockedCase, locked_case, owner_of
+from workbench.case import LockedCase, locked_case
 
 Action = Literal[
     "edit",
@@ -59,7 +59,7 @@ def acting_on(
     home: Home, revision_id: str, by: str, *, with_practice: bool = False
 ) -> Iterator[tuple[LockedCase, Tracked]]:
     """Takes the lock, verifies the ledgers and reloads live authority."""
-    with locked_case(home, owner_of(home, revision_id), by, with_practice=with_practice) as case:
+    with locked_case(home, home.owner_of(revision_id), by, with_practice=with_practice) as case:
         yield case, case.revision(revision_id)
 
 

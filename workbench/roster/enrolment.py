@@ -45,13 +45,24 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
 
 
 def update(
-    home: Home, key: str, form: CustomerForm, by: str, *, replaces_program: bool = False
+    home: Home,
+    key: str,
+    form: CustomerForm,
+    by: str,
+    *,
+    replaces_program: bool = False,
+    seen_rows: int | None = None,
 ) -> list[AuthorityEvent]:
-    """Makes the form the customer's terms, and returns what changed."""
+    """Makes the form the customer's terms, and returns what changed.
+
+    `seen_rows` is how far the authority stream went when the form was filled in from it.
+    """
     ledgers = home.customer(key)
     [terms] = terms_of([form], home.today())
     with home.lock(_ROSTER), locked_case(home, ledgers, by) as case:
         authority = case.customer.authority
+        if seen_rows not in (None, authority.rows):
+            raise Refusal("changed_meanwhile")
         if form.key != case.customer.key:
             raise Refusal("customer_key_differs", key=case.customer.key, other=form.key)
         if not replaces_program and _would_replace_program(authority, terms):

@@ -20,6 +20,8 @@ Line = Annotated[
 ]
 Lines = Annotated[tuple[Line, ...], Meta(max_length=100)]
 ClockTime = Annotated[str, Meta(pattern=r"\A([01]?[0-9]|2[0-3]):[0-5][0-9]\Z")]
+BirthYear = Annotated[int, Meta(ge=1900, le=2200)]
+Height = Annotated[float, Meta(ge=100, le=250)]
 Kilograms = Annotated[float, Meta(ge=25, le=350)]
 Grams = Annotated[int, Meta(ge=0, le=2_000)]
 TelegramId = Annotated[int, Meta(ge=-(2**53), le=2**53)]
@@ -84,8 +86,8 @@ class CustomerForm(Value):
     key: Line
     name: Line
     sex: Sex
-    birth_year: Annotated[int, Meta(ge=1900, le=2200)]
-    height_cm: Annotated[float, Meta(ge=100, le=250)]
+    birth_year: BirthYear
+    height_cm: Height
     weight_kg: Kilograms
     program: ProgramForm
     language: Language = "ko"

@@ -4,6 +4,7 @@ from datetime import date
 
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import (
+    CoachSet,
     ConsentWithdrawn,
     ExtensionSet,
     MedicallyCleared,
@@ -35,6 +36,16 @@ def extend(home: Home, ledgers: Ledgers, through: date | None, by: str) -> bool:
         if through == program.extended_through:
             return False
         case.authorize(ExtensionSet(starts_on=program.starts_on, through=through))
+    return True
+
+
+def set_coach(home: Home, ledgers: Ledgers, staff_id: str | None, by: str) -> bool:
+    with locked_case(home, ledgers, by) as case:
+        if staff_id is not None and staff_id not in case.practice.staff:
+            raise Refusal("staff_unknown", name=staff_id)
+        if staff_id == case.customer.authority.coach_id:
+            return False
+        case.authorize(CoachSet(staff_id=staff_id))
     return True
 
 

@@ -105,7 +105,7 @@ def suggested_actions(story: PlanStory) -> list[str]:
         if story.is_change:
             codes.append("follow_change")
         if snapshot.nutrition_days < 6 and "partial_days" not in codes:
-            codes.append("log_more")
+            codes.append("log_more" if snapshot.nutrition_days else "start_logging")
         codes.append("weigh_more" if snapshot.current_weigh_ins < 6 else "keep_weighing")
     return [
         story.say(f"action.{code}", protein_g=story.targets.protein_g)
@@ -145,7 +145,9 @@ def _the_week(say: Phrases, name: str, mean_g: int, snapshot: Snapshot) -> str:
 def _why(story: PlanStory) -> list[str]:
     """One reason is enough for a customer. Changed macros say more than a kept energy does."""
     say, direction = story.say, goal_direction(story.candidate.situation)
-    for reason in sorted(story.reasons, key=lambda each: each in ("on_track", "trend_unconfirmed")):
+    for reason in sorted(
+        _reasons_to_give(story), key=lambda each: each in ("on_track", "trend_unconfirmed")
+    ):
         if reason == "cooldown" and story.is_change:
             continue  # the change that started it is the one being told
         if reason == "cooldown" and story.program_day <= FIRST_FORTNIGHT:
@@ -156,6 +158,15 @@ def _why(story: PlanStory) -> list[str]:
             if say.has(name):
                 return [say(name)]
     return []
+
+
+def _reasons_to_give(story: PlanStory) -> tuple[str, ...]:
+    """A smaller or larger step the same way is still taken for the pipeline's reason."""
+    computed, before = story.candidate.targets, story.changed_from
+    if story.reasons != ("operator_edit",) or not (computed and before):
+        return story.reasons
+    changes = [each.energy_kcal - before.energy_kcal for each in (computed, story.targets)]
+    return story.candidate.reasons if changes[0] * changes[1] > 0 else story.reasons
 
 
 def _rate_is_in_band(candidate: Candidate) -> bool:

@@ -7,7 +7,7 @@ template, with these formats:
     {change_kcal:+n}  −150         {change_g:+kg}  +0.3         {day:date}     with the year
     {rate_bp:pct}     0.5          {sleep_min:h}   6.5          {day:weekday}  금; Fri
     {rate_bp:+pct}    −0.5         {mg_per_kg:g}   1.6          {moment:time}  in Seoul
-    {state:@state}    the phrase `state.<value>`, given the same parameters
+    {state:@state}    the phrase `state.<value>`, or else `state.other`, with these parameters
 
 A tuple is a list of such values, and None is "unknown". A phrase may be a table of plural forms,
 `{ one = "…", other = "…" }`, chosen by the parameter `count`.
@@ -116,5 +116,7 @@ class _Field:
 
     def _one(self, value: object, spec: str) -> str:
         if spec.startswith("@") and value is not None:
-            return self.say(f"{spec[1:]}.{value}", **self.params)
+            name, other = f"{spec[1:]}.{value}", f"{spec[1:]}.other"
+            has_only_other = self.say.has(other) and not self.say.has(name)
+            return self.say(other if has_only_other else name, **self.params)
         return self.say.format(value, spec)

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
+
+.PHONY: install demo test lint chromium test-long bench screenshot docs pins
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "coachbench needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
+	@echo "Installing coachbench into .venv" >&2
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	@$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt -e .
+	@touch $@
+
+demo: install
+	@$(BIN)/coachbench demo
+
+test: lint chromium
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --quiet .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/marimo check --strict notebooks
+
+# The browser tests use the system's Chromium, and a font that has Hangul.
+chromium: install
+	@$(BIN)/python -m tests.chromium \
+	|| { command -v apt-get >/dev/null && $(SUDO) apt-get update -qq \
+		&& $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium fonts-noto-cjk >/dev/null; } \
+	|| { echo "The browser tests need Chromium, which could not be installed. Install it (sudo apt-get install chromium;" \
+		"sudo dnf install chromium; brew install --cask google-chrome), or set CHROMIUM to its path." >&2; exit 1; }
+
+test-long: install
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/test_reading_tables.py
+
+bench: chromium
+	$(BIN)/python -m tests.benchmarks.batch
+	$(BIN)/python -m tests.benchmarks.screens
+
+screenshot: chromium
+	$(BIN)/python -m tests.docs.screenshot
+
+docs: install
+	$(BIN)/python -m tests.docs.generated
+
+pins: install
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt

@@ -1,0 +1,55 @@
+"""Customers: the list, and one customer's overview, days and terms."""
+
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="full", app_title="coachbench")
+
+with app.setup:
+    import marimo as mo
+
+    from workbench.web import cells
+    from workbench.web.customers.screen import CustomersScreen
+
+
+@app.cell
+def open_page():
+    screen = cells.opened(CustomersScreen)
+    get_screen, redraw = mo.state(screen)
+    return get_screen, redraw, screen
+
+
+@app.cell
+def listen(redraw, screen):
+    # This cell never reads the state, so its controls outlive every redraw.
+    commands = cells.channels(screen, redraw)
+    cells.hidden(commands)
+    return
+
+
+@app.cell
+def navigation_bar(get_screen):
+    mo.Html(get_screen().bar_html())
+    return
+
+
+@app.cell
+def customer_list(get_screen):
+    mo.Html(get_screen().list_html())
+    return
+
+
+@app.cell
+def customer(get_screen):
+    mo.Html(get_screen().detail_html())
+    return
+
+
+@app.cell
+def notice(get_screen):
+    mo.Html(get_screen().notice_html())
+    return
+
+
+if __name__ == "__main__":
+    app.run()

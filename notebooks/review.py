@@ -1,0 +1,55 @@
+"""Review: the queue by urgency, and beside it one card to decide."""
+
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="full", app_title="coachbench")
+
+with app.setup:
+    import marimo as mo
+
+    from workbench.web import cells
+    from workbench.web.review.screen import ReviewScreen
+
+
+@app.cell
+def open_page():
+    screen = cells.opened(ReviewScreen)
+    get_screen, redraw = mo.state(screen)
+    return get_screen, redraw, screen
+
+
+@app.cell
+def listen(redraw, screen):
+    # This cell never reads the state, so its controls outlive every redraw.
+    commands = cells.channels(screen, redraw)
+    cells.hidden(commands)
+    return
+
+
+@app.cell
+def navigation_bar(get_screen):
+    mo.Html(get_screen().bar_html())
+    return
+
+
+@app.cell
+def queue(get_screen):
+    mo.Html(get_screen().queue_html())
+    return
+
+
+@app.cell
+def card(get_screen):
+    mo.Html(get_screen().card_html())
+    return
+
+
+@app.cell
+def notice(get_screen):
+    mo.Html(get_screen().notice_html())
+    return
+
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,184 @@
+"""`coachbench customer`: registration, and later changes to a customer's authority."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from pipelines.records.authority import Purpose
+from workbench.cli.options import By, Key, Reason, parse_day
+from workbench.cli.shell import Shell, shell_of
+
+app = typer.Typer()
+customer_app = typer.Typer(no_args_is_help=True, help="Register and change customers.")
+app.add_typer(customer_app, name="customer")
+
+CustomerFile = Annotated[Path, typer.Argument(metavar="FILE", help="A customer, in TOML.")]
+
+
+@customer_app.command()
+def add(ctx: typer.Context, file: CustomerFile, by: By = None) -> None:
+    """Register a customer."""
+    from workbench.roster.enrolment import register
+    from workbench.roster.form import read_customer_form
+
+    shell = shell_of(ctx)
+    form = read_customer_form(file)
+    [enrolled] = register(shell.home, [form], shell.actor(by))
+    shell.note_access(enrolled.ledgers)
+    _report(shell, enrolled.is_new, "cli.registered", key=form.key, name=form.name)
+
+
+@customer_app.command()
+def update(
+    ctx: typer.Context,
+    key: Key,
+    file: CustomerFile,
+    replace_program: Annotated[
+        bool, typer.Option("--replace-program", help="Let the file replace the current baseline.")
+    ] = False,
+    by: By = None,
+) -> None:
+    """Make a file the customer's terms. A consent that it leaves out is withdrawn."""
+    from workbench.roster import enrolment
+    from workbench.roster.form import read_customer_form
+    from workbench.wording.customers import change_line
+
+    shell = shell_of(ctx)
+    form = read_customer_form(file)
+    changes = enrolment.update(
+        shell.home, shell.customer(key).id, form, shell.actor(by), replaces_program=replace_program
+    )
+    _report(shell, bool(changes), "cli.updated", key=key)
+    for change in changes:
+        shell.print(f"- {change_line(shell.say, change)}")
+
+
+@customer_app.command("list")
+def list_customers(ctx: typer.Context) -> None:
+    """List everyone, with their day and their active target."""
+    from pipelines.history.customer import Damaged, read_customers
+    from workbench.wording.customers import program_day_text, targets_text
+
+    shell = shell_of(ctx)
+    say, today = shell.say, shell.home.today()
+    rows = []
+    for each in read_customers(shell.everyone()):
+        if isinstance(each, Damaged):
+            rows.append([each.key, say("reason.ledger_damaged"), "", ""])
+        else:
+            active = targets_text(say, each.timeline.average_on(today))
+            rows.append(
+                [each.key, each.authority.profile.name, program_day_text(say, each, today), active]
+            )
+    if not rows:
+        shell.tell("cli.no_customers")
+        return
+    shell.table([say(f"column.{name}") for name in ("key", "name", "day", "targets")], rows)
+
+
+@customer_app.command()
+def show(ctx: typer.Context, key: Key) -> None:
+    """Show a customer's terms, open safety flags and conflicts."""
+    from pipelines.history.customer import read_customer
+    from workbench.wording.customers import alert_lines, fork_sides, terms_lines
+
+    shell = shell_of(ctx)
+    customer = read_customer(shell.customer(key))
+    say, today = shell.say, shell.home.today()
+    lines = [*terms_lines(say, customer, today), *alert_lines(say, customer, today)]
+    shell.table(["", ""], [*lines, *fork_sides(say, customer).items()])
+
+
+@customer_app.command()
+def pause(ctx: typer.Context, key: Key, by: By = None) -> None:
+    """Stop proposals and messages for a customer."""
+    from workbench.roster.standing import set_paused
+
+    shell = shell_of(ctx)
+    _report(
+        shell, set_paused(shell.home, shell.customer(key), True, shell.actor(by)), "done_to.paused"
+    )
+
+
+@customer_app.command()
+def resume(ctx: typer.Context, key: Key, by: By = None) -> None:
+    """End a pause."""
+    from workbench.roster.standing import set_paused
+
+    shell = shell_of(ctx)
+    _report(
+        shell,
+        set_paused(shell.home, shell.customer(key), False, shell.actor(by)),
+        "done_to.resumed",
+    )
+
+
+@customer_app.command()
+def extend(
+    ctx: typer.Context,
+    key: Key,
+    through: Annotated[
+        date | None, typer.Option(parser=parse_day, metavar="DAY", help="By default, D+84.")
+    ] = None,
+    by: By = None,
+) -> None:
+    """Record the customer's approval to go on past D+28."""
+    from workbench.roster import standing
+
+    shell = shell_of(ctx)
+    _report(
+        shell,
+        standing.extend(shell.home, shell.customer(key), through, shell.actor(by)),
+        "done_to.extended",
+    )
+
+
+@customer_app.command()
+def withdraw(ctx: typer.Context, key: Key, consent: Purpose, by: By = None) -> None:
+    """Record that a consent is withdrawn. What it covers stops at once."""
+    from workbench.roster.standing import withdraw_consent
+
+    shell = shell_of(ctx)
+    changed = withdraw_consent(shell.home, shell.customer(key), consent, shell.actor(by))
+    _report(shell, changed, "done_to.withdrawn", purpose=consent)
+
+
+@customer_app.command()
+def flag(
+    ctx: typer.Context,
+    key: Key,
+    sign: Annotated[str, typer.Argument(help="What you heard or saw, in a few words.")],
+    by: By = None,
+) -> None:
+    """Record a safety signal. It holds all coaching until it is cleared."""
+    from workbench.diary.flags import raise_flag
+
+    shell = shell_of(ctx)
+    _report(
+        shell, raise_flag(shell.home, shell.customer(key), sign, shell.actor(by)), "done_to.flagged"
+    )
+
+
+@customer_app.command()
+def clear(
+    ctx: typer.Context, key: Key, what: Literal["flags", "medical"], reason: Reason, by: By = None
+) -> None:
+    """Clear the open safety flags, or record a medical clearance."""
+    from workbench.diary.flags import clear_flags
+    from workbench.roster.standing import clear_medically
+
+    shell = shell_of(ctx)
+    ledgers, actor = shell.customer(key), shell.actor(by)
+    if what == "flags":
+        signs = clear_flags(shell.home, ledgers, reason, actor)
+        _report(shell, bool(signs), "done_to.flags_cleared", signs=signs)
+    else:
+        _report(
+            shell, clear_medically(shell.home, ledgers, reason, actor), "done_to.medically_cleared"
+        )
+
+
+def _report(shell: Shell, changed: bool, phrase: str, /, **params: object) -> None:
+    shell.tell(phrase if changed else "cli.nothing_changed", **params)

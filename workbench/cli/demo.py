@@ -1,0 +1,54 @@
+"""The demo from start to finish: the practice, the sandbox, the bridge and the apps."""
+
+import os
+import secrets
+from typing import Final
+
+import httpx
+
+from pipelines.history.customer import read_customer
+from pipelines.ledger.home import Home
+from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess, running_sandbox
+from workbench.cli.serving import serve_site, stopped_by_a_signal
+from workbench.cli.shell import Shell
+from workbench.demo.building import BY, build_demo
+from workbench.demo.cast import SHOWCASE
+from workbench.practice import features
+from workbench.practice.settings import default_home_path
+from workbench.practice.staff import add_staff
+from workbench.web.site import Demo, Site
+
+_TOKEN: Final = "1:sandbox"
+_TEST_CHAT: Final = 1
+
+
+def run_demo(shell: Shell, customers: int, port: int | None) -> None:
+    """Without a port, it only builds."""
+    path = shell.home_path if shell.named_home else default_home_path().with_name("coachbench-demo")
+    home = build_demo(path, customers, lambda crowd: shell.progress(crowd, "demo.building"))
+    with stopped_by_a_signal(), running_sandbox() as sandbox_url:
+        # Whatever token the environment holds, the demo's bridge never sees it.
+        environment = {**os.environ, TOKEN_VARIABLE: _TOKEN, API_VARIABLE: sandbox_url}
+        bridge = BridgeProcess(home, shell.say.language, environment)
+        bridge.send_test_message(_TEST_CHAT, BY, shell.say.language)
+        features.enable(home, "delivery", BY)
+        shell.warn(shell.say("demo.built", count=customers, path=home.path))
+        if port is not None:
+            _name_the_chats(home, sandbox_url, shell.say("demo.operator"))
+            operator = add_staff(
+                home, shell.say("demo.operator"), "operator", secrets.token_urlsafe(), BY
+            )
+            serve_site(
+                shell, Site(home, bridge, demo=Demo(operator, sandbox_url)), "127.0.0.1", port
+            )
+
+
+def _name_the_chats(home: Home, sandbox_url: str, operator: str) -> None:
+    titles = {_TEST_CHAT: operator}
+    for ledgers in home.customers()[: len(SHOWCASE)]:
+        authority = read_customer(ledgers).authority
+        if authority.destination:
+            titles[authority.destination.chat_id] = authority.profile.name
+    with httpx.Client(base_url=sandbox_url, trust_env=False) as sandbox:
+        for chat_id, title in titles.items():
+            sandbox.post("/sandbox/chats", json={"id": chat_id, "title": title}).raise_for_status()

@@ -1,0 +1,187 @@
+"""Commands on customers' days: import, look, correct and mark."""
+
+from datetime import date
+from typing import Annotated, Final
+
+import typer
+
+from pipelines.importers.options import ReadOptions
+from pipelines.records.observations import MARKS, Mark, Marked
+from workbench.cli.options import (
+    AsJson,
+    AsOf,
+    By,
+    DateOrderOption,
+    IntakeDayOption,
+    Key,
+    KnownAt,
+    LogFiles,
+    Reason,
+    WeightUnitOption,
+    parse_day,
+    parse_kilograms,
+)
+from workbench.cli.shell import shell_of
+
+app = typer.Typer()
+
+_CLEARABLE: Final = {
+    "weight": "weight_g",
+    "kcal": "energy_kcal",
+    "protein": "protein_g",
+    "carbs": "carbs_g",
+    "fat": "fat_g",
+}
+
+
+@app.command("import")
+def import_files(
+    ctx: typer.Context,
+    files: LogFiles,
+    customer: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", help="Whose rows they are, if the file does not say."),
+    ] = None,
+    weight_unit: WeightUnitOption = None,
+    date_order: DateOrderOption = None,
+    intake_day: IntakeDayOption = "same",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be imported.")
+    ] = False,
+    by: By = None,
+) -> None:
+    """Append the observations in log files. Importing a file again adds only what is new."""
+    from workbench.cli.logs import read_logs
+    from workbench.diary.imports import import_logs
+
+    shell = shell_of(ctx)
+    home, say = shell.home, shell.say
+    options = ReadOptions(weight_unit=weight_unit, date_order=date_order, intake_day=intake_day)
+    logs = read_logs(shell, files, options)
+    shares = import_logs(home, logs, customer, shell.actor(by), dry_run=dry_run)
+    for log in logs:
+        columns = [f"{say(f'field.{field}')} ← {header}" for field, header in log.columns.items()]
+        shell.tell("cli.columns_read", file=log.name, columns=columns)
+        if log.ignored:
+            shell.tell("cli.columns_ignored", file=log.name, columns=log.ignored)
+    headers = [
+        say(f"column.{name}")
+        for name in ("key", "first", "last", "new", "different", "already_there")
+    ]
+    rows = [
+        [
+            each.key,
+            *map(
+                str, (each.first_day, each.last_day, each.new, each.different, each.already_there)
+            ),
+        ]
+        for each in shares
+    ]
+    shell.table(headers, rows, align=" ==>>>")
+    for each in shares:
+        shell.note_access(each.ledgers)
+        if each.problem:
+            shell.warn(f"{each.key}: {say.finding(each.problem)}")
+    shell.tell(
+        "cli.dry_run" if dry_run else "cli.imported",
+        count=sum(each.new + each.different for each in shares),
+    )
+    if all(each.problem for each in shares):
+        raise typer.Exit(1)
+
+
+@app.command()
+def days(
+    ctx: typer.Context,
+    key: Key,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a customer's days, from their first observation to their last."""
+    from workbench.cli.day_rows import day_rows
+    from workbench.diary.days import recorded_days
+    from workbench.wording.days import DAY_COLUMNS, day_cells
+
+    shell = shell_of(ctx)
+    frame = recorded_days(shell.home, shell.customer(key), as_of, known_at)
+    if as_json:
+        shell.json(day_rows(frame))
+    elif frame.is_empty():
+        shell.tell("cli.no_days", key=key)
+    else:
+        headers = [shell.say(f"column.{name}") for name in DAY_COLUMNS]
+        shell.table(headers, day_cells(shell.say, frame), align="=>>>>>>")
+
+
+@app.command()
+def correct(
+    ctx: typer.Context,
+    key: Key,
+    day: Annotated[date, typer.Argument(parser=parse_day, metavar="DAY")],
+    weight: Annotated[int | None, typer.Option(parser=parse_kilograms, metavar="KG")] = None,
+    kcal: int | None = None,
+    protein: int | None = None,
+    carbs: int | None = None,
+    fat: int | None = None,
+    clear: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VALUE", help=f"Make unknown: {', '.join(_CLEARABLE)} or all."),
+    ] = None,
+    by: By = None,
+) -> None:
+    """Enter or correct a day's weight and intake. The old value stays in the ledger."""
+    from workbench.diary.entries import correct_day
+
+    shell = shell_of(ctx)
+    cleared = list(_CLEARABLE) if clear == ["all"] else clear or []
+    if not set(cleared) <= set(_CLEARABLE):
+        raise typer.BadParameter(
+            f"Choose from {', '.join(_CLEARABLE)} or all.", param_hint="--clear"
+        )
+    given = dict(zip(_CLEARABLE.values(), (weight, kcal, protein, carbs, fat), strict=True))
+    values: dict[str, int | None] = {_CLEARABLE[name]: None for name in cleared}
+    values |= {name: value for name, value in given.items() if value is not None}
+    if not values:
+        raise typer.BadParameter("Give a value, such as --weight 72.4, or --clear one.")
+    changed = correct_day(shell.home, shell.customer(key), day, values, shell.actor(by))
+    shell.tell("done_to.day_recorded" if changed else "cli.nothing_changed", day=day)
+
+
+@app.command()
+def mark(
+    ctx: typer.Context,
+    key: Key,
+    mark: Annotated[Mark, typer.Argument(metavar="MARK", help=", ".join(MARKS))],
+    first: Annotated[date, typer.Argument(parser=parse_day, metavar="FROM")],
+    last: Annotated[date | None, typer.Argument(parser=parse_day, metavar="[TO]")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the mark back.")] = False,
+    by: By = None,
+) -> None:
+    """Mark days that are not ordinary, or confirm a value that only looks wrong."""
+    from workbench.diary.marks import mark_days
+
+    shell = shell_of(ctx)
+    marked = Marked(mark=mark, day=first, last_day=last or first, removed=remove)
+    changed = mark_days(shell.home, shell.customer(key), marked, shell.actor(by))
+    phrase = "done_to.unmarked" if remove else "done_to.marked"
+    count = (marked.last_day - first).days + 1
+    shell.tell(phrase if changed else "cli.nothing_changed", mark=mark, day=first, count=count)
+
+
+@app.command()
+def resolve(
+    ctx: typer.Context,
+    key: Key,
+    reason: Reason,
+    keep: Annotated[
+        str | None, typer.Option(metavar="ID", help="The side of a fork that is right.")
+    ] = None,
+    by: By = None,
+) -> None:
+    """Set aside the corrections that conflict. `customer show` lists them."""
+    from workbench.diary.entries import resolve_conflicts
+
+    shell = shell_of(ctx)
+    count = resolve_conflicts(shell.home, shell.customer(key), keep, reason, shell.actor(by))
+    shell.tell("done_to.resolved" if count else "cli.nothing_changed", count=count)

@@ -1,0 +1,58 @@
+"""Commands that start the apps."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from workbench.cli.options import Port
+from workbench.cli.shell import shell_of
+
+
+def _root_url(text: str) -> str:
+    root = text.lower().rstrip("/")
+    if not re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", root):
+        raise typer.BadParameter("Write it with no path, as https://coach.example.com.")
+    return root
+
+
+def demo(
+    ctx: typer.Context,
+    customers: Annotated[
+        int, typer.Option(min=1, max=100_000, metavar="N", help="How many to simulate.")
+    ] = 12,
+    serve: Annotated[bool, typer.Option(help="Start the apps, the bridge and the sandbox.")] = True,
+    port: Port = 0,
+) -> None:
+    """Build a demo practice of simulated customers, and print a link that opens it."""
+    from workbench.cli.demo import run_demo
+
+    run_demo(shell_of(ctx), customers, port if serve else None)
+
+
+def serve(
+    ctx: typer.Context,
+    port: Port = 8740,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
+    ] = "127.0.0.1",
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            parser=_root_url, metavar="URL", help="Where people reach it, if not on this machine."
+        ),
+    ] = None,
+) -> None:
+    """Serve the apps behind a login, and keep the bridge running if there is a token."""
+    from pipelines.ledger.home import Home
+    from workbench.bridge_process import BridgeProcess
+    from workbench.cli.serving import serve_site, stopped_by_a_signal
+    from workbench.practice.settings import create_home
+    from workbench.web.site import Site
+
+    shell = shell_of(ctx)
+    if not Home.is_at(shell.home_path):
+        shell.warn(shell.say("serve.home_made", path=create_home(shell.home_path).path))
+    site = Site(shell.home, BridgeProcess(shell.home, shell.say.language), public_url=public_url)
+    with stopped_by_a_signal():
+        serve_site(shell, site, host, port)

@@ -1,0 +1,43 @@
+"""Puts the commands together."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from workbench.cli import analyze, customers, deliveries, diary, launch, practice, review, staff
+from workbench.cli.options import By, HomePath, Lang
+from workbench.cli.shell import Commands, Shell
+
+app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"coachbench {version('coachbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def coachbench(
+    ctx: typer.Context,
+    home: HomePath = None,
+    lang: Lang = None,
+    by: By = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Trends, plans and their review, for a nutrition coaching practice. Try `coachbench demo`."""
+    ctx.obj = Shell(home, lang, by)
+
+
+app.command()(launch.demo)
+app.command()(launch.serve)
+app.command()(analyze.analyze)
+for commands in (practice, staff, customers, diary, review, deliveries):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    app()

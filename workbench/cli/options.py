@@ -1,0 +1,82 @@
+"""The arguments and options that several commands share."""
+
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipelines.importers.options import DateOrder, IntakeDay, WeightUnit
+from pipelines.records.units import KST, Language, scaled
+
+
+def parse_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a day. Write it as 2026-12-25.") from None
+
+
+def parse_moment(text: str) -> datetime:
+    """A time without an offset is Seoul's."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a time. Write it as 2026-12-25T14:30.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=KST)
+
+
+def parse_kilograms(text: str) -> int:
+    try:
+        return scaled(Decimal(text), 1_000)
+    except (InvalidOperation, ArithmeticError, ValueError):
+        raise typer.BadParameter(f"{text!r} is not a weight. Write it in kg, as 72.4.") from None
+
+
+HomePath = Annotated[
+    Path | None,
+    typer.Option("--home", envvar="COACHBENCH_HOME", metavar="DIR", help="The practice's folder."),
+]
+Lang = Annotated[
+    Language | None,
+    typer.Option("--lang", envvar="COACHBENCH_LANG", help="The language to answer in."),
+]
+By = Annotated[
+    str | None,
+    typer.Option("--by", metavar="NAME", help="Who is acting; by default, the system user."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Key = Annotated[str, typer.Argument(metavar="KEY", help="The customer's key.")]
+RevisionId = Annotated[
+    str, typer.Argument(metavar="REVISION", help="A revision's id, from `queue`.")
+]
+Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the record.")]
+OptionalReason = Annotated[
+    str | None, typer.Option("--reason", metavar="TEXT", help="Why, for the record.")
+]
+AsOf = Annotated[
+    date | None,
+    typer.Option("--as-of", parser=parse_day, metavar="DAY", help="Use the days up to this one."),
+]
+KnownAt = Annotated[
+    datetime | None,
+    typer.Option(
+        "--known-at", parser=parse_moment, metavar="TIME", help="Drop all that was recorded later."
+    ),
+]
+Port = Annotated[
+    int, typer.Option("--port", min=0, max=65_535, help="The port; 0 picks a free one.")
+]
+
+LogFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV or xlsx files.")]
+WeightUnitOption = Annotated[
+    WeightUnit | None, typer.Option("--weight-unit", help="The unit of weights that state none.")
+]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option("--date-order", help="The order of dates that could be read two ways."),
+]
+IntakeDayOption = Annotated[
+    IntakeDay, typer.Option("--intake-day", help="`before`: a row's intake is the previous day's.")
+]

@@ -1,0 +1,157 @@
+"""A command's surroundings: its home, its language, who is acting, and where output goes.
+
+Results go to standard output, and everything else to standard error. Text is never read as markup.
+"""
+
+import getpass
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+import msgspec
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+from typer.core import TyperGroup
+
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.findings import Refusal
+from pipelines.records.units import Language
+from workbench.inputs import one_line
+from workbench.practice.access_log import record_access
+from workbench.practice.settings import default_home_path, read_settings
+from workbench.wording.phrases import Phrases
+
+T = TypeVar("T")
+
+_CONTROL: Final = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_COMMAND: Final = "coachbench.command"
+_PIPED_WIDTH: Final = 160
+
+
+@dataclass(frozen=True)
+class Shell:
+    named_home: Path | None
+    named_language: Language | None
+    named_actor: str | None = None
+    _touched: list[str | None] = field(default_factory=list)
+
+    @property
+    def home_path(self) -> Path:
+        return (self.named_home or default_home_path()).expanduser().absolute()
+
+    @cached_property
+    def home(self) -> Home:
+        home = Home.open(self.home_path)
+        read_settings(home.path)  # so that a slip in them is reported, and not just ignored
+        return home
+
+    @cached_property
+    def say(self) -> Phrases:
+        """In the language that was asked for, or else the home's, or else the system's."""
+        language = self.named_language
+        with suppress(Refusal, OSError):
+            language = language or read_settings(self.home_path).language
+        system = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
+        return Phrases(language or ("ko" if system.startswith("ko") else "en"))
+
+    def actor(self, by: str | None) -> str:
+        return one_line(by or self.named_actor or getpass.getuser(), "by")
+
+    def customer(self, key: str) -> Ledgers:
+        return self.note_access(self.home.customer(key))
+
+    def everyone(self) -> list[Ledgers]:
+        self._touched.append(None)
+        return self.home.customers()
+
+    def revision(self, identity: str) -> str:
+        """The id as it is, once its customer has been noted for the access log."""
+        self.note_access(self.home.owner_of(identity))
+        return identity
+
+    def note_access(self, ledgers: Ledgers) -> Ledgers:
+        self._touched.append(ledgers.id)
+        return ledgers
+
+    def log_access(self, ctx: typer.Context) -> None:
+        """For a command that has succeeded: a refusal has shown nothing, and writes nothing."""
+        action = " ".join(["coachbench", *ctx.command_path.split()[1:]])
+        for customer in dict.fromkeys(self._touched):
+            record_access(self.home, self.actor(ctx.params.get("by")), "", action, customer)
+
+    def print(self, text: str = "", style: str = "") -> None:
+        _console().print(_plain(text, style), soft_wrap=True)
+
+    def tell(self, name: str, /, **params: object) -> None:
+        self.print(self.say(name, **params))
+
+    def warn(self, text: str) -> None:
+        _console(stderr=True).print(_plain(text), soft_wrap=True)
+
+    def json(self, value: object) -> None:
+        typer.echo(msgspec.json.encode(value))
+
+    def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> None:
+        """`align` has a character for each column: `>` for numbers, `=` for what must not wrap."""
+        table = Table(
+            box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False, pad_edge=False
+        )
+        for header, way in zip(headers, align.ljust(len(headers)), strict=True):
+            justify: Any = "right" if way == ">" else "left"
+            table.add_column(_plain(header), justify=justify, no_wrap=way == "=", overflow="fold")
+        for row in rows:
+            table.add_row(*map(_plain, row))
+        _console().print(table)
+
+    def progress(self, items: Sequence[T], name: str) -> Iterable[T]:
+        console = _console(stderr=True)
+        quiet = not console.is_terminal
+        return track(items, self.say(name), console=console, transient=True, disable=quiet)
+
+
+class Commands(TyperGroup):
+    """An expected failure is a sentence and exit status 1, with no traceback."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+            if command := ctx.meta.get(_COMMAND):
+                shell_of(ctx).log_access(command)
+        except Refusal as refusal:
+            _refuse(ctx.obj, refusal)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            _refuse(
+                ctx.obj, Refusal("system_error", path=str(error.filename), cause=error.strerror)
+            )
+
+
+def shell_of(ctx: typer.Context) -> Shell:
+    ctx.meta.setdefault(_COMMAND, ctx)
+    shell: Shell = ctx.obj
+    return shell
+
+
+def _refuse(shell: Shell, refusal: Refusal) -> None:
+    shell.warn(shell.say.refusal(refusal))
+    raise typer.Exit(1)
+
+
+def _console(*, stderr: bool = False) -> Console:
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, width=None if is_terminal else _PIPED_WIDTH)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub(" ", text), style)

@@ -1,0 +1,163 @@
+"""Prints candidates, revisions and the queue, for people or as JSON."""
+
+from collections.abc import Iterable, Sequence
+
+from pipelines.candidates.decide import decide
+from pipelines.history.customer import Damaged
+from pipelines.history.practice import Practice
+from pipelines.history.revisions import Tracked
+from workbench.case import read_case
+from workbench.cli.documents import candidate_document, revision_document, unrecorded_document
+from workbench.cli.shell import Shell
+from workbench.outbox.status import bridge_is_running, status_of
+from workbench.queue.items import Item, summary
+from workbench.review.checks import blocks
+from workbench.review.looking import Look
+from workbench.review.proposals import Run
+from workbench.review.transitions import Outcome
+from workbench.wording.explaining import Explained
+from workbench.wording.history import delivery_text, outcome_text, step_lines
+
+
+def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:
+    _warn_of_damage(shell, look.damaged)
+    if as_json:
+        shell.json([candidate_document(each) for each in look.candidates])
+    elif not look.candidates:
+        shell.tell("cli.no_customers")
+    elif len(look.candidates) == 1:
+        _show_evidence(shell, Explained.of_candidate(shell.say, look.candidates[0]))
+    else:
+        explained = [Explained.of_candidate(shell.say, each) for each in look.candidates]
+        rows = [
+            [each.candidate.customer, each.program_day, each.verdict, each.reason_labels]
+            for each in explained
+        ]
+        shell.table(_headers(shell, "key", "day", "decision", "reasons"), rows)
+
+
+def show_run(shell: Shell, run: Run, as_json: bool) -> None:
+    _warn_of_damage(shell, run.damaged)
+    if as_json:
+        unrecorded = map(unrecorded_document, decide(run.damaged, Practice(), shell.home.today()))
+        shell.json([*(revision_document(shell.home, each) for each in run.proposed), *unrecorded])
+        return
+    rows = []
+    for tracked in run.proposed:
+        told = Explained.of_revision(shell.say, tracked.content)
+        rows.append([told.candidate.customer, told.verdict, told.reason_labels, tracked.id])
+    if rows:
+        shell.table(_headers(shell, "key", "decision", "reasons", "revision"), rows, align="   =")
+    shell.tell("did.run" if rows else "did.run_nothing", count=len(rows))
+
+
+def show_queue(shell: Shell, items: list[Item], as_json: bool) -> None:
+    if as_json:
+        revisions = [item.tracked for item in items if item.tracked and item.tracked.is_open]
+        shell.json([revision_document(shell.home, each) for each in revisions])
+        return
+    if not items:
+        shell.tell("cli.queue_empty")
+        return
+    say = shell.say
+    rows = [
+        [
+            say(f"group.{item.group}"),
+            item.key,
+            summary(say, item),
+            item.tracked.id if item.tracked else "",
+        ]
+        for item in items
+    ]
+    shell.table(_headers(shell, "group", "key", "what", "revision"), rows, align="   =")
+
+
+def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
+    case = read_case(shell.home, shell.home.owner_of(revision_id))
+    tracked = case.revision(revision_id)
+    if as_json:
+        shell.json(revision_document(shell.home, tracked))
+        return
+    _show_content(shell, tracked)
+    if (
+        tracked.content.message
+        and (tracked.is_open or tracked.state == "activated")
+        and not tracked.may_have_arrived
+    ):
+        _section(shell, "cli.blocked", [shell.say.finding(each) for each in blocks(case, tracked)])
+    if tracked.delivery:
+        status = status_of(shell.home, tracked.delivery)
+        _section(shell, "cli.delivery", [delivery_text(shell.say, tracked.delivery, status)])
+    _table(shell, "cli.history", step_lines(shell.say, tracked))
+
+
+def show_draft(shell: Shell, outcome: Outcome, as_json: bool) -> None:
+    told = Explained.of_revision(shell.say, outcome.tracked.content)
+    if as_json:
+        for warning in told.warnings:
+            shell.warn(warning)
+        shell.json(revision_document(shell.home, outcome.tracked))
+        return
+    _show_content(shell, outcome.tracked)
+    shell.print()
+    shell.tell(
+        "cli.drafted" if outcome.changed else "cli.draft_exists", revision=outcome.tracked.id
+    )
+
+
+def show_step(shell: Shell, action: str, outcome: Outcome, as_json: bool) -> None:
+    tracked = outcome.tracked
+    if action == "reissue":
+        show_draft(shell, outcome, as_json)
+        return
+    status = status_of(shell.home, tracked.delivery)
+    sentence = outcome_text(shell.say, action, tracked, outcome.changed, status)
+    if as_json:
+        shell.warn(sentence)
+        shell.json(revision_document(shell.home, tracked))
+    else:
+        shell.print(sentence)
+    if action == "send" and status == "waiting" and not bridge_is_running(shell.home):
+        shell.warn(shell.say("cli.bridge_not_running"))
+
+
+def _show_content(shell: Shell, tracked: Tracked) -> None:
+    revision = tracked.content
+    shell.tell("cli.revision", revision=tracked.id, kind=revision.kind, state=tracked.state)
+    _show_evidence(shell, Explained.of_revision(shell.say, revision))
+    if revision.message:
+        _section(shell, "cli.message", [revision.message], bullet="")
+
+
+def _show_evidence(shell: Shell, told: Explained) -> None:
+    shell.print(f"{told.candidate.customer} · {told.program_day} · {told.candidate.as_of}")
+    shell.print(told.headline, style="bold")
+    _section(shell, "cli.reasons", [f"{why} {remedy}".strip() for why, remedy in told.reasons])
+    _section(shell, "cli.warnings", told.warnings)
+    if told.comparison:
+        shell.print()
+        rows = [[each.label, each.before, each.after, each.change] for each in told.comparison]
+        shell.table(["", *_headers(shell, "current", "proposed", "change")], rows, align=" >>>")
+    _table(shell, "cli.facts", told.facts)
+    _table(shell, "cli.working", told.working)
+
+
+def _section(shell: Shell, title: str, lines: Sequence[str], bullet: str = "- ") -> None:
+    if lines:
+        shell.print(f"\n{shell.say(title)}", style="bold")
+        shell.print("\n".join(bullet + line for line in lines))
+
+
+def _table(shell: Shell, title: str, rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        shell.print(f"\n{shell.say(title)}", style="bold")
+        shell.table([""] * len(rows[0]), rows)
+
+
+def _headers(shell: Shell, *names: str) -> list[str]:
+    return [shell.say(f"column.{name}") for name in names]
+
+
+def _warn_of_damage(shell: Shell, damaged: Iterable[Damaged]) -> None:
+    for each in damaged:
+        shell.warn(f"{each.key}: {shell.say.refusal(each.damage)}")

@@ -1,0 +1,77 @@
+"""`coachbench staff`: the accounts that can log in to the apps."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from pipelines.history.practice import read_practice
+from pipelines.records.practice import Role
+from workbench.cli.options import By
+from workbench.cli.shell import Shell, shell_of
+from workbench.practice import staff
+
+app = typer.Typer()
+staff_app = typer.Typer(no_args_is_help=True, help="Accounts for the apps.")
+app.add_typer(staff_app, name="staff")
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The name that they log in with.")]
+
+
+@staff_app.command()
+def add(
+    ctx: typer.Context,
+    name: Name,
+    role: Annotated[Role, typer.Option(help="An operator can do everything; a coach only reads.")],
+    by: By = None,
+) -> None:
+    """Make an account. The password comes from a prompt, or from standard input."""
+    shell = shell_of(ctx)
+    added = staff.add_staff(shell.home, name, role, _password(shell), shell.actor(by))
+    shell.tell("done_to.staff_added", name=added.name)
+
+
+@staff_app.command()
+def password(ctx: typer.Context, name: Name, by: By = None) -> None:
+    """Set a new password, which logs the account out everywhere."""
+    shell = shell_of(ctx)
+    member = staff.staff_named(read_practice(shell.home), name)
+    staff.change_staff(
+        shell.home,
+        member.id,
+        shell.actor(by),
+        role=member.role,
+        telegram_id=member.telegram_id,
+        password=_password(shell),
+    )
+    shell.tell("done_to.staff_changed", name=member.name)
+
+
+@staff_app.command()
+def remove(ctx: typer.Context, name: Name, by: By = None) -> None:
+    """Remove an account. It takes effect on pages that are open."""
+    shell = shell_of(ctx)
+    member = staff.staff_named(read_practice(shell.home), name)
+    staff.remove_staff(shell.home, member.id, shell.actor(by))
+    shell.tell("done_to.staff_removed", name=member.name)
+
+
+@staff_app.command("list")
+def list_staff(ctx: typer.Context) -> None:
+    """List the accounts."""
+    shell = shell_of(ctx)
+    members = read_practice(shell.home).staff.values()
+    if members:
+        shell.table(["", ""], [(each.name, shell.say(f"role.{each.role}")) for each in members])
+    else:
+        shell.tell("cli.no_staff")
+
+
+def _password(shell: Shell) -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline(4 * staff.PASSWORD_CHARACTERS[1]).rstrip("\r\n")
+    return str(
+        typer.prompt(
+            shell.say("label.password"), hide_input=True, confirmation_prompt=True, err=True
+        )
+    )

@@ -1,0 +1,1 @@
+"""A practice of simulated customers. Their records are invented; their decisions are not."""

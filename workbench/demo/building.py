@@ -1,0 +1,123 @@
+"""Builds the demo's home with the same functions as a real practice uses, on a moving clock."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any, Final
+
+from pipelines.candidates.policy import SHIPPED
+from pipelines.history.customer import read_customer
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.rows import Entry
+from pipelines.records.findings import Refusal
+from pipelines.records.observations import Marked, Observed
+from pipelines.records.units import KST, ONE_DAY
+from workbench.demo.cast import CROWD_PROGRAM_DAY, SHOWCASE, Character, crowd
+from workbench.demo.checkins import Mornings
+from workbench.diary.marks import mark_days
+from workbench.outbox.status import bridge_is_running
+from workbench.practice import features
+from workbench.practice.policy import approve_policy
+from workbench.practice.settings import create_home
+from workbench.review import deciding, delivering, proposals
+from workbench.roster.enrolment import register
+
+BY: Final = "demo"
+_LABEL: Final = "DEMO"
+_BEFORE_EVERYTHING: Final = timedelta(days=CROWD_PROGRAM_DAY + 1)
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+
+
+def is_demo(path: Path) -> bool:
+    return (path / _LABEL).is_file()
+
+
+def build_demo(path: Path, customers: int, progress: Progress = iter) -> Home:
+    """Replaces an earlier demo at `path`, and refuses to touch anything else."""
+    _clear(path)
+    home = create_home(path)
+    disk.replace(
+        path / _LABEL, b"Every customer here is invented. `coachbench demo` replaces this folder.\n"
+    )
+    opening_day = _on(home, home.today() - _BEFORE_EVERYTHING)
+    approve_policy(opening_day, SHIPPED, BY)
+    for feature in ("candidates", "activation", "hand_over"):
+        features.enable(opening_day, feature, BY)
+
+    showcase = SHOWCASE[:customers]
+    for character, ledgers in zip(
+        showcase, _registered(home, showcase, first_number=1), strict=True
+    ):
+        _live_programme(home, character, ledgers)
+    proposals.run(home, BY)
+    if extras := crowd(customers - len(showcase)):
+        _add_crowd(home, extras, progress)
+    return home
+
+
+def _clear(path: Path) -> None:
+    if is_demo(path):
+        if Home.is_at(path) and bridge_is_running(Home(path)):
+            raise Refusal("demo_running", path=str(path))
+        shutil.rmtree(path.resolve())
+    elif path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise Refusal("demo_home_in_use", path=str(path))
+
+
+def _registered(home: Home, characters: Sequence[Character], first_number: int) -> list[Ledgers]:
+    """Before any of them starts, so that `--known-at` finds them in the past."""
+    today = home.today()
+    forms = [each.form(number, today) for number, each in enumerate(characters, first_number)]
+    first_day = min(form.program.starts_on for form in forms) - ONE_DAY
+    return [each.ledgers for each in register(_on(home, first_day), forms, BY)]
+
+
+def _live_programme(home: Home, character: Character, ledgers: Ledgers) -> None:
+    """Day by day, so that the customer eats to whatever plan they were given."""
+    today, mornings = home.today(), Mornings([character], character.seed, home.clock())
+    timeline = read_customer(ledgers).timeline
+    for days_ago in reversed(range(character.program_day)):
+        day = today - timedelta(days=days_ago)
+        target = timeline.average_on(day)
+        for entry in filter(None, mornings.live(day, [target] if target else [])):
+            _check_in(home, ledgers, [entry], now=entry.at or home.clock())
+        if days_ago in character.reviewed_days_ago:
+            _review(_on(home, day), ledgers)
+            timeline = read_customer(ledgers).timeline
+    if character.period_days_ago:
+        first, last = (today - timedelta(days=each) for each in character.period_days_ago)
+        mark_days(
+            home, ledgers, Marked(mark="period", day=first, last_day=last, by_customer=True), BY
+        )
+
+
+def _review(home: Home, ledgers: Ledgers) -> None:
+    for plan in proposals.run(home, BY, everyone=[ledgers]).proposed:
+        if plan.content.targets:
+            deciding.approve(home, plan.id, BY)
+            delivering.hand_over(home, plan.id, "KakaoTalk", BY)
+
+
+def _add_crowd(home: Home, characters: list[Character], progress: Progress) -> None:
+    """They keep to their baselines, and have no proposal yet."""
+    everyone = _registered(home, characters, first_number=len(SHOWCASE) + 1)
+    baselines = [read_customer(each).authority.programs[0].weeks[0] for each in everyone]
+    mornings = Mornings(characters, seed=len(characters), now=home.clock())
+    days = [home.today() - timedelta(days=ago) for ago in reversed(range(CROWD_PROGRAM_DAY))]
+    histories = zip(*(mornings.live(day, baselines) for day in days), strict=True)
+    for ledgers, history in progress(list(zip(everyone, histories, strict=True))):
+        _check_in(home, ledgers, list(filter(None, history)), now=home.clock())
+
+
+def _check_in(home: Home, ledgers: Ledgers, entries: list[Entry[Observed]], now: datetime) -> None:
+    with home.lock(ledgers.id) as held:
+        ledgers.observations.append(held, entries, by=BY, now=now)
+
+
+def _on(home: Home, day: date) -> Home:
+    noon = datetime.combine(day, time(12), KST)
+    return replace(home, clock=lambda: noon)

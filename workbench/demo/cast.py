@@ -1,0 +1,202 @@
+"""The demo's invented customers: a showcase of different situations, and a crowd behind it."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Final
+
+import numpy as np
+
+from pipelines.evaluation.simulator import Person
+from pipelines.records.authority import Sex
+from pipelines.records.units import KCAL_PER_KG, PROGRAM_DAYS, Language
+from workbench.roster.form import (
+    ConsentForm,
+    ConsentsForm,
+    CustomerForm,
+    ProgramForm,
+    ScheduleForm,
+    TelegramForm,
+    WeekForm,
+)
+
+CROWD_PROGRAM_DAY: Final = 80
+_FIRST_CHAT: Final = 1_000
+_LOSS: Final = (-0.75, -0.5)
+_GENTLE_LOSS: Final = (-0.5, -0.25)
+_GAIN: Final = (0.15, 0.35)
+_SPLIT: Final = ScheduleForm(mon="high", tue="medium", thu="high", fri="medium")
+_THRICE: Final = ScheduleForm(tue="medium", thu="medium", sat="high")
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    sex: Sex
+    height_cm: int
+    person: Person
+    baseline: tuple[int, int, int]  # energy, protein, fat
+    program_day: int
+    seed: int = 0
+    goal: tuple[float, float] = _LOSS
+    schedule: ScheduleForm | None = _SPLIT
+    language: Language = "ko"
+    uses_telegram: bool = True
+    reviewed_days_ago: tuple[int, ...] = ()  # when the pipeline's plan was approved and handed over
+    sleep_h: float = 7.1
+    typos: dict[int, float] = field(default_factory=dict)  # days ago: the weight that was typed
+    period_days_ago: tuple[int, int] | None = None
+    danger_sign: str | None = None  # reported this morning
+
+    def form(self, number: int, today: date) -> CustomerForm:
+        starts_on = today - timedelta(days=self.program_day - 1)
+        consent = ConsentForm(granted_on=today - timedelta(days=CROWD_PROGRAM_DAY), notice="demo")
+        chat_id = _FIRST_CHAT + number
+        energy_kcal, protein_g, fat_g = self.baseline
+        return CustomerForm(
+            key=f"demo{number:03}",
+            name=self.name,
+            language=self.language,
+            sex=self.sex,
+            birth_year=today.year - 26 - number % 20,
+            height_cm=self.height_cm,
+            weight_kg=self.person.weight_kg,
+            consent=ConsentsForm(
+                health_data=consent, telegram=consent if self.uses_telegram else None
+            ),
+            telegram=TelegramForm(user_id=chat_id, chat_id=chat_id) if self.uses_telegram else None,
+            schedule=self.schedule,
+            program=ProgramForm(
+                starts_on=starts_on,
+                extended_through=starts_on + timedelta(days=PROGRAM_DAYS - 1),
+                goal_pct_per_week=self.goal,
+                weeks=[WeekForm(week=1, energy_kcal=energy_kcal, protein_g=protein_g, fat_g=fat_g)],
+            ),
+        )
+
+
+# The first five show the five decisions. Only bodies and habits are set here: whatever the
+# pipeline makes of them is what the demo shows.
+SHOWCASE: Final = (
+    Character("김예준", "male", 176, Person(78.4, 2_640), (2_300, 150, 60), 36, seed=500),
+    Character(
+        "이서연",
+        "female",
+        163,
+        Person(64.2, 2_190),
+        (1_650, 110, 46),
+        43,
+        seed=401,
+        schedule=_THRICE,
+    ),
+    Character("박도윤", "male", 180, Person(88.0, 3_070), (2_250, 115, 66), 29, seed=102),
+    Character(
+        "최현우",
+        "male",
+        172,
+        Person(81.5, 2_750),
+        (2_050, 145, 58),
+        50,
+        seed=103,
+        sleep_h=5.6,
+        danger_sign="운동 중 어지럼증과 가슴 답답함",
+    ),
+    Character(
+        "정하은",
+        "female",
+        160,
+        Person(59.0, 2_000, skips_weigh_ins=0.7),
+        (1_600, 100, 44),
+        22,
+        seed=204,
+        goal=_GENTLE_LOSS,
+        schedule=None,
+    ),
+    Character("강민재", "male", 183, Person(92.3, 3_560), (2_300, 165, 64), 29, seed=405),
+    Character(
+        "윤지우",
+        "female",
+        167,
+        Person(70.6, 2_350, eats_share=1.24),
+        (1_700, 120, 48),
+        36,
+        seed=106,
+        schedule=_THRICE,
+        sleep_h=5.7,
+    ),
+    Character(
+        "Alex Morgan",
+        "male",
+        178,
+        Person(68.5, 2_960),
+        (2_700, 130, 76),
+        43,
+        seed=107,
+        goal=_GAIN,
+        language="en",
+    ),
+    Character(
+        "한수아",
+        "female",
+        165,
+        Person(68.9, 2_140),
+        (1_850, 118, 50),
+        57,
+        seed=7,
+        schedule=None,
+        reviewed_days_ago=(28,),
+    ),
+    Character(
+        "오태양",
+        "male",
+        174,
+        Person(84.1, 2_640),
+        (2_300, 150, 60),
+        36,
+        seed=109,
+        uses_telegram=False,
+        reviewed_days_ago=(7,),
+    ),
+    Character(
+        "송유나",
+        "female",
+        158,
+        Person(61.7, 1_990),
+        (1_600, 105, 44),
+        50,
+        seed=310,
+        goal=_GENTLE_LOSS,
+        typos={5: 68.1},
+        period_days_ago=(12, 9),
+    ),
+    Character("임지호", "male", 177, Person(86.0, 2_900), (2_200, 155, 60), -2, seed=0),
+)
+
+_SURNAMES: Final = "김이박최정강조윤장임한오서신권황"
+_GIVEN_NAMES: Final[dict[Sex, tuple[str, ...]]] = {
+    "female": ("서윤", "지안", "하윤", "민서", "수빈", "예린", "다은", "채원", "소율", "가현"),
+    "male": ("민준", "시우", "주원", "건우", "준서", "우진", "현준", "지훈", "승민", "재윤"),
+}
+
+
+def crowd(count: int) -> list[Character]:
+    """Ordinary customers, each on a baseline that misses their need by some hundreds of kcal."""
+    random = np.random.default_rng(count)
+    return [_someone(random) for _ in range(count)]
+
+
+def _someone(random: np.random.Generator) -> Character:
+    sex: Sex = "female" if random.random() < 0.5 else "male"
+    height_cm = int(random.integers(156, 172) if sex == "female" else random.integers(168, 187))
+    weight_kg = round(random.uniform(24.5, 29.5) * (height_cm / 100) ** 2, 1)
+    energy_kcal = 50 * round(weight_kg * random.uniform(25, 29) / 50)
+    logged_share = min(random.normal(0.93, 0.05), 1.0)
+    deficit_kcal = -sum(_LOSS) / 200 * weight_kg * KCAL_PER_KG / 7
+    person = Person(
+        weight_kg,
+        expenditure_kcal=energy_kcal / logged_share + deficit_kcal + random.normal(0, 300),
+        logged_share=logged_share,
+        intake_scatter=random.uniform(0.14, 0.32),
+    )
+    name = random.choice(list(_SURNAMES)) + random.choice(_GIVEN_NAMES[sex])
+    baseline = (energy_kcal, round(1.8 * weight_kg), round(0.75 * weight_kg))
+    return Character(name, sex, height_cm, person, baseline, CROWD_PROGRAM_DAY)

@@ -1,0 +1,158 @@
+"""The queue, derived from the ledgers each time: nothing can be on it that they do not show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final, Literal, get_args
+
+from pipelines.candidates.gates import GATE_OF
+from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.history.practice import read_practice
+from pipelines.history.revisions import Tracked
+from pipelines.ledger.home import Home, Ledgers
+from workbench.case import Case
+from workbench.outbox.status import Status, status_of
+from workbench.review.deciding import has_unseen_correction
+from workbench.review.proposals import SAFETY_GATE
+from workbench.wording.explaining import Explained
+from workbench.wording.phrases import Phrases
+
+# Most urgent first.
+Group = Literal[
+    "safety",
+    "unknown",
+    "not_told",
+    "review",
+    "corrected",
+    "change",
+    "note",
+    "new",
+    "held",
+    "maintain",
+    "observe",
+    "sending",
+]
+GROUPS: Final[tuple[Group, ...]] = get_args(Group)
+
+
+@dataclass(frozen=True)
+class Item:
+    group: Group
+    ledgers: Ledgers
+    name: str
+    program_day: int | None
+    tracked: Tracked | None  # None where there is no revision to act on
+    status: Status | None = None
+
+    @property
+    def key(self) -> str:
+        return self.ledgers.key
+
+    @property
+    def id(self) -> str:
+        return self.tracked.id if self.tracked else self.ledgers.id
+
+
+def read_queue(home: Home, everyone: list[Ledgers] | None = None) -> list[Item]:
+    practice, now = read_practice(home), home.clock()
+    items: list[Item] = []
+    for customer in read_customers(home.customers() if everyone is None else everyone):
+        if isinstance(customer, Damaged):
+            items.append(Item("review", customer.ledgers, customer.key, None, None))
+        else:
+            items.extend(_items_of(home, Case(customer, practice, now)))
+    return by_urgency(items)
+
+
+def by_urgency(items: list[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (GROUPS.index(item.group), item.key))
+
+
+def summary(say: Phrases, item: Item) -> str:
+    """What the item is about, in a few words."""
+    if item.tracked is None:
+        return say(f"bare_item.{item.group}")
+    told = Explained.of_revision(say, item.tracked.content)
+    if item.group in ("unknown", "not_told", "sending"):
+        status = item.status or "none"
+        return " · ".join([told.verdict, say(f"delivery.{status}")])
+    return told.brief
+
+
+def _items_of(home: Home, case: Case) -> Iterator[Item]:
+    customer = case.customer
+    program_day = customer.authority.program_for(case.today).day_number(case.today)
+    statuses = {each.id: status_of(home, each.delivery) for each in customer.revisions}
+    groups = {
+        each.id: group
+        for each in customer.revisions
+        if (group := _group(case, each, statuses[each.id]))
+    }
+    untold = customer.untold(case.today)
+    if untold and not any(_tells_the_targets(case.revision(each)) for each in groups):
+        groups[untold.plan.id] = "not_told"
+
+    def item(group: Group, tracked: Tracked | None) -> Item:
+        status = statuses[tracked.id] if tracked else None
+        return Item(
+            group, customer.ledgers, customer.authority.profile.name, program_day, tracked, status
+        )
+
+    yield from (item(group, case.revision(each)) for each, group in groups.items())
+    if _has_unseen_flag(case):
+        yield item("safety", None)
+    elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
+        yield item("new", None)
+
+
+def _group(case: Case, tracked: Tracked, status: Status | None) -> Group | None:
+    delivery = tracked.delivery
+    if delivery and status == "unknown":
+        return None if delivery.is_abandoned or tracked.reissued_as else "unknown"
+    if delivery and status in ("waiting", "sending"):
+        return "not_told" if delivery.cause else "sending"
+    if tracked.is_open:
+        return _open_group(case.customer, tracked)
+    if status == "cancelled":
+        overlay = case.customer.timeline.overlay_on(case.plan_day)
+        is_owed = overlay is not None and overlay.plan is tracked and not tracked.reissued_as
+        return "not_told" if is_owed else None
+    if tracked is _last_delivered_plan(case.customer) and has_unseen_correction(case, tracked):
+        return "corrected"
+    return None
+
+
+def _open_group(customer: Customer, tracked: Tracked) -> Group:
+    revision = tracked.content
+    if revision.decision == "human_review":
+        is_about_safety = any(GATE_OF[reason].number == SAFETY_GATE for reason in revision.reasons)
+        return "safety" if is_about_safety else "review"
+    if tracked.state == "held":
+        return "held"
+    if revision.origin == "rollback" or revision.reissues or "not_told" in revision.reasons:
+        return "not_told"
+    if revision.kind != "plan":
+        return "note"
+    if (revision.candidate.program_day or 0) <= 1 and _last_delivered_plan(customer) is None:
+        return "new"
+    if revision.decision == "observe":
+        return "observe"
+    return "maintain" if revision.decision == "maintain" else "change"
+
+
+def _last_delivered_plan(customer: Customer) -> Tracked | None:
+    return next(
+        (each for each in customer.revisions.of_kind("plan")[::-1] if each.is_delivered), None
+    )
+
+
+def _tells_the_targets(tracked: Tracked) -> bool:
+    states_targets = tracked.content.targets is not None or tracked.content.origin == "rollback"
+    return states_targets and not tracked.is_delivered
+
+
+def _has_unseen_flag(case: Case) -> bool:
+    """A flag does not wait for the next `run` to be shown."""
+    plans = case.customer.revisions.of_kind("plan")
+    situation = plans[-1].content.candidate.situation if plans else None
+    seen = situation.open_flags if situation else ()
+    return any(flag.event not in seen for flag in case.customer.open_flags(case.today))

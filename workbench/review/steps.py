@@ -1,0 +1,27 @@
+"""The actions that need only a revision, a person and perhaps a reason, by name.
+
+The command line and the screens both go through this table. An empty reason is no reason.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+from pipelines.ledger.home import Home
+from workbench.review import deciding, delivering, drafting
+from workbench.review.transitions import Outcome
+
+Step = Callable[[Home, str, str, str], Outcome]
+
+STEPS: Final[dict[str, Step]] = {
+    "approve": deciding.approve,
+    "hold": deciding.hold,
+    "release": deciding.release,
+    "reject": deciding.reject,
+    "acknowledge": deciding.acknowledge,
+    "activate": deciding.activate,
+    "rollback": deciding.roll_back,
+    "regenerate": drafting.regenerate,
+    "send": delivering.send,
+    "reissue": delivering.reissue,
+    "abandon": delivering.abandon,
+}

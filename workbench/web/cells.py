@@ -1,0 +1,66 @@
+"""What the notebooks' cells call. With `marimo.css` and `channel.js`, all that leans on marimo.
+
+A marimo button cannot be trusted with an approval: its click reaches the button that the server
+holds now, which after a change of card is another customer's. So the browser sends what it was
+showing, as a `Command`, through a hidden text control.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
+
+import altair as alt
+import marimo as mo
+import msgspec
+from markupsafe import Markup
+
+from workbench.web.screen import Command, Screen
+from workbench.web.visit import Visit
+
+# marimo keeps only the latest value of a control, so a poll or a keystroke must not share one
+# with a click. `channel.js` has the same order.
+CHANNELS: Final = ("click", "preview", "poll")
+
+S = TypeVar("S", bound=Screen)
+
+
+def opened(screen: type[S]) -> S:
+    query = {
+        name: value for name, value in mo.query_params().to_dict().items() if isinstance(value, str)
+    }
+    return screen(_visitor(), query)
+
+
+def channels(screen: S, redraw: Callable[[S], None]) -> mo.ui.array:
+    """Assign the result to a name in the cell, or marimo will never call it."""
+
+    def receive(message: str) -> None:
+        try:
+            command = msgspec.json.decode(message, type=Command)
+        except msgspec.DecodeError:
+            return
+        if screen.handle(_visitor(), command):
+            redraw(screen)
+
+    return mo.ui.array([mo.ui.text(debounce=False, on_change=receive) for _ in CHANNELS])
+
+
+def hidden(controls: mo.ui.array) -> mo.Html:
+    inputs = (
+        f'<div data-channel="{name}">{each.text}</div>'
+        for name, each in zip(CHANNELS, controls, strict=True)
+    )
+    return mo.Html(f"<div hidden>{''.join(inputs)}</div>")
+
+
+def chart_html(chart: alt.LayerChart) -> Markup:
+    fitted: Any = chart.properties(width="container")
+    return Markup(mo.as_html(fitted).text)
+
+
+def _visitor() -> Visit:
+    """Whoever made the request that is being served, as the guard found them."""
+    request = mo.app_meta().request
+    visit = request.meta.get("visit") if request else None
+    if not isinstance(visit, Visit):
+        raise RuntimeError("Open this app with `coachbench serve`, which puts a login before it.")
+    return visit

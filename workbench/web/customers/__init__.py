@@ -1,0 +1,1 @@
+"""Customers: registration, and every later change to a customer or their days."""

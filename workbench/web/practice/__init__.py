@@ -1,0 +1,1 @@
+"""Practice: set-up, policy, features, the bot, staff and the access log."""

@@ -1,0 +1,40 @@
+"""Templates to HTML. Everything is escaped, and nothing ever passes through Markdown."""
+
+from typing import Final
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from pipelines.records import authority, observations, practice, units
+from workbench.wording.customers import targets_text
+from workbench.wording.history import access_text
+from workbench.wording.phrases import Phrases
+
+
+def _with_line_breaks(text: str) -> Markup:
+    """marimo may join the lines of its output, but leaves these entities alone."""
+    return escape(text).replace("\n", Markup("&#10;"))
+
+
+_TEMPLATES: Final = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["lines"] = _with_line_breaks
+_TEMPLATES.globals.update(
+    LANGUAGES=units.LANGUAGES,
+    LOADS=units.LOADS,
+    WEEKDAYS=units.WEEKDAYS,
+    PURPOSES=authority.PURPOSES,
+    MARKS=observations.MARKS,
+    ROLES=practice.ROLES,
+    access_text=access_text,
+    targets_text=targets_text,
+)
+
+
+def render(template: str, say: Phrases, /, **context: object) -> str:
+    return _TEMPLATES.get_template(template).render(say=say, **context)

@@ -1,0 +1,1 @@
+"""Review: the queue, and one card to decide."""

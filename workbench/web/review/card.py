@@ -1,0 +1,145 @@
+"""Everything that one card shows, read once when it opens."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from markupsafe import Markup
+
+from pipelines.history.revisions import Tracked
+from pipelines.ledger.home import Ledgers
+from pipelines.records.observations import Corrected, Marked
+from workbench.case import Case, read_case
+from workbench.outbox.status import Status, status_of
+from workbench.review.checks import blocks
+from workbench.review.deciding import has_unseen_correction
+from workbench.review.staleness import newer_observations
+from workbench.web.forms import on_screen
+from workbench.web.progress_charts import progress_charts
+from workbench.web.review.offers import Offers, offers_for
+from workbench.web.visit import Visit
+from workbench.wording.customers import alert_lines, goal_text
+from workbench.wording.explaining import Explained
+from workbench.wording.history import delivery_text, destination_text, step_line
+from workbench.wording.phrases import Phrases
+
+CHART_WEEKS: Final = 6
+_HISTORY_LINES: Final = 12
+_CORRECTION_LINES: Final = 5
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str  # the revision's or, where there is none, the customer's
+    case: Case
+    tracked: Tracked | None
+    status: Status | None
+    told: Explained
+    goal: str
+    alerts: list[str]  # open flags, concerns and conflicts
+    blocks: list[str]
+    remarks: list[str]
+    delivery: str
+    charts: Markup | None
+    corrections: list[str]
+    history: list[tuple[str, str, str, str]]
+    offers: Offers
+
+    @property
+    def ledgers(self) -> Ledgers:
+        return self.case.customer.ledgers
+
+    @property
+    def name(self) -> str:
+        return self.case.customer.authority.profile.name
+
+    @property
+    def message(self) -> str | None:
+        return self.tracked.content.message if self.tracked else None
+
+    @property
+    def is_handed_over(self) -> bool:
+        return bool(self.tracked and self.tracked.delivery and self.tracked.delivery.channel)
+
+    @property
+    def stamp(self) -> str:
+        """When it changes, clicks are ignored for a moment: they were meant for the last."""
+        return f"{self.id} {self.tracked.state if self.tracked else ''} {self.offers.in_view[:1]}"
+
+
+def read_card(visit: Visit, identity: str) -> Card:
+    say, ledgers = visit.say, visit.customer(identity)
+    case = read_case(visit.home, ledgers)
+    authority = case.customer.authority
+    tracked = None if identity == ledgers.id else case.revision(identity)
+    status = status_of(visit.home, tracked.delivery) if tracked else None
+    found = list(blocks(case, tracked)) if tracked and _could_still_go_out(tracked) else []
+    is_stale = any(str(each.params["cause"]).startswith("stale_") for each in found)
+    return Card(
+        id=identity,
+        case=case,
+        tracked=tracked,
+        status=status,
+        told=Explained.of_revision(say, tracked.content)
+        if tracked
+        else Explained.of_candidate(say, case.candidate),
+        goal=goal_text(say, authority.program_for(case.today).goal),
+        alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
+        blocks=[on_screen(say, each) for each in found],
+        remarks=_remarks(say, case, tracked) if tracked else [],
+        delivery=delivery_text(say, tracked.delivery, status)
+        if tracked and tracked.delivery
+        else destination_text(say, authority.destination),
+        charts=progress_charts(say, case, CHART_WEEKS),
+        corrections=_corrections(say, case),
+        history=_history(say, case),
+        offers=offers_for(case, tracked, status, is_blocked=bool(found), is_stale=is_stale),
+    )
+
+
+def _could_still_go_out(tracked: Tracked) -> bool:
+    is_live = tracked.is_open or tracked.state == "activated"
+    return is_live and tracked.content.message is not None and not tracked.may_have_arrived
+
+
+def _remarks(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
+    remarks = []
+    if tracked.is_open and (count := newer_observations(case.customer, tracked)):
+        remarks.append(say("card.newer_observations", count=count))
+    if (
+        tracked.is_open
+        and tracked.content.message is None
+        and tracked.content.reasons != case.candidate.reasons
+    ):
+        remarks.append(say("card.reasons_changed"))
+    if tracked.is_delivered and tracked.content.targets and has_unseen_correction(case, tracked):
+        remarks.append(say("card.corrected_since"))
+    if until := tracked.content.choices.until:
+        remarks.append(say("card.until", day=until))
+    return remarks
+
+
+def _corrections(say: Phrases, case: Case) -> list[str]:
+    """The latest corrections and marks, which are the human hand in the evidence."""
+    if "health_data" not in case.customer.authority.consents:
+        return []
+    lines = []
+    for row in case.customer.observations():
+        event, by = row.event, row.envelope.by
+        if isinstance(event, Corrected):
+            lines.append(say("card.correction", day=event.day, by=by))
+        elif isinstance(event, Marked) and not event.removed:
+            lines.append(
+                say("card.mark", day=event.day, last_day=event.last_day, mark=event.mark, by=by)
+            )
+    return lines[::-1][:_CORRECTION_LINES]
+
+
+def _history(say: Phrases, case: Case) -> list[tuple[str, str, str, str]]:
+    steps = [(step, each) for each in case.customer.revisions for step in each.steps]
+    lines = []
+    for step, tracked in sorted(steps, key=lambda pair: -pair[0].envelope.seq)[:_HISTORY_LINES]:
+        moment, what, by, why = step_line(say, step)
+        lines.append(
+            (moment, f"{Explained.of_revision(say, tracked.content).verdict} · {what}", by, why)
+        )
+    return lines

@@ -1,0 +1,116 @@
+"""The buttons that a card offers, the likeliest first. Each action still checks for itself."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from pipelines.history.revisions import Tracked
+from workbench.case import Case
+from workbench.outbox.status import Status
+from workbench.review.checks import blocking_reasons, telegram_blocks
+from workbench.review.deciding import has_unseen_correction
+
+# These ask for something before they act.
+PANELS: Final = (
+    "edit",
+    "own_plan",
+    "note",
+    "reject",
+    "rollback",
+    "abandon",
+    "reconcile",
+    "hand_over",
+    "clear_flags",
+)
+_IN_VIEW: Final = 4
+
+
+@dataclass(frozen=True)
+class Offers:
+    in_view: list[str]
+    more: list[str]
+
+
+def offers_for(
+    case: Case, tracked: Tracked | None, status: Status | None, *, is_blocked: bool, is_stale: bool
+) -> Offers:
+    if tracked is None or tracked.content.message is None:
+        first = _without_a_message(case, tracked)
+    elif status in ("unknown", "delivered", "sending"):
+        first = _after_a_send(case, tracked, status)
+    elif tracked.state == "activated":
+        first = _while_active(case, status, is_blocked)
+    else:
+        first = _while_open(case, tracked, status, is_blocked, is_stale)
+    further = ["own_plan"] if not blocking_reasons(case, "plan", "operator") else []
+    further += ["note"] if not blocking_reasons(case, "note", "operator") else []
+    if tracked and tracked.is_open:
+        further.append("regenerate")
+    if (
+        tracked
+        and tracked.state == "activated"
+        and case.customer.timeline.applies(tracked, case.plan_day)
+    ):
+        further.append("rollback")
+    return Offers(
+        first[:_IN_VIEW], first[_IN_VIEW:] + [each for each in further if each not in first]
+    )
+
+
+def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
+    reasons = case.candidate.reasons
+    remedies = ["clear_flags"] if "safety_hold" in reasons else []
+    remedies += ["extend"] if "extension_required" in reasons else []
+    own_plan = [] if blocking_reasons(case, "plan", "operator") else ["own_plan"]
+    if tracked is None:
+        has_numbers = case.candidate.targets is not None
+        return (
+            [*remedies, "propose", *own_plan] if has_numbers else [*remedies, *own_plan, "propose"]
+        )
+    if not tracked.is_open:
+        return []
+    if reasons != tracked.content.reasons:
+        return ["regenerate", "acknowledge", *remedies]
+    if "not_started" in reasons:
+        return [*own_plan, "acknowledge"]
+    return ["acknowledge", *remedies, *own_plan]
+
+
+def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
+    if status == "unknown" and tracked.delivery:
+        settling = ["reconcile"] if tracked.reissued_as else ["reconcile", "reissue"]
+        return settling if tracked.delivery.is_abandoned else [*settling, "abandon"]
+    is_corrected = tracked.content.targets and has_unseen_correction(case, tracked)
+    return ["acknowledge"] if status == "delivered" and is_corrected else []
+
+
+def _while_active(case: Case, status: Status | None, is_blocked: bool) -> list[str]:
+    if status == "waiting":
+        return [each for each in _ways_out(case) if each != "send"]
+    return ["reissue"] if is_blocked else [*_ways_out(case), "reissue"]
+
+
+def _while_open(
+    case: Case, tracked: Tracked, status: Status | None, is_blocked: bool, is_stale: bool
+) -> list[str]:
+    if not tracked.is_open:
+        return []
+    if tracked.state == "held":
+        return ["release", "edit", "reject"]
+    if is_blocked:
+        return (
+            ["regenerate", "edit", "hold", "reject"]
+            if is_stale
+            else ["regenerate", "hold", "reject"]
+        )
+    if tracked.state == "proposed":
+        return ["approve", "edit", "hold", "reject"]
+    ways_out = [each for each in _ways_out(case) if each != "send" or status != "waiting"]
+    return [*ways_out, "edit", "hold", "reject", *(["activate"] if tracked.content.targets else [])]
+
+
+def _ways_out(case: Case) -> list[str]:
+    """With neither open, Send stays: its refusal says what to switch on."""
+    features = case.practice.features
+    ways = ["send"] if "delivery" in features and not any(telegram_blocks(case)) else []
+    ways += ["hand_over"] if "hand_over" in features else []
+    return ways or ["send"]

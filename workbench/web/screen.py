@@ -1,0 +1,178 @@
+"""One open page: its state, and the commands that its browser may send."""
+
+import logging
+import traceback
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Final, Literal, TypeVar
+
+from msgspec import Struct
+
+from pipelines.ledger.home import Ledgers
+from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
+from workbench.inputs import typed
+from workbench.web.fields import nested
+from workbench.web.forms import Attempt, Form, refusal_on_screen
+from workbench.web.rendering import render
+from workbench.web.visit import Visit
+
+APPS: Final = ("review", "customers", "deliveries", "practice")
+
+S = TypeVar("S", bound=Struct)
+
+
+class Command(Value):
+    """It names what the browser was showing, which may no longer be what the server would show."""
+
+    do: str
+    id: str = ""
+    form: str = ""  # the form that it was sent from, if any
+    fields: dict[str, str] = {}
+
+    def text(self, name: str) -> str:
+        return self.fields.get(name, "")
+
+    def read(self, kind: type[S]) -> S:
+        return typed(nested(self.fields), kind, Refusal("form_unusable"))
+
+
+Look = Callable[[Command], None]
+Act = Callable[[Command, str], None]  # also given the operator's name
+
+
+@dataclass(frozen=True)
+class Notice:
+    tone: Literal["done", "info", "problem"]
+    text: str
+
+
+class Screen:
+    app: ClassVar[str]
+
+    def __init__(self, visit: Visit, query: Mapping[str, str]) -> None:
+        self.visit, self.home, self.say = visit, visit.home, visit.say
+        self.staff = visit.staff()
+        self.notice: Notice | None = None
+        self.turn = 0  # goes up with each answer, which tells the browser to take clicks again
+        self._attempt: Attempt | None = None
+        self._attempt_subject = ""
+        self._rounds: Counter[str] = Counter()
+        self._guarded(lambda: self.open(query), Command(do="open"))
+
+    def open(self, query: Mapping[str, str]) -> None:
+        """Loads what the page first shows, and sets every attribute before it can be refused."""
+        raise NotImplementedError
+
+    def looks(self) -> dict[str, Look]:
+        """The commands that change only this page."""
+        return {}
+
+    def acts(self) -> dict[str, Act]:
+        """The commands that change the practice, each of which needs an operator."""
+        return {}
+
+    def refresh(self) -> bool:
+        """Catches up with what others have done. Returns whether anything shows differently."""
+        return False
+
+    @property
+    def address(self) -> str:
+        """The link that would open the page as it is now."""
+        return f"/{self.app}/"
+
+    @property
+    def can_act(self) -> bool:
+        return self.staff.role == "operator"
+
+    def handle(self, sender: Visit, command: Command) -> bool:
+        """Returns whether to draw again."""
+        if sender.token != self.visit.token:
+            return False  # another login has got hold of this page's connection
+        if command.do == "poll":
+            return self._guarded(self._poll, command) is not False
+        if command.do != "preview":
+            self.turn += 1
+            self.notice = None
+        if command.form:
+            self._attempt, self._attempt_subject = Attempt(command.form, command.fields), command.id
+        self._guarded(lambda: self._obey(command), command)
+        return True
+
+    def form(self, name: str, initial: Mapping[str, str] | None = None, subject: str = "") -> Form:
+        attempt = self._attempt
+        is_its_own = attempt is not None and (attempt.form, self._attempt_subject) == (
+            name,
+            subject,
+        )
+        return Form(
+            self.say,
+            name,
+            initial or {},
+            attempt if is_its_own else None,
+            subject,
+            self._rounds[name],
+        )
+
+    def clear_form(self, name: str | None) -> None:
+        """The form starts again from its initial values, here and in the browser."""
+        self._rounds[name or ""] += 1
+        if self._attempt and self._attempt.form == name:
+            self._attempt = None
+
+    def draw(self, template: str, **context: object) -> str:
+        return render(template, self.say, screen=self, **context)
+
+    def bar_html(self) -> str:
+        apps = [app for app in APPS if self.can_act or app != "practice"]
+        return self.draw("bar.html", apps=apps, demo=self.visit.site.demo)
+
+    def notice_html(self) -> str:
+        return self.draw("notice.html")
+
+    def done(self, phrase: str, /, *, changed: bool = True, **params: object) -> None:
+        self.notice = (
+            Notice("done", self.say(phrase, **params))
+            if changed
+            else Notice("info", self.say("cli.nothing_changed"))
+        )
+
+    def changing(self, command: Command) -> Ledgers:
+        """The customer whom an operator's command is about, with a line in the access log."""
+        ledgers = self.visit.customer(command.id)
+        self.visit.log(command.do, ledgers)
+        return ledgers
+
+    def _obey(self, command: Command) -> None:
+        self.staff = self.visit.staff()
+        if look := self.looks().get(command.do):
+            look(command)
+        elif act := self.acts().get(command.do):
+            act(command, self.visit.operator())
+            self.clear_form(command.form)
+
+    def _poll(self) -> bool:
+        role_before, self.staff = self.staff.role, self.visit.staff()
+        if self.staff.role != role_before:
+            self.open({})  # what they may see has changed too
+            return True
+        return self.refresh()
+
+    def _guarded(self, work: Callable[[], Any], command: Command) -> Any:
+        try:
+            return work()
+        except Refusal as refusal:
+            self._refused(refusal, command)
+        except Exception as error:
+            # Where it happened, but not its text, which could hold a health value.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger(__name__).error("%s on %s\n%s", type(error).__name__, self.app, where)
+            self._refused(Refusal("unexpected"), command)
+        return None
+
+    def _refused(self, refusal: Refusal, command: Command) -> None:
+        if command.form and refusal.code != "operators_only":
+            self._attempt = Attempt(command.form, command.fields, refusal)
+        else:
+            self.notice = Notice("problem", refusal_on_screen(self.say, refusal))

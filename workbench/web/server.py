@@ -1,0 +1,52 @@
+"""The whole site as one ASGI app: the doors, the static files and the mounted notebooks."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Final
+
+import marimo
+from starlette.applications import Starlette
+from starlette.responses import RedirectResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from workbench.practice.settings import read_settings
+from workbench.web.doors import Doors
+from workbench.web.guard import Guard
+from workbench.web.headers import SecurityHeaders
+from workbench.web.screen import APPS
+from workbench.web.site import Site
+
+_HERE: Final = Path(__file__).parent
+_STYLESHEETS: Final = ("marimo", "base", "layout", "review")
+_HEAD: Final = "".join(
+    [
+        *(f'<link rel="stylesheet" href="/static/{name}.css">' for name in _STYLESHEETS),
+        '<link rel="icon" href="/static/icon.svg">',
+        '<script type="module" src="/static/app.js"></script>',
+    ]
+)
+
+
+def build_app(site: Site) -> ASGIApp:
+    notebooks = marimo.create_asgi_app(quiet=True, html_head=_HEAD)
+    for name in APPS:
+        # Imported now, so that the first visitor does not wait for Polars and Altair.
+        import_module(f"workbench.web.{name}.screen")
+        notebooks = notebooks.with_app(path=f"/{name}", root=str(_notebooks() / f"{name}.py"))
+    routes = [
+        *Doors().routes(),
+        Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
+        Mount("/static", StaticFiles(directory=_HERE / "static")),
+        Mount("/", notebooks.build()),
+    ]
+    return SecurityHeaders(
+        Guard(Starlette(routes=routes), site, read_settings(site.home.path).language)
+    )
+
+
+def _notebooks() -> Path:
+    """Inside the package when it is installed, and beside it in a checkout."""
+    packaged = _HERE.parent / "_notebooks"
+    return packaged if packaged.is_dir() else _HERE.parent.parent / "notebooks"

@@ -1,0 +1,235 @@
+"""A candidate or a revision in an operator's words. The terminal and the card say the same."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final, Self
+
+from msgspec import structs
+
+from pipelines.records.adaptive import Revision
+from pipelines.records.candidate import Candidate, Decision
+from pipelines.records.targets import Macros, Targets
+from workbench.wording.messages import goal_direction
+from workbench.wording.phrases import Phrases
+
+Line = tuple[str, str]
+
+# Each fact, with the field without which there is nothing to say.
+_FACTS: Final = {
+    "means": "current_mean_g",
+    "trend": "trend_weight_g",
+    "rate": "rate_bp",
+    "weigh_ins": "current_weigh_ins",
+    "nutrition_days": "nutrition_days",
+    "intake": "intake_mean_kcal",
+    "adherence": "intake_ratio_bp",
+    "expenditure": "expenditure_kcal",
+    "protein": "protein_mean_g",
+    "sleep": "sleep_mean_min",
+    "condition": "condition_mean_tenths",
+}
+_COUNTED_FACTS: Final = {"digestion": "digestion_days", "training": "training_reports"}
+_ENERGY_KEPT: Final = ("on_track", "trend_unconfirmed")
+
+
+@dataclass(frozen=True)
+class Compared:
+    name: str
+    label: str
+    before: str
+    after: str
+    change: str  # empty where there is none
+
+
+@dataclass(frozen=True)
+class Explained:
+    say: Phrases
+    candidate: Candidate
+    decision: Decision | None  # None for a note
+    reason_codes: tuple[str, ...]
+    warning_codes: tuple[str, ...]
+    targets: Targets | None
+    before: Macros | None
+    revision: Revision | None = None
+
+    @classmethod
+    def of_candidate(cls, say: Phrases, candidate: Candidate) -> Self:
+        active = candidate.situation.active if candidate.situation else None
+        return cls(
+            say,
+            candidate,
+            candidate.decision,
+            candidate.reasons,
+            candidate.warnings,
+            candidate.targets,
+            active,
+        )
+
+    @classmethod
+    def of_revision(cls, say: Phrases, revision: Revision) -> Self:
+        before = revision.changed_from or revision.pins.replaces
+        return cls(
+            say,
+            revision.candidate,
+            revision.decision,
+            revision.reasons,
+            revision.warnings,
+            revision.targets,
+            before,
+            revision,
+        )
+
+    @property
+    def program_day(self) -> str:
+        return day_number_text(self.say, self.candidate.program_day)
+
+    @property
+    def verdict(self) -> str:
+        """What is proposed, in two or three words."""
+        if self.decision is None:
+            is_rollback = self.revision is not None and self.revision.origin == "rollback"
+            return self.say("headline.rollback" if is_rollback else "headline.note")
+        if self.targets and (self.candidate.program_day or 0) <= 1:
+            return self.say("headline.start")
+        if (
+            self.targets
+            and self.before
+            and (change := self.targets.energy_kcal - self.before.energy_kcal)
+        ):
+            return self.say(
+                "headline.cut" if change < 0 else "headline.raise", change_kcal=abs(change)
+            )
+        return self.say(
+            f"headline.{self.decision}" if self.decision != "adjust_energy" else "headline.maintain"
+        )
+
+    @property
+    def headline(self) -> str:
+        """The verdict and its main reason, as one sentence."""
+        if not self.reason_codes:
+            return self.verdict
+        return self.say("headline.with_why", what=self.verdict, why=self._why(self._codes[0]))
+
+    @property
+    def brief(self) -> str:
+        """For a list that is grouped by decision already."""
+        labels = [self._label(code) for code in self._codes[:1]]
+        says_more = self.decision not in ("observe", "maintain", "human_review")
+        return " · ".join([self.verdict, *labels] if says_more else labels)
+
+    @property
+    def reason_labels(self) -> str:
+        return ", ".join(map(self._label, self._codes))
+
+    @property
+    def reasons(self) -> list[Line]:
+        """Each reason as a sentence, with what the operator can do about it."""
+        say = self.say
+        return [
+            (self._why(code), say(f"next.{code}") if say.has(f"next.{code}") else "")
+            for code in self._codes
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        """A gate that an operator's own plan may pass is a warning, in the gate's own words."""
+        say, codes = self.say, self.warning_codes
+        return [
+            say(f"warning.{code}", **self._figures)
+            if say.has(f"warning.{code}")
+            else self._why(code)
+            for code in codes
+        ]
+
+    @property
+    def comparison(self) -> list[Compared]:
+        if self.targets is None:
+            return []
+        rows = []
+        for name in ("energy_kcal", "carbs_g", "protein_g", "fat_g"):
+            before, after = getattr(self.before, name, None), getattr(self.targets, name)
+            change = self.say.format(after - before, "+n") if before not in (None, after) else ""
+            rows.append(
+                Compared(
+                    name,
+                    self.say(f"macro.{name}"),
+                    self.say.format(before, "n"),
+                    self.say.format(after, "n"),
+                    change,
+                )
+            )
+        return rows
+
+    @property
+    def facts(self) -> list[Line]:
+        known = [name for name, field in _FACTS.items() if self._figures.get(field) is not None]
+        known += [name for name, field in _COUNTED_FACTS.items() if self._figures.get(field)]
+        return [self.fact(name) for name in known]
+
+    def fact(self, name: str) -> Line:
+        is_known = self._figures.get((_FACTS | _COUNTED_FACTS)[name]) is not None
+        value = (
+            self.say(f"fact.{name}_value", **self._figures)
+            if is_known
+            else self.say("common.unknown")
+        )
+        return self.say(f"fact.{name}"), value
+
+    @property
+    def working(self) -> list[Line]:
+        """The energy rule's sum, line by line, as the pipeline did it."""
+        say, candidate = self.say, self.candidate
+        total, snapshot, situation = candidate.energy_sum, candidate.snapshot, candidate.situation
+        if not (total and snapshot and situation and situation.active) or self.decision is None:
+            return []
+        lines = {
+            "expenditure": say(
+                "working.with_doubt",
+                kcal=snapshot.expenditure_kcal,
+                doubt=snapshot.expenditure_sd_kcal,
+            ),
+            "goal": say("working.signed_kcal", kcal=total.goal_kcal),
+            "active": say("working.kcal", kcal=situation.active.energy_kcal),
+            "need": say("working.signed_kcal", kcal=total.need_kcal),
+            "tolerance": say("working.plus_minus", kcal=total.tolerance_kcal),
+            "rate": say("working.rate_and_band", **self._figures),
+        }
+        if candidate.decision == "adjust_energy" and candidate.targets:
+            lines["stepped"] = say("working.signed_kcal", kcal=total.stepped_kcal)
+            lines["result"] = say("working.kcal", kcal=candidate.targets.energy_kcal)
+        return [(say(f"working.{name}"), value) for name, value in lines.items()]
+
+    @property
+    def _codes(self) -> list[str]:
+        """Changed macros say more than a kept energy does, so they come first."""
+        return sorted(self.reason_codes, key=lambda code: code in _ENERGY_KEPT)
+
+    def _label(self, code: str) -> str:
+        return self.say(self._for_the_goal(f"reason.{code}"))
+
+    def _why(self, code: str) -> str:
+        if code == "operator_plan" and self.revision and self.revision.reason:
+            return self.revision.reason
+        return self.say(self._for_the_goal(f"why.{code}"), **self._figures)
+
+    def _for_the_goal(self, name: str) -> str:
+        specific = f"{name}_{goal_direction(self.candidate.situation)}"
+        return specific if self.say.has(specific) else name
+
+    @cached_property
+    def _figures(self) -> dict[str, object]:
+        """Whatever a sentence may quote."""
+        figures: dict[str, object] = {
+            "unverified": self.revision.unverified if self.revision else ()
+        }
+        for part in (self.candidate.snapshot, self.candidate.situation, self.candidate.limits):
+            figures |= structs.asdict(part) if part else {}
+        return figures
+
+
+def day_number_text(say: Phrases, program_day: int | None) -> str:
+    if program_day is None:
+        return say("common.unknown")
+    return (
+        f"D+{program_day}" if program_day >= 1 else say("common.starts_in", count=1 - program_day)
+    )

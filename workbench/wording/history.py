@@ -1,0 +1,81 @@
+"""What was done to a revision, and where its delivery stands, in an operator's words."""
+
+from pipelines.history.deliveries import Delivery
+from pipelines.history.revisions import Tracked
+from pipelines.ledger.rows import Row
+from pipelines.records import adaptive as events
+from pipelines.records.authority import Destination
+from pipelines.records.event import stored_type
+from workbench.wording.phrases import Phrases
+
+
+def step_lines(say: Phrases, tracked: Tracked) -> list[tuple[str, str, str, str]]:
+    """When, what, who and why, oldest first."""
+    return [step_line(say, step) for step in tracked.steps]
+
+
+def step_line(say: Phrases, step: Row[events.AdaptiveEvent]) -> tuple[str, str, str, str]:
+    event = step.event
+    match event:
+        case events.RevisionProposed(content=content):
+            detail = content.reason
+        case events.SendCancelled(cause=cause):
+            detail = say(f"reason.{cause}")
+        case events.SendDeferred(cause=cause) | events.SendUnconfirmed(cause=cause):
+            detail = say(f"send_failure.{cause}")
+        case events.HandedOver(channel=channel):
+            detail = " · ".join(filter(None, [channel, event.reason]))
+        case _:
+            detail = event.reason
+    return (
+        say.format(step.envelope.at),
+        say(f"step.{stored_type(event)}"),
+        step.envelope.by,
+        detail or "",
+    )
+
+
+def destination_text(say: Phrases, destination: Destination | None) -> str:
+    if destination is None:
+        return say("place.none")
+    name = "place.topic" if destination.topic_id else "place.chat"
+    return say(name, chat=destination.chat_id, topic=destination.topic_id)
+
+
+def delivery_text(say: Phrases, delivery: Delivery, status: str | None) -> str:
+    """The status, then why it is so and what can be done."""
+    parts = [say(f"delivery.{status}")]
+    if status == "delivered":
+        parts += [
+            delivery.channel or destination_text(say, delivery.destination),
+            say.format(delivery.last.at),
+        ]
+    elif status == "cancelled":
+        parts.append(say(f"reason.{delivery.cause}"))
+    elif status == "unknown":
+        parts.append(say(f"send_failure.{delivery.cause or 'interrupted'}"))
+        parts[-1] += " " + say("place.abandoned" if delivery.is_abandoned else "place.never_resent")
+    elif delivery.cause:
+        parts.append(say(f"send_failure.{delivery.cause}"))
+    return " · ".join(parts)
+
+
+def outcome_text(
+    say: Phrases, action: str, tracked: Tracked, changed: bool, status: str | None
+) -> str:
+    """What an action did or, if it changed nothing, who had done what before."""
+    if changed:
+        return say(f"did.{action}", day=tracked.activates_on)
+    if action in ("send", "reconcile", "abandon") and tracked.delivery:
+        return say("did.nothing_to_deliver", delivery=delivery_text(say, tracked.delivery, status))
+    last = tracked.last(events.RevisionApproved) if action == "approve" else None
+    moment, what, by, _ = step_line(say, last or tracked.steps[-1])
+    return say("did.nothing", what=what, by=by, moment=moment)
+
+
+def access_text(say: Phrases, action: str) -> str:
+    """An entry of the access log, in the words of the button, or else as the command was typed."""
+    names = (
+        f"{table}.{action}" for table in ("access", "offer", "section", "customers", "practice")
+    )
+    return next((say(name) for name in names if say.has(name)), action)
