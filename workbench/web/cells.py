@@ -1,17 +1,21 @@
-"""What the notebooks' cells call. With `marimo.css` and `channel.js`, all that leans on marimo.
+"""Mounts the notebooks and serves their cells. With `marimo.css` and `channel.js`, this is all
+that leans on marimo's internals.
 
 A marimo button cannot be trusted with an approval: its click reaches the button that the server
 holds now, which after a change of card is another customer's. So the browser sends what it was
 showing, as a `Command`, through a hidden text control.
 """
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import altair as alt
 import marimo as mo
 import msgspec
 from markupsafe import Markup
+from starlette.types import ASGIApp
 
 from workbench.web.screen import Command, Screen
 from workbench.web.visit import Visit
@@ -21,6 +25,30 @@ from workbench.web.visit import Visit
 CHANNELS: Final = ("click", "preview", "poll")
 
 S = TypeVar("S", bound=Screen)
+
+
+class Notebooks:
+    """The notebooks as one ASGI app, each under its file's name."""
+
+    def __init__(self, files: Iterable[Path], html_head: str) -> None:
+        self._mounted: list[Any] = []
+        builder = mo.create_asgi_app(quiet=True, html_head=html_head)
+        for file in files:
+            builder = builder.with_app(
+                path=f"/{file.stem}", root=str(file), middleware=[self._kept]
+            )
+        self.app = builder.build()
+
+    @asynccontextmanager
+    async def lifespan(self, _: object) -> AsyncIterator[None]:
+        """Each open page is a thread, which would keep the process alive after the server stops."""
+        yield
+        for app in self._mounted:
+            await app.state.session_manager.shutdown()
+
+    def _kept(self, app: ASGIApp) -> ASGIApp:
+        self._mounted.append(app)
+        return app
 
 
 def opened(screen: type[S]) -> S:

@@ -4,7 +4,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Final
 
-import marimo
 from starlette.applications import Starlette
 from starlette.responses import RedirectResponse
 from starlette.routing import Mount, Route
@@ -12,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from workbench.practice.settings import read_settings
+from workbench.web.cells import Notebooks
 from workbench.web.doors import Doors
 from workbench.web.guard import Guard
 from workbench.web.headers import SecurityHeaders
@@ -30,20 +30,18 @@ _HEAD: Final = "".join(
 
 
 def build_app(site: Site) -> ASGIApp:
-    notebooks = marimo.create_asgi_app(quiet=True, html_head=_HEAD)
     for name in APPS:
         # Imported now, so that the first visitor does not wait for Polars and Altair.
         import_module(f"workbench.web.{name}.screen")
-        notebooks = notebooks.with_app(path=f"/{name}", root=str(_notebooks() / f"{name}.py"))
+    notebooks = Notebooks((_notebooks() / f"{name}.py" for name in APPS), _HEAD)
     routes = [
         *Doors().routes(),
         Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
         Mount("/static", StaticFiles(directory=_HERE / "static")),
-        Mount("/", notebooks.build()),
+        Mount("/", notebooks.app),
     ]
-    return SecurityHeaders(
-        Guard(Starlette(routes=routes), site, read_settings(site.home.path).language)
-    )
+    app = Starlette(routes=routes, lifespan=notebooks.lifespan)
+    return SecurityHeaders(Guard(app, site, read_settings(site.home.path).language))
 
 
 def _notebooks() -> Path:

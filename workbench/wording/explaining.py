@@ -124,10 +124,12 @@ class Explained:
     @property
     def reasons(self) -> list[Line]:
         """Each reason as a sentence, with what the operator can do about it."""
-        say = self.say
+        say, codes = self.say, self._codes
+        if "not_started" in codes:  # nobody needs telling that there are no records yet
+            codes = codes[: codes.index("not_started") + 1]
         return [
             (self._why(code), say(f"next.{code}") if say.has(f"next.{code}") else "")
-            for code in self._codes
+            for code in codes
         ]
 
     @property

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date
 from typing import Final
 
 from pipelines.history.authority import Authority, Program
 from pipelines.records.authority import PURPOSES
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Refusal
-from pipelines.records.units import ONE_DAY, PROGRAM_DAYS
+from pipelines.records.units import ONE_DAY
 from workbench.inputs import typed
 from workbench.roster.current import form_of
 from workbench.roster.form import CustomerForm
@@ -85,9 +85,7 @@ def renewal_fields(authority: Authority, today: date, weight_g: int | None) -> d
     kept = {name: text for name, text in fields.items() if not name.startswith("program.weeks.")}
     return kept | {
         "program.starts_on": str(starts_on),
-        "program.extended_through": str(starts_on + timedelta(days=PROGRAM_DAYS - 1))
-        if last.extended_through
-        else "",
+        "program.extended_through": "",  # the customer must agree to it again
         "program.weeks.0.week": "1",
         "weight_kg": f"{(weight_g or authority.profile.weight_g) / 1_000:.1f}",
     }

@@ -17,7 +17,7 @@ from workbench.web.forms import on_screen
 from workbench.web.progress_charts import progress_charts
 from workbench.web.review.offers import Offers, offers_for
 from workbench.web.visit import Visit
-from workbench.wording.customers import alert_lines, goal_text
+from workbench.wording.customers import alert_lines, goal_text, targets_text
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, destination_text, step_line
 from workbench.wording.phrases import Phrases
@@ -113,6 +113,9 @@ def _remarks(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
         remarks.append(say("card.reasons_changed"))
     if tracked.is_delivered and tracked.content.targets and has_unseen_correction(case, tracked):
         remarks.append(say("card.corrected_since"))
+    computed = tracked.content.candidate.targets
+    if computed and "operator_edit" in tracked.content.reasons:
+        remarks.append(say("card.computed", targets=targets_text(say, computed)))
     if until := tracked.content.choices.until:
         remarks.append(say("card.until", day=until))
     return remarks

@@ -44,8 +44,10 @@ function answered() {
 
 function showReadiness() {
   document.documentElement.classList.toggle("busy", Boolean(awaiting));
-  const isInert = String(Boolean(awaiting) || isSettling);
-  for (const button of document.querySelectorAll(ACTS)) button.setAttribute("aria-disabled", isInert);
+  const isInert = Boolean(awaiting) || isSettling;
+  for (const button of document.querySelectorAll(`${ACTS}, button[aria-disabled]`)) {
+    button.ariaDisabled = isInert && button.matches(ACTS) ? "true" : null;
+  }
 }
 
 function commandOf(form, name) {

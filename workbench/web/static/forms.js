@@ -21,8 +21,13 @@ export function syncForms() {
       if (isNew || stamps.get(select) !== wanted) select.value = select.dataset.value;
       stamps.set(select, wanted);
     }
-    if (isNew && form.matches("#panel")) form.querySelector("input[type=text], textarea")?.focus();
+    if (isNew && form.matches("#panel")) firstToFill(form)?.focus();
   }
+}
+
+function firstToFill(form) {
+  const controls = [...form.querySelectorAll("input[type=text], textarea")];
+  return (form.matches(".question") && controls.find((control) => !control.value)) || controls[0];
 }
 
 export function fill(form, values) {
