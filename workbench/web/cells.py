@@ -1,5 +1,5 @@
-"""Mounts the notebooks and serves their cells. With `marimo.css` and `channel.js`, this is all
-that leans on marimo's internals.
+"""Mounts the notebooks and serves their cells. With `marimo.css`, `channel.js` and
+`before-marimo.js`, this is all that leans on marimo's internals.
 
 A marimo button cannot be trusted with an approval: its click reaches the button that the server
 holds now, which after a change of card is another customer's. So the browser sends what it was

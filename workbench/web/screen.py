@@ -59,6 +59,7 @@ class Screen:
         self._attempt: Attempt | None = None
         self._attempt_subject = ""
         self._rounds: Counter[str] = Counter()
+        self._sight = visit.sight()
         self._guarded(lambda: self.open(query), Command(do="open"))
 
     def open(self, query: Mapping[str, str]) -> None:
@@ -145,7 +146,7 @@ class Screen:
         return ledgers
 
     def _obey(self, command: Command) -> None:
-        self.staff = self.visit.staff()
+        self._follow_the_account()
         if look := self.looks().get(command.do):
             look(command)
         elif act := self.acts().get(command.do):
@@ -153,11 +154,14 @@ class Screen:
             self.clear_form(command.form)
 
     def _poll(self) -> bool:
-        role_before, self.staff = self.staff.role, self.visit.staff()
-        if self.staff.role != role_before:
-            self.open({})  # what they may see has changed too
-            return True
-        return self.refresh()
+        return self._follow_the_account() or self.refresh()
+
+    def _follow_the_account(self) -> bool:
+        """Starts the page again if what they may see has changed. Returns whether it has."""
+        before, self.staff, self._sight = self._sight, self.visit.staff(), self.visit.sight()
+        if has_changed := self._sight != before:
+            self.open({})
+        return has_changed
 
     def _guarded(self, work: Callable[[], Any], command: Command) -> Any:
         try:

@@ -24,6 +24,7 @@ _HEAD: Final = "".join(
     [
         *(f'<link rel="stylesheet" href="/static/{name}.css">' for name in _STYLESHEETS),
         '<link rel="icon" href="/static/icon.svg">',
+        '<script src="/static/before-marimo.js"></script>',
         '<script type="module" src="/static/app.js"></script>',
     ]
 )

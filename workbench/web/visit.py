@@ -43,6 +43,10 @@ class Visit:
         staff = self.staff()
         return [ledgers for ledgers in self.home.customers() if _may_see(staff, ledgers)]
 
+    def sight(self) -> list[Ledgers] | None:
+        """The customers to whom a coach is limited, or None for an operator."""
+        return None if self.staff().role == "operator" else self.customers()
+
     def customer(self, identity: str) -> Ledgers:
         """By their own id or a revision's. To a coach, another's customer does not exist."""
         try:

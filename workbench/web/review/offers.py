@@ -29,6 +29,9 @@ class Offers:
     in_view: list[str]
     more: list[str]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self.in_view or name in self.more
+
 
 def offers_for(
     case: Case, tracked: Tracked | None, status: Status | None, *, is_blocked: bool, is_stale: bool
@@ -97,9 +100,10 @@ def _while_open(
     if tracked.state == "held":
         return ["release", "edit", "reject"]
     if is_blocked:
+        revision = tracked.content
         return (
             ["regenerate", "edit", "hold", "reject"]
-            if is_stale
+            if is_stale and not blocking_reasons(case, revision.kind, revision.origin)
             else ["regenerate", "hold", "reject"]
         )
     if tracked.state == "proposed":

@@ -124,6 +124,7 @@ class ReviewScreen(Screen):
         self.selected = identity
 
     def _show_batch(self) -> None:
+        self.visit.operator()
         self.queue.read_all()
         self._show(None)
         self.batch, self.unticked = self.queue.routine[:BATCH_SIZE], set()
@@ -135,11 +136,13 @@ class ReviewScreen(Screen):
         return lambda command: self._open_panel(name, command.id)
 
     def _open_panel(self, name: str | None, identity: str) -> None:
+        self.visit.operator()
         if identity != self.selected:
             self._show(identity)
-        self.panel, self.preview = name, None
+        self.panel = name if self.card and name in self.card.offers else None
+        self.preview = None
         self.clear_form(name)
-        if self.card and name in ("edit", "own_plan"):
+        if self.card and self.panel in ("edit", "own_plan"):
             self._preview(
                 Command(do="preview", id=identity, fields=dict(self._panel_form(self.card).initial))
             )
