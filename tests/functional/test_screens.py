@@ -1,0 +1,336 @@
+"""Every screen without a browser: each tab and panel, in both languages, for both roles."""
+
+import html
+import re
+
+import pytest
+
+from pipelines.history.practice import read_practice
+from pipelines.records.units import LANGUAGES
+from tests.builders import BOT, OPERATOR, Bench, d
+from tests.clinic import MARKUP, PASSWORD
+from tests.desk import desk_after
+from workbench.bridge_process import BridgeProcess
+from workbench.diary.entries import correct_day
+from workbench.diary.flags import raise_flag
+from workbench.practice.access_log import latest_accesses
+from workbench.practice.staff import add_staff, change_staff, find_staff
+from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.web.customers import screen as customers
+from workbench.web.customers.screen import CustomersScreen
+from workbench.web.customers.sections import SECTIONS
+from workbench.web.deliveries.screen import DeliveriesScreen
+from workbench.web.practice import screen as practice
+from workbench.web.practice.screen import PracticeScreen
+from workbench.web.review.offers import PANELS
+from workbench.web.review.screen import ReviewScreen
+from workbench.web.screen import Command
+from workbench.web.site import LOGIN_LASTS, Site
+from workbench.web.visit import Visit
+
+SCREENS = (ReviewScreen, CustomersScreen, DeliveriesScreen, PracticeScreen)
+in_both_languages = pytest.mark.parametrize("language", LANGUAGES)
+on_every_screen = pytest.mark.parametrize("kind", SCREENS)
+
+
+def busy(desk):
+    """c001 has a cut proposed and is Sora's. The others are each in some other situation."""
+    for name, role in (("Mina", "operator"), ("Joon", "operator"), ("Sora", "coach")):
+        hired = add_staff(desk.home, name, role, PASSWORD, OPERATOR)
+    set_coach(desk.home, desk.register(name=MARKUP), hired.id, OPERATOR)
+    desk.log(1, 29)
+    desk.run()
+    desk.lost(desk.stalled("lost", name="Lost", chat_id=2))
+    desk.handed_over(desk.stalled("told", name="Told", chat_id=3))
+    raise_flag(desk.home, desk.register("flagged", name="Flagged", chat_id=4), MARKUP, OPERATOR)
+    desk.stalled("withdrawn", name="Withdrawn", chat_id=5)
+    withdraw_consent(desk.home, desk.home.customer("withdrawn"), "health_data", OPERATOR)
+    desk.register("new", name="New", chat_id=6)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(busy, tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _nothing_unexpected(caplog):
+    """A screen turns an exception into an apology, and logs it."""
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call")] == []
+
+
+class Page:
+    """An open screen, with the HTML that its notebook would draw."""
+
+    def __init__(self, bench, kind, name="Mina", language="en", **query):
+        site = Site(bench.home, BridgeProcess(bench.home, language, {}))
+        account = find_staff(read_practice(bench.home), name)
+        self.visit = Visit(site, site.log_in(account), language, "127.0.0.1")
+        self.screen = kind(self.visit, query)
+
+    def send(self, do, identity="", form="", **fields):
+        self.screen.handle(self.visit, Command(do=do, id=identity, form=form, fields=fields))
+        return self
+
+    def submit(self, name, **changes):
+        """Sends a form as it is drawn, but for the changes."""
+        [(identity, body)] = re.findall(
+            rf'<form[^>]* data-id="([^"]*)" data-form="{name}"(.*?)</form>', self.html, re.DOTALL
+        )
+        return self.send(name, identity, name, **fields_in(body) | changes)
+
+    @property
+    def html(self):
+        cells = (name for name in dir(self.screen) if name.endswith("_html"))
+        return "".join(getattr(self.screen, name)() for name in cells)
+
+    @property
+    def text(self):
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.html)).split())
+
+    def is_well_drawn(self):
+        """No markup of a customer's is live, and no placeholder or code stands in the words."""
+        words = self.text.replace(MARKUP, "").replace(BOT.username, "")
+        assert not re.findall(r"<img|<b>", self.html)
+        assert not re.findall(r"\S*(?:[{}]|[a-z]_[a-z]|\bNone\b(?! yet| Microwave|:))\S*", words)
+        return self.screen.notice is None or self.screen.notice.tone != "problem"
+
+
+def fields_in(form):
+    fields = {}
+    for tag in re.findall(r"<(?:input|select)[^>]*>", form):
+        name, value = (re.search(f'{each}="([^"]*)"', tag)[1] for each in ("name", "value"))
+        is_unticked = 'type="checkbox"' in tag and "checked" not in tag
+        fields[name] = "" if is_unticked else html.unescape(value)
+    return fields
+
+
+@in_both_languages
+@pytest.mark.parametrize(
+    ("kind", "phrase"),
+    [
+        (ReviewScreen, "queue.go_to_setup"),
+        (CustomersScreen, "customers.register_first"),
+        (DeliveriesScreen, "deliveries.none_text"),
+        (PracticeScreen, "setup.approve_shipped"),
+    ],
+)
+def test_an_empty_home_says_what_to_do_next(tmp_path, language, kind, phrase):
+    bench = Bench(tmp_path / "home", ready=False)
+    add_staff(bench.home, "Mina", "operator", PASSWORD, OPERATOR)
+    page = Page(bench, kind, language=language)
+    assert page.screen.say(phrase) in page.text
+    for tab in (*practice.TABS, "history"):
+        assert page.send("tab", tab).is_well_drawn()
+
+
+@in_both_languages
+def test_every_card_and_every_panel_that_it_offers_is_drawn(desk, language):
+    page = Page(desk, ReviewScreen, language=language)
+    opened = set()
+    for item in list(page.screen.queue.items):
+        assert page.send("show", item.id).is_well_drawn()
+        assert item.name in page.text
+        for panel in re.findall(r'data-look="open_(\w+)"', page.html):
+            assert page.send(f"open_{panel}", item.id).is_well_drawn()
+            assert page.screen.say(f"confirm.{panel}") in page.text
+            opened.add(panel)
+    assert opened == set(PANELS) - {"hand_over"}
+
+
+@in_both_languages
+@pytest.mark.parametrize("tab", customers.TABS)
+def test_every_tab_of_every_customer_is_drawn(desk, language, tab):
+    page = Page(desk, CustomersScreen, language=language, tab=tab)
+    for listed in list(page.screen.roster):
+        assert page.send("show", listed.ledgers.id).is_well_drawn()
+        assert f"<h1>{html.escape(listed.name)}</h1>" in page.html
+
+
+@in_both_languages
+def test_deliveries_histories_and_the_practice_are_drawn(desk, language):
+    page = Page(desk, DeliveriesScreen, language=language)
+    assert page.is_well_drawn()
+    assert page.screen.say("deliveries.it_did_not") in page.text
+    page.send("tab", "history")
+    for key in ("c001", "lost", "told", "flagged", "new"):
+        assert page.submit("history", customer=desk.home.customer(key).id).is_well_drawn()
+        assert "data-past" in page.html
+
+    page = Page(desk, PracticeScreen, language=language)
+    for tab in practice.TABS:
+        assert page.send("tab", tab).is_well_drawn()
+
+
+@pytest.mark.parametrize("action", ["reconcile", "reissue", "abandon"])
+def test_an_unknown_delivery_is_settled_from_its_card(desk, action):
+    page = Page(desk, ReviewScreen)
+    [lost] = (item.id for item in page.screen.queue.items if item.group == "unknown")
+    page.send(action, lost, chat_id="2", message_id="5", reason="Looked in the chat")
+    assert page.screen.notice.text == f"Lost · {page.screen.say(f'did.{action}')}"
+    assert "unknown" not in [item.group for item in page.screen.queue.items]
+
+
+def test_a_plan_that_changed_is_left_out_of_its_batch(desk):
+    for chat_id, key in enumerate(("steady", "corrected"), 7):
+        desk.register(key, name=key, chat_id=chat_id)
+        desk.log(1, 29, g_per_day=-68, key=key)
+    desk.run()
+    page = Page(desk, ReviewScreen).send("batch")
+    plans = {item.name: item.id for item in page.screen.batch}
+    correct_day(desk.home, desk.home.customer("corrected"), d(27), {"weight_g": 76_000}, OPERATOR)
+
+    page.send("approve_together", form="batch", **dict.fromkeys(plans.values(), "true"))
+    assert "Approved: 1. corrected · This cannot be approved now." in page.text
+    assert desk.revision(plans["steady"]).state == "approved"
+    assert desk.revision(plans["corrected"]).state == "proposed"
+
+
+def test_history_leaves_out_what_happened_later(desk):
+    desk.clock.now = desk.clock.now.replace(hour=15)
+    desk.approved(desk.latest())
+    page = Page(desk, DeliveriesScreen, customer=desk.ledgers.id)
+    assert "Approved" in page.text
+    assert "Approved" not in page.submit("history", known_at="2026-03-30T14:00").text
+    assert "Proposed" in page.text
+
+
+def test_no_screen_shows_days_after_the_consent_is_withdrawn(desk):
+    identity = desk.home.customer("withdrawn").id
+    for tab in ("overview", "days"):
+        drawn = Page(desk, CustomersScreen, customer=identity, tab=tab).html
+        assert not re.findall("data-day|marimo-", drawn)
+    assert "data-past" not in Page(desk, DeliveriesScreen, customer=identity).html
+
+
+@in_both_languages
+def test_a_damaged_ledger_stops_that_customer_alone(desk, language):
+    damaged = desk.home.customer("told")
+    path = damaged.observations.path
+    path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
+
+    for kind, tab in ((ReviewScreen, ""), *((CustomersScreen, tab) for tab in customers.TABS)):
+        page = Page(desk, kind, language=language, item=damaged.id, customer=damaged.id, tab=tab)
+        assert page.screen.damage
+        assert page.screen.say("reason.ledger_damaged") in page.text
+        assert "Lost" in page.text
+    assert "Lost" in Page(desk, DeliveriesScreen, language=language).text
+    assert "Lost" in Page(desk, PracticeScreen, language=language, tab="staff").text
+
+
+@pytest.mark.parametrize("section", sorted(set(SECTIONS) - {"program"}))
+def test_saving_a_section_as_it_is_shown_writes_nothing(desk, section):
+    desk.update(
+        name=MARKUP,
+        conditions=["천식", "빈혈"],
+        schedule={"mon": "high", "exceptions": {"2026-04-01": "low"}},
+        meals={"count": 4, "allergies": [], "budget": "low", "cooking": "none"},
+        policy={"protein_g_per_kg": [1.8, 2.2]},
+    )
+    before = desk.ledger_bytes()
+    page = Page(desk, CustomersScreen, customer=desk.ledgers.id, tab="terms").submit(section)
+    assert page.screen.notice.tone == "info"
+    assert desk.ledger_bytes() == before
+
+
+def test_a_section_that_somebody_else_changed_is_not_overwritten(desk):
+    page = Page(desk, CustomersScreen, customer=desk.ledgers.id, tab="terms")
+    desk.update(name="Renamed")
+    assert "Somebody changed this" in page.submit("profile", **{"height_cm:number": "180"}).text
+    page.submit("goal", **{"program.goal_weight_kg:number": "72"})
+    authority = desk.case().customer.authority
+    assert (authority.profile.name, authority.profile.height_mm) == ("Renamed", 1_760)
+    assert authority.programs[0].goal.weight_g == 72_000
+
+
+def test_a_flag_raised_after_the_page_was_drawn_is_not_cleared_with_the_others(desk):
+    ledgers = desk.home.customer("flagged")
+    page = Page(desk, CustomersScreen, customer=ledgers.id)
+    raise_flag(desk.home, ledgers, "fainted", OPERATOR)
+    page.submit("clear_flags", reason="checked")
+    case = desk.case("flagged")
+    assert [flag.signs for flag in case.customer.open_flags(case.today)] == [("fainted",)]
+
+
+@on_every_screen
+def test_a_coach_sees_only_their_own_customers_and_nothing_to_press(desk, kind):
+    other = desk.home.customer("lost")
+    lost_plan = desk.case("lost").customer.revisions.of_kind("plan")[-1].id
+    for query in ({}, {"item": lost_plan, "customer": other.id}, {"tab": "staff", "new": "1"}):
+        page = Page(desk, kind, "Sora", **query)
+        for look in page.screen.looks():
+            page.send(look, other.id, customer=other.id)
+            assert not re.findall("Lost|Told|Flagged|Joon|data-do=", page.html), look
+
+
+@on_every_screen
+def test_no_command_of_a_coach_changes_anything(desk, kind):
+    page, before = Page(desk, kind, "Sora"), desk.ledger_bytes()
+    for act in page.screen.acts():
+        for identity in (desk.latest(), desk.ledgers.id):
+            assert "Only an operator can do this." in page.send(act, identity, act).text, act
+    assert desk.ledger_bytes() == before
+
+
+@on_every_screen
+@pytest.mark.parametrize("first_command", ["poll", "dismiss"])
+def test_a_demoted_operator_loses_sight_of_customers_at_once(desk, kind, first_command):
+    page = Page(desk, kind, "Joon", tab="staff")
+    assert "Lost" in page.text
+    change_staff(desk.home, page.screen.staff.id, OPERATOR, role="coach", telegram_id=None)
+    assert "Lost" not in page.send(first_command).text
+
+
+@pytest.mark.parametrize("kind", [ReviewScreen, CustomersScreen])
+def test_a_coach_loses_sight_of_a_customer_who_is_no_longer_theirs(desk, kind):
+    page = Page(desk, kind, "Sora", tab="days")
+    assert MARKUP in page.text
+    set_coach(desk.home, desk.ledgers, None, OPERATOR)
+    assert MARKUP not in page.send("page", "earlier").text
+
+
+@pytest.mark.parametrize("ending", ["logout", "expiry"])
+def test_an_ended_login_cannot_act_on_its_open_page(desk, ending):
+    page = Page(desk, ReviewScreen, item=desk.latest())
+    if ending == "logout":
+        page.visit.site.log_out(page.visit.token)
+    else:
+        desk.clock.now += LOGIN_LASTS
+    assert "You are logged out." in page.send("approve", desk.latest()).text
+    assert desk.revision(desk.latest()).state == "proposed"
+
+
+def test_a_page_obeys_only_the_login_that_opened_it(desk):
+    page, other = Page(desk, ReviewScreen), Page(desk, ReviewScreen, "Joon")
+    assert not page.screen.handle(other.visit, Command(do="approve", id=desk.latest()))
+    assert desk.revision(desk.latest()).state == "proposed"
+
+
+def test_an_approval_is_of_the_card_that_it_names_and_not_the_one_now_open(desk):
+    page = Page(desk, ReviewScreen)
+    assert page.screen.selected != desk.latest()
+    page.send("approve", desk.latest())
+    assert desk.revision(desk.latest()).state == "approved"
+
+
+@on_every_screen
+def test_a_command_with_nothing_usable_in_it_is_refused_in_words(desk, kind):
+    page = Page(desk, kind)
+    for command in (*page.screen.looks(), *page.screen.acts()):
+        for identity in ("", "../nobody", desk.ledgers.id):
+            assert "went wrong" not in page.send(command, identity).text, command
+
+
+def test_the_access_log_names_customers_by_id_and_holds_no_values(desk):
+    page = Page(desk, CustomersScreen, customer=desk.ledgers.id, tab="days")
+    page.submit("day", **{"weight_kg:number": "77.7"})
+
+    assert [(each.who, each.action, each.customer) for each in latest_accesses(desk.home, 4)] == [
+        ("Mina", "view_days", desk.ledgers.id),
+        ("Mina", "day", desk.ledgers.id),
+        ("Mina", "view_days", desk.ledgers.id),
+        ("Mina", "view_customers", None),
+    ]
+    [log] = (desk.home.path / "access").iterdir()
+    assert not re.findall(r"77\.7|\b77700\b|굵게", log.read_text())
