@@ -59,21 +59,20 @@ class Courier:
             self._heed(obstacle)
             self._put_off(request)
             self._outbox.defer(request, obstacle.cause)
-            self._report("deferred", request, obstacle.cause)
+            self._report(request)
             return
 
         reserved = self._outbox.reserve(request, self._transport.bot)
         if reserved is None:
-            self._report("cancelled", request)
+            self._report(request)
             return
         receipt = await self._transport.send(reserved.reservation.destination, reserved.text)
         if isinstance(receipt, Failure):
             self._heed(receipt)
             self._outbox.record_unknown(reserved, receipt.cause, receipt.retry_after_s)
-            self._report("unknown", request, receipt.cause)
-            return
-        self._outbox.record_receipt(reserved, receipt)
-        self._report("delivered", request)
+        else:
+            self._outbox.record_receipt(reserved, receipt)
+        self._report(request)
 
     async def _preflight(self, request: Request) -> Failure | None:
         if read_practice(self._outbox.home).tested_bot != self._transport.bot:
@@ -105,8 +104,14 @@ class Courier:
     def _put_off(self, request: Request) -> None:
         self._put_off_until[request.revision] = self._clock() + RETRY_PREFLIGHT_AFTER
 
-    def _report(self, what: str, request: Request, cause: str | None = None) -> None:
-        self._log(self._say(f"bridge.{what}", revision=request.revision, cause=cause))
+    def _report(self, request: Request) -> None:
+        """What the ledger now says, by the revision's id: no name and no text."""
+        if delivery := self._outbox.delivery(request):
+            self._log(
+                self._say(
+                    f"bridge.{delivery.state}", revision=request.revision, cause=delivery.cause
+                )
+            )
 
 
 async def rest(stopping: asyncio.Event, seconds: float) -> None:

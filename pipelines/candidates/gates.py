@@ -3,6 +3,7 @@
 A condition that is unknown does not hold. That is safe because missing data fails gate 6.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
 
@@ -13,6 +14,7 @@ from pipelines.candidates.limits import BODY_G
 from pipelines.records.candidate import Decision
 from pipelines.records.units import PROGRAM_DAYS
 
+SAFETY_GATE: Final = 3
 RAPID_BP: Final = 150
 LAST_DAY_WITHOUT_EXTENSION: Final = 28
 
@@ -73,6 +75,10 @@ GATES: Final = (
     Gate(8, "schedule_ambiguous", "human_review", col("schedule_ambiguous")),
 )
 GATE_OF: Final = {gate.reason: gate for gate in GATES}
+
+
+def is_about_safety(codes: Iterable[str]) -> bool:
+    return any(code in GATE_OF and GATE_OF[code].number == SAFETY_GATE for code in codes)
 
 
 def failing(first: int = 1, last: int = 8) -> dict[str, pl.Expr]:

@@ -85,6 +85,24 @@ class Revisions:
     def open(self, kind: Kind) -> Tracked | None:
         return next((tracked for tracked in self.of_kind(kind) if tracked.is_open), None)
 
+    def latest_issue(self, tracked: Tracked) -> Tracked:
+        """The reissue that has taken this revision's place, or else the revision itself.
+
+        A reissue can be lost too. One that was rejected, replaced or rolled back does not count.
+        """
+        while tracked.reissued_as:
+            later = self.by_id[tracked.reissued_as]
+            was_sent = later.state == "closed" and later.may_have_arrived
+            if not (later.is_open or later.state == "activated" or was_sent):
+                break
+            tracked = later
+        return tracked
+
+    def is_given_up(self, tracked: Tracked) -> bool:
+        """Whether nobody waits on its delivery any more: it was abandoned, or it is reissued."""
+        is_abandoned = tracked.delivery is not None and tracked.delivery.is_abandoned
+        return is_abandoned or self.latest_issue(tracked) is not tracked
+
     def earlier_issues(self, tracked: Tracked) -> Iterator[Tracked]:
         """The revision that this one reissues, then the one that that reissued, and so on."""
         while tracked.content.reissues:

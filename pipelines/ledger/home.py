@@ -10,7 +10,7 @@ Take a customer's lock before the practice's, never after.
 
 import secrets
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -23,8 +23,9 @@ from pipelines.ledger import disk, locks
 from pipelines.ledger.locks import Held
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.streams import Stream
+from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import AdaptiveEvent
-from pipelines.records.authority import AuthorityEvent
+from pipelines.records.authority import AuthorityEvent, ProfileSet
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import ObservationEvent
 from pipelines.records.practice import PracticeEvent
@@ -46,8 +47,15 @@ class Ledgers:
 
     @cached_property
     def key(self) -> str:
-        plate = disk.read(f"{self.folder}/key")
-        return plate.decode(errors="replace") if plate else self.id
+        """From the name plate or, if that is lost, from the registration, or else just the id."""
+        with suppress(OSError):
+            if plate := disk.read(f"{self.folder}/key"):
+                return plate.decode(errors="replace")
+        with suppress(LedgerDamaged):
+            for row in self.authority.rows():
+                if isinstance(row.event, ProfileSet):
+                    return row.event.profile.key
+        return self.id
 
     @property
     def observations(self) -> Stream[ObservationEvent]:

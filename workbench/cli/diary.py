@@ -86,6 +86,8 @@ def import_files(
         "cli.dry_run" if dry_run else "cli.imported",
         count=sum(each.new + each.different for each in shares),
     )
+    if left_out := sum(len(log.problems) for log in logs):
+        shell.tell("cli.cells_left_out", count=left_out)
     if all(each.problem for each in shares):
         raise typer.Exit(1)
 

@@ -22,7 +22,7 @@ features_app = typer.Typer(no_args_is_help=True, help="What the practice has swi
 app.add_typer(policy_app, name="policy")
 app.add_typer(features_app, name="features")
 
-FeatureName = Annotated[Feature, typer.Argument(metavar="NAME", help=", ".join(FEATURES))]
+FeatureName = Annotated[str, typer.Argument(metavar="NAME", help=", ".join(FEATURES))]
 
 
 @app.command()
@@ -64,15 +64,15 @@ def show(ctx: typer.Context) -> None:
 def enable(ctx: typer.Context, name: FeatureName, by: By = None) -> None:
     """Switch a feature on. Each needs the stage before it."""
     shell = shell_of(ctx)
-    changed = features.enable(shell.home, name, shell.actor(by))
-    shell.tell("cli.feature_on" if changed else "cli.nothing_changed", feature=name)
+    changed = features.enable(shell.home, _feature(name), shell.actor(by))
+    shell.tell("cli.feature_on" if changed else "cli.nothing_changed", feature=_feature(name))
 
 
 @features_app.command("disable")
 def disable(ctx: typer.Context, name: FeatureName, by: By = None) -> None:
     """Switch a feature off, with those that need it. Open revisions become stale."""
     shell = shell_of(ctx)
-    gone = features.disable(shell.home, name, shell.actor(by))
+    gone = features.disable(shell.home, _feature(name), shell.actor(by))
     shell.tell("cli.features_off" if gone else "cli.nothing_changed", features=gone)
 
 
@@ -86,3 +86,11 @@ def list_features(ctx: typer.Context) -> None:
         for each in FEATURES
     ]
     shell.table(["", "", ""], rows)
+
+
+def _feature(name: str) -> Feature:
+    """`hand-over` too, as the command of that name is spelt."""
+    for feature in FEATURES:
+        if feature == name.replace("-", "_"):
+            return feature
+    raise typer.BadParameter(f"Choose from {', '.join(FEATURES)}.", param_hint="NAME")

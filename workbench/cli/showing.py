@@ -24,7 +24,7 @@ def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:
     if as_json:
         shell.json([candidate_document(each) for each in look.candidates])
     elif not look.candidates:
-        shell.tell("cli.no_customers")
+        shell.tell("cli.no_candidates")
     elif len(look.candidates) == 1:
         _show_evidence(shell, Explained.of_candidate(shell.say, look.candidates[0]))
     else:
@@ -60,16 +60,12 @@ def show_queue(shell: Shell, items: list[Item], as_json: bool) -> None:
         shell.tell("cli.queue_empty")
         return
     say = shell.say
-    rows = [
-        [
-            say(f"group.{item.group}"),
-            item.key,
-            summary(say, item),
-            item.tracked.id if item.tracked else "",
-        ]
-        for item in items
-    ]
-    shell.table(_headers(shell, "group", "key", "what", "revision"), rows, align="   =")
+    rows = []
+    for item in items:
+        state = say(f"state.{item.tracked.state}") if item.tracked else ""
+        revision = item.tracked.id if item.tracked else ""
+        rows.append([say(f"group.{item.group}"), item.key, summary(say, item), state, revision])
+    shell.table(_headers(shell, "group", "key", "what", "status", "revision"), rows, align="    =")
 
 
 def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
@@ -117,6 +113,8 @@ def show_step(shell: Shell, action: str, outcome: Outcome, as_json: bool) -> Non
         shell.json(revision_document(shell.home, tracked))
     else:
         shell.print(sentence)
+    if action == "approve" and tracked.content.unverified:
+        shell.warn(shell.say("warning.unverified_number", unverified=tracked.content.unverified))
     if action == "send" and status == "waiting" and not bridge_is_running(shell.home):
         shell.warn(shell.say("cli.bridge_not_running"))
 

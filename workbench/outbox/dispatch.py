@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Final
 
+from pipelines.history.deliveries import Delivery
 from pipelines.history.revisions import Tracked, fold_revisions
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
@@ -76,6 +77,11 @@ class Outbox:
         for ledgers in bell.ringing(self.home):
             with suppress(LedgerDamaged):
                 yield from self._waiting(ledgers)
+
+    def delivery(self, request: Request) -> Delivery | None:
+        return next(
+            each.delivery for each in _revisions(request.ledgers) if each.id == request.revision
+        )
 
     def defer(self, request: Request, cause: str) -> None:
         """A check before the send failed. The request waits on, unless it is void by now anyway."""

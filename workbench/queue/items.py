@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final, Literal, get_args
 
-from pipelines.candidates.gates import GATE_OF
+from pipelines.candidates.gates import is_about_safety
 from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
@@ -12,7 +12,7 @@ from pipelines.ledger.home import Home, Ledgers
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
 from workbench.review.deciding import has_unseen_correction
-from workbench.review.proposals import SAFETY_GATE
+from workbench.review.staleness import moved_pins
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 
@@ -42,6 +42,7 @@ class Item:
     program_day: int | None
     tracked: Tracked | None  # None where there is no revision to act on
     status: Status | None = None
+    is_stale: bool = False  # as far as shows without folding the days, which only a card does
 
     @property
     def key(self) -> str:
@@ -72,6 +73,10 @@ def summary(say: Phrases, item: Item) -> str:
     if item.tracked is None:
         return say(f"bare_item.{item.group}")
     told = Explained.of_revision(say, item.tracked.content)
+    if item.tracked.state == "rolled_back" and item.group == "not_told":
+        return say("bare_item.rollback_untold")
+    if item.is_stale:
+        return " · ".join([say("bare_item.stale"), told.brief])
     if item.group in ("unknown", "not_told", "sending"):
         status = item.status or "none"
         return " · ".join([told.verdict, say(f"delivery.{status}")])
@@ -93,9 +98,9 @@ def _items_of(home: Home, case: Case) -> Iterator[Item]:
 
     def item(group: Group, tracked: Tracked | None) -> Item:
         status = statuses[tracked.id] if tracked else None
-        return Item(
-            group, customer.ledgers, customer.authority.profile.name, program_day, tracked, status
-        )
+        is_stale = bool(tracked and tracked.is_open and any(moved_pins(case, tracked)))
+        name = customer.authority.profile.name
+        return Item(group, customer.ledgers, name, program_day, tracked, status, is_stale)
 
     yield from (item(group, case.revision(each)) for each, group in groups.items())
     if _has_unseen_flag(case):
@@ -105,30 +110,33 @@ def _items_of(home: Home, case: Case) -> Iterator[Item]:
 
 
 def _group(case: Case, tracked: Tracked, status: Status | None) -> Group | None:
-    delivery = tracked.delivery
+    delivery, revisions = tracked.delivery, case.customer.revisions
     if delivery and status == "unknown":
-        return None if delivery.is_abandoned or tracked.reissued_as else "unknown"
+        return None if revisions.is_given_up(tracked) else "unknown"
     if delivery and status in ("waiting", "sending"):
         return "not_told" if delivery.cause else "sending"
     if tracked.is_open:
-        return _open_group(case.customer, tracked)
-    if status == "cancelled":
+        return _open_group(case, tracked)
+    if delivery and status == "cancelled":
         overlay = case.customer.timeline.overlay_on(case.plan_day)
-        is_owed = overlay is not None and overlay.plan is tracked and not tracked.reissued_as
-        return "not_told" if is_owed else None
+        is_in_force = overlay is not None and overlay.plan is tracked
+        is_owed = delivery.cause != "stale_told" and not revisions.is_given_up(tracked)
+        return "not_told" if is_in_force and is_owed else None
     if tracked is _last_delivered_plan(case.customer) and has_unseen_correction(case, tracked):
         return "corrected"
     return None
 
 
-def _open_group(customer: Customer, tracked: Tracked) -> Group:
-    revision = tracked.content
+def _open_group(case: Case, tracked: Tracked) -> Group:
+    customer, revision = case.customer, tracked.content
+    # An operator's own plan has the gates that it passes as warnings, and is as urgent as they are.
+    if is_about_safety([*revision.reasons, *revision.warnings]) and revision.decision != "observe":
+        return "safety"
     if revision.decision == "human_review":
-        is_about_safety = any(GATE_OF[reason].number == SAFETY_GATE for reason in revision.reasons)
-        return "safety" if is_about_safety else "review"
+        return "review"
     if tracked.state == "held":
         return "held"
-    if revision.origin == "rollback" or revision.reissues or "not_told" in revision.reasons:
+    if revision.reissues or (_tells_the_targets(tracked) and customer.untold(case.today)):
         return "not_told"
     if revision.kind != "plan":
         return "note"

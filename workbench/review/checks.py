@@ -26,6 +26,16 @@ def waived_reasons(case: Case, origin: Origin) -> list[str]:
     return [reason for reason in case.candidate.reasons if reason in waived]
 
 
+def overruled_reasons(case: Case) -> list[str]:
+    """Why the pipeline would change nothing today, for a person who is changing something.
+
+    A cooldown has a warning of its own, and a temporary or untold plan is there to be replaced.
+    """
+    doubts = ("too_few_weights", "too_few_nutrition_days", "low_adherence", "settling")
+    has_begun = "not_started" not in case.candidate.reasons
+    return [reason for reason in case.candidate.reasons if reason in doubts and has_begun]
+
+
 def blocking_reasons(case: Case, kind: Kind, origin: Origin) -> list[str]:
     waived = waived_reasons(case, origin)
     failing = (reason for reason in case.candidate.reasons if reason in GATE_OF)

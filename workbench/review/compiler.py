@@ -18,7 +18,7 @@ from pipelines.records.findings import Refusal, finding
 from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import ACCEPTED
 from workbench.case import Case
-from workbench.review.checks import require_numbers_allowed, waived_reasons
+from workbench.review.checks import overruled_reasons, require_numbers_allowed, waived_reasons
 from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
 from workbench.wording.plain_text import normalised, one_message
@@ -64,7 +64,8 @@ def chosen_plan(case: Case, order: Order) -> Revision:
     targets, past_policy = solve_plan(case.candidate, order.choices)
     _require_reachable_end(case, order.choices, targets)
     noticed = [each for each in case.candidate.warnings if each != "hides_baseline_step"]
-    warnings = (*waived_reasons(case, order.origin), *past_policy, *noticed)
+    overruled = overruled_reasons(case) if targets.average != _active(case) else []
+    warnings = (*waived_reasons(case, order.origin), *overruled, *past_policy, *noticed)
     return _plan(
         case, order, _Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
     )

@@ -47,9 +47,9 @@ def hand_over(
     """Records the operator as the one delivery. The outcome holds the text for them to copy."""
     channel, reason = one_line(channel, "channel"), optional_line(reason, "reason")
     with acting_on(home, revision_id, by, with_practice=True) as (case, tracked):
-        if tracked.delivery and tracked.delivery.channel:
+        if tracked.delivery and tracked.delivery.channel and tracked.state != "rolled_back":
             return Outcome(tracked, changed=False)
-        if tracked.may_have_arrived:
+        if tracked.may_have_arrived and tracked.state != "rolled_back":
             raise Refusal("already_reserved", revision=revision_id)
         require_message(tracked)
         require_state(tracked, "hand_over")
@@ -87,7 +87,7 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
     A reissued plan repeats the active targets, so it starts no new cooldown.
     """
     with acting_on(home, revision_id, by) as (case, named):
-        tracked = _latest_issue(case, named)
+        tracked = case.customer.revisions.latest_issue(named)
         if tracked is not named and _is_under_way(case, tracked):
             return Outcome(tracked, changed=False)
         _require_undelivered(case, tracked)
@@ -100,17 +100,6 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
         return propose(
             case, (compiler.chosen_plan if revision.kind == "plan" else compiler.note)(case, order)
         )
-
-
-def _latest_issue(case: LockedCase, tracked: Tracked) -> Tracked:
-    """A reissue can be lost too. One that was rejected, replaced or rolled back does not count."""
-    while tracked.reissued_as:
-        later = case.revision(tracked.reissued_as)
-        was_sent = later.state == "closed" and later.may_have_arrived
-        if not (later.is_open or later.state == "activated" or was_sent):
-            break
-        tracked = later
-    return tracked
 
 
 def _is_under_way(case: LockedCase, tracked: Tracked) -> bool:

@@ -147,7 +147,9 @@ def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked |
         return None
     successor = case.revision(tracked.replaced_by)
     made = successor.content
-    is_alike = made.origin == tracked.content.origin and made.message is not None
+    if successor.state == "replaced" or made.message is None:
+        return None
+    is_alike = made.origin == tracked.content.origin
     return successor if is_alike and made.choices == compiler.tidied(choices) else None
 
 
@@ -162,7 +164,10 @@ def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | Non
         compiler.tidied(order.choices),
         order.reason,
     )
-    stands = latest.is_open or latest.state == "activated"
+    # The same note on another day is a new one, unless nobody knows whether the first arrived.
+    is_recent = latest.content.candidate.as_of == case.today or not latest.is_delivered
+    has_gone_out = latest.state == "closed" and latest.may_have_arrived and is_recent
+    stands = latest.is_open or latest.state == "activated" or has_gone_out
     return latest if is_same and stands and not is_stale(case, latest) else None
 
 

@@ -30,6 +30,16 @@ _EARLIER_MARKS: Final = ("away", "ill", "complete", "incomplete", "intake_confir
 
 def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
     """Why the revision may no longer be approved or sent, the cheapest to find first."""
+    yield from moved_pins(case, tracked)
+    revision = tracked.content
+    if was_corrected(
+        case.customer, revision.pins.observations, revision.candidate.as_of, with_marks=True
+    ):
+        yield "corrected"
+
+
+def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
+    """The causes that need no days to be folded."""
     revision, authority = tracked.content, case.customer.authority
     pins, as_of = revision.pins, revision.candidate.as_of
     if pins.epoch != case.practice.epoch:
@@ -46,8 +56,6 @@ def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "told"
     if (case.today - as_of).days >= FRESH_DAYS or case.today > (revision.choices.until or date.max):
         yield "age"
-    if was_corrected(case.customer, pins.observations, as_of, with_marks=True):
-        yield "corrected"
 
 
 def is_stale(case: Case, tracked: Tracked) -> bool:

@@ -1,0 +1,64 @@
+"""A suggested baseline is expenditure plus the goal, and is always fit to register."""
+
+from itertools import product
+
+from msgspec import structs
+
+from pipelines.candidates.baseline import Body, suggest_baseline
+from pipelines.candidates.chosen import StatedWeek, solve_baselines
+from pipelines.candidates.policy import SHIPPED
+
+MAN = Body(
+    sex="male",
+    age=33,
+    height_mm=1760,
+    registered_weight_g=78_000,
+    activity="moderate",
+    goal_low_bp=-75,
+    goal_high_bp=-50,
+)
+
+
+def test_it_starts_from_mifflin_st_jeor():
+    suggestion = suggest_baseline(MAN, SHIPPED)
+    assert suggestion.expenditure_kcal == round((10 * 78 + 6.25 * 176 - 5 * 33 + 5) * 1.6) == 2752
+    assert suggestion.energy_kcal == 2200  # 2,752 − 0.625% × 78 kg × 7,700 / 7, to the nearest 50
+    assert suggestion.protein_g == 140  # 1.8 g/kg, to the nearest 5
+
+
+def test_their_own_history_replaces_the_formula_and_the_deficit_stays_in_policy():
+    suggestion = suggest_baseline(
+        structs.replace(MAN, estimated_kcal=2300, goal_low_bp=-100, goal_high_bp=-100), SHIPPED
+    )
+    assert suggestion.energy_kcal == 1650  # not 2,300 − 858: 70% is 1,610, and then up to 50
+
+
+def test_it_is_within_the_absolute_bounds_for_small_and_large_bodies():
+    bodies = [
+        structs.replace(
+            MAN,
+            sex=sex,
+            height_mm=height_mm,
+            registered_weight_g=weight_g,
+            age=70,
+            activity="sedentary",
+        )
+        for sex, height_mm, weight_g in product(("female", "male"), (1450, 2000), (42_000, 180_000))
+    ]
+    weeks = []
+    for body in bodies:
+        each = suggest_baseline(body, SHIPPED)
+        size = {
+            "sex": body.sex,
+            "height_mm": body.height_mm,
+            "registered_weight_g": body.registered_weight_g,
+        }
+        weeks.append(
+            StatedWeek(
+                energy_kcal=each.energy_kcal,
+                protein_g=each.protein_g,
+                present_fat_g=each.fat_g,
+                **size,
+            )
+        )
+    assert [solved.broken for solved in solve_baselines(weeks)] == [[]] * 8

@@ -1,0 +1,100 @@
+"""Whatever the code can say, it can say in both languages."""
+
+import ast
+import re
+from datetime import date
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+
+import pytest
+
+from pipelines.candidates.gates import GATES
+from pipelines.candidates.limits import PAST_POLICY, PLAN_BOUNDS
+from pipelines.candidates.warnings import WARNINGS
+from pipelines.records.adaptive import AdaptiveEvent
+from pipelines.records.authority import AuthorityEvent
+from workbench.queue.items import GROUPS
+from workbench.wording.phrases import Phrases, catalog
+
+ROOT = Path(__file__).parents[2]
+SOURCES = [
+    path
+    for package in ("pipelines", "workbench", "bridge")
+    for path in (ROOT / package).rglob("*.py")
+    if "sandbox" not in path.parts
+]
+RAISERS = {"Refusal", "finding", "Busy", "Blocked", "WrongState", "NotYetRegistered"}
+
+
+def parameters(template):
+    forms = template.values() if isinstance(template, dict) else [template]
+    return {name for form in forms for _, name, _, _ in Formatter().parse(form) if name} - {"count"}
+
+
+def literal_calls(names):
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            is_named = (
+                isinstance(node, ast.Call)
+                and getattr(node.func, "id", getattr(node.func, "attr", None)) in names
+            )
+            if is_named and node.args and isinstance(node.args[0], ast.Constant):
+                yield node.args[0].value, {keyword.arg for keyword in node.keywords}
+
+
+def test_both_languages_have_the_same_phrases_with_the_same_parameters():
+    korean, english = (
+        {name: parameters(each) for name, each in catalog(language).items()}
+        for language in ("ko", "en")
+    )
+    assert korean == english
+
+
+def test_every_refusal_has_a_sentence_and_is_given_what_that_needs():
+    calls = list(literal_calls(RAISERS))
+    assert len(calls) > 100
+    for code, given in calls:
+        needed = parameters(catalog("en")[f"problem.{code}"])
+        assert None in given or needed <= given, code
+
+
+def test_every_phrase_that_is_named_in_code_or_a_template_exists():
+    names = {name for name, _ in literal_calls({"say", "tell", "done"})}
+    for path in (ROOT / "workbench").rglob("*.html"):
+        names |= set(re.findall(r"""say\(["']([\w.]+)["'][,)]""", path.read_text(encoding="utf-8")))
+    assert len(names) > 200
+    assert names - catalog("en").keys() == set()
+
+
+def test_every_code_has_its_words():
+    names = [f"{table}.{gate.reason}" for gate in GATES for table in ("reason", "why", "next")]
+    names += [f"warning.{code}" for code in WARNINGS | PAST_POLICY]
+    names += [f"bound.{code}" for code in PLAN_BOUNDS]
+    names += [f"group.{group}" for group in GROUPS]
+    names += [f"step.{event.__struct_config__.tag}" for event in get_args(AdaptiveEvent)]
+    names += [f"changed.{event.__struct_config__.tag}" for event in get_args(AuthorityEvent)]
+    assert set(names) - catalog("en").keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "korean", "english"),
+    [
+        (2300, "n", "2,300", "2,300"),
+        (-150, "+n", "−150", "−150"),
+        (77_450, "kg", "77.4", "77.4"),
+        (-40, "+kg", "0.0", "0.0"),
+        (25, "+pct", "+0.25", "+0.25"),
+        (date(2026, 12, 25), "day", "12월 25일", "Dec 25"),
+        (None, "n", "–", "–"),
+    ],
+)
+def test_formats(value, spec, korean, english):
+    assert (Phrases("ko").format(value, spec), Phrases("en").format(value, spec)) == (
+        korean,
+        english,
+    )
+
+
+def test_a_name_is_never_read_as_a_template():
+    assert Phrases("en")("message.hello", name="{name.__class__}") == "Hello, {name.__class__}."

@@ -1,0 +1,87 @@
+"""What `run` owes a customer today, given their open plan and what was decided this week."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Self
+
+from pipelines.candidates.gates import GATE_OF, is_about_safety
+from pipelines.records.adaptive import RevisionAcknowledged, RevisionApproved, RevisionRejected
+from pipelines.records.candidate import Candidate, Decision
+from pipelines.records.units import kst_day
+from workbench.case import Case
+from workbench.review.staleness import is_stale
+
+
+class Move(Enum):
+    PROPOSE = auto()  # in place of the open plan, if there is one
+    LAPSE = auto()  # the open plan has no targets, and no longer holds
+    LAPSE_AND_PROPOSE = auto()
+    REFRESH = auto()  # the open plan is stale
+
+
+@dataclass(frozen=True)
+class _Alarm:
+    """What an operator is being asked to look at. A new flag is a new alarm.
+
+    Reasons that call for a lesser decision are left out, or the cooldown of an operator's answer
+    would raise the alarm again.
+    """
+
+    decision: Decision
+    reasons: tuple[str, ...]
+    flags: tuple[str, ...]
+
+    @classmethod
+    def of(cls, candidate: Candidate) -> Self:
+        gates = [GATE_OF[reason] for reason in candidate.reasons if reason in GATE_OF]
+        reasons = tuple(gate.reason for gate in gates if gate.decision == candidate.decision)
+        return cls(
+            candidate.decision,
+            reasons,
+            candidate.situation.open_flags if candidate.situation else (),
+        )
+
+
+def next_move(case: Case) -> Move | None:
+    candidate, current = case.candidate, case.customer.revisions.open("plan")
+    is_urgent = candidate.decision == "human_review"
+    is_wanted = is_urgent or _is_due(case)
+    if current is None:
+        return Move.PROPOSE if is_wanted and not _was_dealt_with(case) else None
+
+    earlier = current.content.candidate
+    is_new_alarm = _Alarm.of(earlier) != _Alarm.of(candidate)
+    if current.content.targets is None and (is_new_alarm or earlier.reasons != candidate.reasons):
+        return Move.LAPSE_AND_PROPOSE if is_wanted else Move.LAPSE
+    if is_urgent and is_new_alarm:
+        return Move.PROPOSE
+    return Move.REFRESH if current.state != "held" and is_stale(case, current) else None
+
+
+def _is_due(case: Case) -> bool:
+    """No plan was approved or rejected since the review weekday. A void approval is none."""
+    week_start = case.customer.authority.review_week_start(case.today)
+    for plan in case.customer.revisions.of_kind("plan"):
+        approval_stands = plan.state in ("approved", "activated", "rolled_back")
+        verdict = plan.last(RevisionApproved) if approval_stands else plan.last(RevisionRejected)
+        if verdict and kst_day(verdict.envelope.at) >= week_start:
+            return False
+    return True
+
+
+def _was_dealt_with(case: Case) -> bool:
+    """Whether an operator has acknowledged, or answered with a plan, just what stops this one.
+
+    A matter of safety stays dealt with only until the next review weekday.
+    """
+    plans = case.customer.revisions.of_kind("plan")
+    if case.candidate.targets or not plans:
+        return False
+    latest = plans[-1]
+    is_answer = latest.state == "activated" or latest.last(RevisionAcknowledged)
+    if not is_answer or _Alarm.of(latest.content.candidate) != _Alarm.of(case.candidate):
+        return False
+    is_this_week = kst_day(latest.state_set.at) >= case.customer.authority.review_week_start(
+        case.today
+    )
+    return is_this_week or not is_about_safety(case.candidate.reasons)
