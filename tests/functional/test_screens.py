@@ -24,7 +24,7 @@ from workbench.web.practice import screen as practice
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.offers import PANELS
 from workbench.web.review.screen import ReviewScreen
-from workbench.web.screen import Command
+from workbench.web.screen import Command, Notice
 from workbench.web.site import LOGIN_LASTS, Site
 from workbench.web.visit import Visit
 
@@ -269,7 +269,8 @@ def test_no_command_of_a_coach_changes_anything(desk, kind):
     page, before = Page(desk, kind, "Sora"), desk.ledger_bytes()
     for act in page.screen.acts():
         for identity in (desk.latest(), desk.ledgers.id):
-            assert "Only an operator can do this." in page.send(act, identity, act).text, act
+            notice = page.send(act, identity, act).screen.notice
+            assert notice == Notice("problem", page.screen.say("problem.operators_only")), act
     assert desk.ledger_bytes() == before
 
 
