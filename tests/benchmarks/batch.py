@@ -1,8 +1,9 @@
 """`candidates --json` for a whole practice, beside a plain read of the same ledgers.
 
-    python -m tests.benchmarks.batch [CUSTOMERS]
+    python -m tests.benchmarks.batch [HOME]
 
-Both are timed as whole commands, in turn, and the best of three is kept.
+Without a home it builds a demo of 10,000 customers, which takes some minutes. Both are timed as
+whole commands, in turn, and the best of three is kept.
 """
 
 import subprocess
@@ -28,21 +29,23 @@ def seconds(home, *command):
     return time.perf_counter() - start
 
 
-def main(customers):
+def compare(home):
+    plain_read = (sys.executable, "-c", PLAIN_READ, home)
+    candidates = (BIN / "coachbench", "candidates", "--json")
+    rounds = [(seconds(home, *plain_read), seconds(home, *candidates)) for _ in range(3)]
+    plain, ours = map(min, zip(*rounds, strict=True))
+    print(f"plain read {plain:.1f} s; candidates {ours:.1f} s; ratio {ours / plain:.2f} (goal 1)")
+
+
+def main():
+    if sys.argv[1:]:
+        compare(Path(sys.argv[1]))
+        return
     with TemporaryDirectory() as folder:
         home = Path(folder) / "demo"
-        built = seconds(home, BIN / "coachbench", "demo", "--no-serve", f"--customers={customers}")
-        rounds = [
-            (
-                seconds(home, sys.executable, "-c", PLAIN_READ, home),
-                seconds(home, BIN / "coachbench", "candidates", "--json"),
-            )
-            for _ in range(3)
-        ]
-    plain, ours = map(min, zip(*rounds, strict=True))
-    print(f"{customers:,} customers, built in {built:.0f} s")
-    print(f"plain read {plain:.1f} s; candidates {ours:.1f} s; ratio {ours / plain:.2f}")
+        seconds(home, BIN / "coachbench", "demo", "--no-serve", "--customers=10000")
+        compare(home)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    main()

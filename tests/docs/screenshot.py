@@ -12,7 +12,7 @@ PICTURE = Path(__file__).parents[2] / "docs" / "review.png"
 def main():
     with (
         TemporaryDirectory() as folder,
-        started("coachbench", Path(folder) / "demo", "demo", COACHBENCH_LANG="ko") as demo,
+        started("coachbench", Path(folder) / "demo", "demo") as demo,
         launched() as browser,
     ):
         page = browser.new_page(viewport={"width": 1280, "height": 800})
