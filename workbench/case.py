@@ -43,6 +43,12 @@ class Case:
     def plan_day(self) -> date:
         return self.customer.plan_day(self.today)
 
+    @property
+    def shows_days(self) -> bool:
+        """Whether a person may be shown the customer's days."""
+        has_consent = "health_data" in self.customer.authority.consents
+        return has_consent and "analytics" in self.practice.features
+
     @cached_property
     def days(self) -> pl.DataFrame:
         return trend_days([self.customer], self.today)

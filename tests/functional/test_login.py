@@ -1,6 +1,7 @@
 """The doors of a real server, over HTTP."""
 
 import re
+from contextlib import closing
 from http.client import HTTPConnection
 
 import httpx
@@ -163,3 +164,27 @@ def test_the_first_run_link_works_once_and_logins_stop_after_five_tries(tmp_path
         assert log_in(client).status_code == 429
         assert log_in(client, name="Other").status_code == 429
     assert latest_accesses(Home(tmp_path / "home"), 1)[0].action == "login_failed"
+
+
+@pytest.mark.parametrize(("logs_in", "origin"), [(False, None), (True, "http://127.0.0.1:9")])
+def test_a_socket_needs_a_login_and_our_own_origin(client, site, logs_in, origin):
+    def opens(origin):
+        cookies = "; ".join(f"{name}={value}" for name, value in client.cookies.items())
+        connection = HTTPConnection(site.host, site.port, timeout=60)
+        headers = {
+            "Connection": "Upgrade",
+            "Upgrade": "websocket",
+            "Sec-WebSocket-Version": "13",
+            "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+            "Cookie": cookies,
+            "Origin": origin or f"http://{site.host}:{site.port}",
+        }
+        connection.request("GET", f"/review/ws?session_id=s_test{int(logs_in)}", headers=headers)
+        with closing(connection):
+            return connection.getresponse().status == 101
+
+    if logs_in:
+        log_in(client)
+    assert not opens(origin)
+    log_in(client)
+    assert opens(None)

@@ -22,7 +22,7 @@ from workbench.web.customers.sections import SECTIONS
 from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.practice import screen as practice
 from workbench.web.practice.screen import PracticeScreen
-from workbench.web.review.offers import PANELS
+from workbench.web.review.panels import PANELS
 from workbench.web.review.screen import ReviewScreen
 from workbench.web.screen import Command, Notice
 from workbench.web.site import LOGIN_LASTS, Site
@@ -178,7 +178,7 @@ def test_a_plan_that_changed_is_left_out_of_its_batch(desk):
         desk.log(1, 29, g_per_day=-68, key=key)
     desk.run()
     page = Page(desk, ReviewScreen).send("batch")
-    plans = {item.name: item.id for item in page.screen.batch}
+    plans = {item.name: item.id for item in page.screen.batch.items}
     correct_day(desk.home, desk.home.customer("corrected"), d(27), {"weight_g": 76_000}, OPERATOR)
 
     page.send("approve_together", form="batch", **dict.fromkeys(plans.values(), "true"))

@@ -45,6 +45,7 @@ class Attempt:
     form: str
     fields: Mapping[str, str]
     refusal: Refusal | None = None
+    subject: str = ""
 
 
 @dataclass(frozen=True)

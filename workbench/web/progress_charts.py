@@ -16,8 +16,7 @@ CORRIDOR_LENGTH: Final = timedelta(weeks=3)
 
 def progress_charts(say: Phrases, case: Case, weeks: int) -> Markup | None:
     """None if there is nothing to draw, or no consent or feature to draw it."""
-    authority = case.customer.authority
-    if "health_data" not in authority.consents or "analytics" not in case.practice.features:
+    if not case.shows_days:
         return None
     has_begun = pl.col("is_recorded").cum_sum() > 0
     days = case.days.filter(has_begun, pl.col("day") > case.today - timedelta(weeks=weeks))

@@ -57,7 +57,6 @@ class Screen:
         self.notice: Notice | None = None
         self.turn = 0  # goes up with each answer, which tells the browser to take clicks again
         self._attempt: Attempt | None = None
-        self._attempt_subject = ""
         self._rounds: Counter[str] = Counter()
         self._sight = visit.sight()
         self._guarded(lambda: self.open(query), Command(do="open"))
@@ -97,24 +96,15 @@ class Screen:
             self.turn += 1
             self.notice = None
         if command.form:
-            self._attempt, self._attempt_subject = Attempt(command.form, command.fields), command.id
+            self._attempt = Attempt(command.form, command.fields, subject=command.id)
         self._guarded(lambda: self._obey(command), command)
         return True
 
     def form(self, name: str, initial: Mapping[str, str] | None = None, subject: str = "") -> Form:
         attempt = self._attempt
-        is_its_own = attempt is not None and (attempt.form, self._attempt_subject) == (
-            name,
-            subject,
-        )
-        return Form(
-            self.say,
-            name,
-            initial or {},
-            attempt if is_its_own else None,
-            subject,
-            self._rounds[name],
-        )
+        if attempt and (attempt.form != name or attempt.subject != subject):
+            attempt = None
+        return Form(self.say, name, initial or {}, attempt, subject, self._rounds[name])
 
     def clear_form(self, name: str | None) -> None:
         """The form starts again from its initial values, here and in the browser."""
@@ -133,11 +123,10 @@ class Screen:
         return self.draw("notice.html")
 
     def done(self, phrase: str, /, *, changed: bool = True, **params: object) -> None:
-        self.notice = (
-            Notice("done", self.say(phrase, **params))
-            if changed
-            else Notice("info", self.say("cli.nothing_changed"))
-        )
+        if changed:
+            self.notice = Notice("done", self.say(phrase, **params))
+        else:
+            self.notice = Notice("info", self.say("cli.nothing_changed"))
 
     def changing(self, command: Command) -> Ledgers:
         """The customer whom an operator's command is about, with a line in the access log."""
@@ -177,6 +166,6 @@ class Screen:
 
     def _refused(self, refusal: Refusal, command: Command) -> None:
         if command.form and refusal.code != "operators_only":
-            self._attempt = Attempt(command.form, command.fields, refusal)
+            self._attempt = Attempt(command.form, command.fields, refusal, command.id)
         else:
             self.notice = Notice("problem", refusal_on_screen(self.say, refusal))

@@ -10,11 +10,13 @@ from pipelines.history.deliveries import Delivery
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
 from pipelines.records.units import KST
 from workbench.outbox.status import Status, bridge_is_running, status_of
 from workbench.web.deliveries.past import Past, read_past
+from workbench.web.forms import refusal_on_screen
 from workbench.web.revision_commands import carry_out, evidence_fields, outcome_notice
-from workbench.web.screen import Act, Command, Look, Screen
+from workbench.web.screen import Act, Command, Look, Notice, Screen
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text
 
@@ -31,12 +33,7 @@ class Line:
     status: Status
     what: str
     how: str
-
-    @property
-    def needs_settling(self) -> bool:
-        return self.status == "unknown" and not (
-            self.delivery.is_abandoned or self.tracked.reissued_as
-        )
+    needs_settling: bool
 
     @property
     def is_under_way(self) -> bool:
@@ -112,16 +109,9 @@ class DeliveriesScreen(Screen):
             if tracked.delivery and (status := status_of(self.home, tracked.delivery)):
                 what = Explained.of_revision(self.say, tracked.content).verdict
                 how = delivery_text(self.say, tracked.delivery, status).partition(" · ")[2]
-                lines.append(
-                    Line(
-                        customer.authority.profile.name,
-                        tracked,
-                        tracked.delivery,
-                        status,
-                        what,
-                        how,
-                    )
-                )
+                is_open = status == "unknown" and not customer.revisions.is_given_up(tracked)
+                name = customer.authority.profile.name
+                lines.append(Line(name, tracked, tracked.delivery, status, what, how, is_open))
         return lines
 
     def _gist(self) -> list[object]:
@@ -148,7 +138,13 @@ class DeliveriesScreen(Screen):
         name = next((line.name for line in self.lines if line.tracked.id == command.id), "")
         try:
             outcome = carry_out(self, command, by)
-        finally:
+        except Refusal as refusal:
             self._read()
+            if any(line.needs_settling and line.tracked.id == command.id for line in self.lines):
+                raise
+            # Somebody else has settled it, so its form is gone and cannot show this.
+            self.notice = Notice("problem", refusal_on_screen(self.say, refusal))
+            return
+        self._read()
         self.reissued = outcome.tracked if command.do == "reissue" else None
         self.notice = outcome_notice(self, command.do, outcome, name)

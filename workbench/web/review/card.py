@@ -123,7 +123,7 @@ def _remarks(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
 
 def _corrections(say: Phrases, case: Case) -> list[str]:
     """The latest corrections and marks, which are the human hand in the evidence."""
-    if "health_data" not in case.customer.authority.consents:
+    if not case.shows_days:
         return []
     lines = []
     for row in case.customer.observations():

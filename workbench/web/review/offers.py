@@ -9,18 +9,6 @@ from workbench.outbox.status import Status
 from workbench.review.checks import blocking_reasons, telegram_blocks
 from workbench.review.deciding import has_unseen_correction
 
-# These ask for something before they act.
-PANELS: Final = (
-    "edit",
-    "own_plan",
-    "note",
-    "reject",
-    "rollback",
-    "abandon",
-    "reconcile",
-    "hand_over",
-    "clear_flags",
-)
 _IN_VIEW: Final = 4
 
 
@@ -38,37 +26,43 @@ def offers_for(
 ) -> Offers:
     if tracked is None or tracked.content.message is None:
         first = _without_a_message(case, tracked)
+    elif tracked.state == "rolled_back" and status != "unknown":
+        first = _own_plan(case)
     elif status in ("unknown", "delivered", "sending"):
         first = _after_a_send(case, tracked, status)
     elif tracked.state == "activated":
         first = _while_active(case, status, is_blocked)
     else:
         first = _while_open(case, tracked, status, is_blocked, is_stale)
-    further = ["own_plan"] if not blocking_reasons(case, "plan", "operator") else []
-    further += ["note"] if not blocking_reasons(case, "note", "operator") else []
+    more = first[_IN_VIEW:] + [each for each in _always(case, tracked) if each not in first]
+    return Offers(first[:_IN_VIEW], more)
+
+
+def _always(case: Case, tracked: Tracked | None) -> list[str]:
+    """What is seldom the next step, but must never be out of reach."""
+    offers = _own_plan(case)
+    if not blocking_reasons(case, "note", "operator"):
+        offers.append("note")
     if tracked and tracked.is_open:
-        further.append("regenerate")
-    if (
-        tracked
-        and tracked.state == "activated"
-        and case.customer.timeline.applies(tracked, case.plan_day)
-    ):
-        further.append("rollback")
-    return Offers(
-        first[:_IN_VIEW], first[_IN_VIEW:] + [each for each in further if each not in first]
-    )
+        offers.append("regenerate")
+    if tracked and case.customer.timeline.applies(tracked, case.plan_day):
+        offers.append("rollback")
+    return offers
+
+
+def _own_plan(case: Case) -> list[str]:
+    return [] if blocking_reasons(case, "plan", "operator") else ["own_plan"]
 
 
 def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
     reasons = case.candidate.reasons
     remedies = ["clear_flags"] if "safety_hold" in reasons else []
     remedies += ["extend"] if "extension_required" in reasons else []
-    own_plan = [] if blocking_reasons(case, "plan", "operator") else ["own_plan"]
+    own_plan = _own_plan(case)
+    if tracked is None and case.candidate.targets:
+        return [*remedies, "propose", *own_plan]
     if tracked is None:
-        has_numbers = case.candidate.targets is not None
-        return (
-            [*remedies, "propose", *own_plan] if has_numbers else [*remedies, *own_plan, "propose"]
-        )
+        return [*remedies, *own_plan, "propose"]
     if not tracked.is_open:
         return []
     if reasons != tracked.content.reasons:
@@ -80,7 +74,8 @@ def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
 
 def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
     if status == "unknown" and tracked.delivery:
-        settling = ["reconcile"] if tracked.reissued_as else ["reconcile", "reissue"]
+        is_reissued = case.customer.revisions.latest_issue(tracked) is not tracked
+        settling = ["reconcile"] if is_reissued else ["reconcile", "reissue"]
         return settling if tracked.delivery.is_abandoned else [*settling, "abandon"]
     is_corrected = tracked.content.targets and has_unseen_correction(case, tracked)
     return ["acknowledge"] if status == "delivered" and is_corrected else []
@@ -100,12 +95,8 @@ def _while_open(
     if tracked.state == "held":
         return ["release", "edit", "reject"]
     if is_blocked:
-        revision = tracked.content
-        return (
-            ["regenerate", "edit", "hold", "reject"]
-            if is_stale and not blocking_reasons(case, revision.kind, revision.origin)
-            else ["regenerate", "hold", "reject"]
-        )
+        is_gated = blocking_reasons(case, tracked.content.kind, tracked.content.origin)
+        return ["regenerate", *(["edit"] if is_stale and not is_gated else []), "hold", "reject"]
     if tracked.state == "proposed":
         return ["approve", "edit", "hold", "reject"]
     ways_out = [each for each in _ways_out(case) if each != "send" or status != "waiting"]

@@ -9,7 +9,6 @@ from workbench.queue.items import Group, Item, by_urgency, read_queue
 from workbench.web.visit import Visit
 
 SHOWN_IN_A_GROUP: Final = 30
-BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
 
 
 @dataclass(frozen=True)

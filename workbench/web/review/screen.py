@@ -8,29 +8,27 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from workbench.case import Case, read_case
 from workbench.diary.flags import clear_flags
-from workbench.queue.items import Item, summary
+from workbench.queue.items import summary
 from workbench.review import drafting, proposals
-from workbench.review.steps import STEPS
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
-from workbench.web.forms import Form, refusal_on_screen
+from workbench.web.forms import refusal_on_screen
 from workbench.web.review import editor
+from workbench.web.review.batch import BATCH_SIZE, Batch
 from workbench.web.review.card import Card, read_card
-from workbench.web.review.offers import PANELS
-from workbench.web.review.queue import BATCH_SIZE, Queue
+from workbench.web.review.panels import EDITORS, PANELS, starting_fields
+from workbench.web.review.queue import Queue
 from workbench.web.revision_commands import (
     REVISION_COMMANDS,
     carry_out,
-    evidence_fields,
     outcome_notice,
 )
-from workbench.web.screen import Act, Command, Look, Notice, Screen
+from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.customers import targets_text
 from workbench.wording.explaining import Explained, day_number_text
 
 # After any other action the same customer stays in view, since there is more to do for them.
 _OPENS_THE_NEXT: Final = ("send", "hold", "reject", "acknowledge", "reconcile", "abandon")
-_EDITORS: Final = ("edit", "own_plan", "note")
 _POLLS_BETWEEN_FULL_READS: Final = 10
 
 
@@ -44,8 +42,7 @@ class ReviewScreen(Screen):
         self.damage: str | None = None
         self.panel: str | None = None
         self.preview: Explained | None = None
-        self.batch: list[Item] | None = None
-        self.unticked: set[str] = set()
+        self.batch: Batch | None = None
         self._polls = 0
         self.queue.read_all()
         self.visit.log("view_queue")
@@ -65,7 +62,7 @@ class ReviewScreen(Screen):
     def acts(self) -> dict[str, Act]:
         return {
             **dict.fromkeys(REVISION_COMMANDS, self._act_on_revision),
-            **dict.fromkeys(_EDITORS, self._save),
+            **dict.fromkeys(EDITORS, self._save),
             **dict.fromkeys(("propose", "clear_flags", "extend"), self._remedy),
             **dict.fromkeys(("approve_together", "send_together"), self._act_together),
             "run": self._run,
@@ -98,15 +95,17 @@ class ReviewScreen(Screen):
 
     def card_html(self) -> str:
         if self.batch is not None:
-            return self.draw("review/batch.html", items=self.batch, form=self.form("batch"))
+            return self.draw("review/batch.html", batch=self.batch, form=self.form("batch"))
         if self.card is None:
             return self.draw("review/empty.html", has_customers=bool(self.visit.customers()))
         case = self.card.case
         return self.draw(
             "review/card.html",
             card=self.card,
-            form=self._panel_form(self.card),
-            editors=_EDITORS,
+            form=self.form(
+                self.panel or "", starting_fields(self.say, self.panel, self.card), self.card.id
+            ),
+            editors=EDITORS,
             panels=PANELS,
             plan_days=editor.scheduled_loads(case) if self.panel else {},
             active=targets_text(self.say, case.customer.timeline.average_on(case.plan_day)),
@@ -127,9 +126,9 @@ class ReviewScreen(Screen):
         self.visit.operator()
         self.queue.read_all()
         self._show(None)
-        self.batch, self.unticked = self.queue.routine[:BATCH_SIZE], set()
+        self.batch = Batch(self.queue.routine[:BATCH_SIZE])
         self.clear_form("batch")
-        for item in self.batch:
+        for item in self.batch.items:
             self.visit.log("view_message", item.ledgers)
 
     def _panel_opener(self, name: str) -> Look:
@@ -143,36 +142,16 @@ class ReviewScreen(Screen):
         self.preview = None
         self.clear_form(name)
         if self.card and self.panel in ("edit", "own_plan"):
-            self._preview(
-                Command(do="preview", id=identity, fields=dict(self._panel_form(self.card).initial))
-            )
-
-    def _panel_form(self, card: Card) -> Form:
-        initial: dict[str, str] = {}
-        if self.panel in ("edit", "own_plan"):
-            initial = editor.starting_fields(
-                card.case, card.tracked if self.panel == "edit" else None
-            )
-        elif self.panel == "reconcile" and card.tracked:
-            initial = evidence_fields(card.tracked)
-        elif self.panel == "hand_over":
-            initial = {"channel": self.say("card.usual_channel")}
-        elif self.panel == "clear_flags":
-            initial = {
-                "flags": " ".join(
-                    flag.event for flag in card.case.customer.open_flags(card.case.today)
-                )
-            }
-        return self.form(self.panel or "", initial, card.id)
+            fields = starting_fields(self.say, self.panel, self.card)
+            self._preview(Command(do="preview", id=identity, fields=fields))
 
     def _preview(self, command: Command) -> None:
-        if self.card is None or self.panel not in _EDITORS or command.id != self.card.id:
+        if self.card is None or self.panel not in EDITORS or command.id != self.card.id:
             return  # a keystroke that arrived after its form had closed
         self.preview = None
         case, edited = self.card.case, self.card.tracked if self.panel == "edit" else None
-        revision = editor.previewed(
-            self.panel, case, edited, editor.choices_in(command, case, edited)
-        )
+        choices = editor.choices_in(command, case, edited)
+        revision = editor.previewed(self.panel, case, edited, choices)
         self.preview = Explained.of_revision(self.say, revision)
 
     def _save(self, command: Command, by: str) -> None:
@@ -201,61 +180,36 @@ class ReviewScreen(Screen):
             raise
         self.queue.read_again(ledgers)
         case = read_case(self.home, ledgers)
-        moves_on = outcome.changed and command.do in _OPENS_THE_NEXT
-        self._show(
-            self.queue.first_of(following)
-            if moves_on
-            else _next_for_them(case, command.do, outcome).id
-        )
-        self.notice = outcome_notice(
-            self, command.do, outcome, case.customer.authority.profile.name
-        )
+        if outcome.changed and command.do in _OPENS_THE_NEXT:
+            self._show(self.queue.first_of(following))
+        else:
+            self._show(_next_for_them(case, command.do, outcome).id)
+        name = case.customer.authority.profile.name
+        self.notice = outcome_notice(self, command.do, outcome, name)
 
     def _remedy(self, command: Command, by: str) -> None:
         """Removes what stands in the way, if anything, and asks the pipeline again."""
         ledgers = self.changing(command)
         if command.do == "clear_flags":
-            clear_flags(
-                self.home, ledgers, command.text("reason"), by, seen=command.text("flags").split()
-            )
+            seen = command.text("flags").split()
+            clear_flags(self.home, ledgers, command.text("reason"), by, seen)
         elif command.do == "extend":
             extend(self.home, ledgers, None, by)
         proposed = proposals.run(self.home, by, everyone=[ledgers]).proposed
         self.queue.read_again(ledgers)
-        self._show(
-            self.queue.first_of([item.id for item in self.queue.items if item.ledgers == ledgers])
-        )
-        self.done(
-            f"card.did_{command.do}" if command.do != "propose" else _run_phrase(proposed),
-            count=len(proposed),
-        )
+        theirs = [item.id for item in self.queue.items if item.ledgers == ledgers]
+        self._show(self.queue.first_of(theirs))
+        phrase = _run_phrase(proposed) if command.do == "propose" else f"card.did_{command.do}"
+        self.done(phrase, count=len(proposed))
 
     def _act_together(self, command: Command, by: str) -> None:
-        """Each by its own digest, so one that has changed is refused while the rest go ahead."""
-        action = command.do.removesuffix("_together")
-        names = {item.id: item.name for item in self.batch or ()}
-        ticked = [identity for identity in names if command.text(identity)]
-        self.unticked = set(names) - set(ticked)
-        if not ticked:
-            raise Refusal("nothing_ticked")
-        count, problems = 0, []
-        for identity in ticked:
-            try:
-                self.changing(Command(do=action, id=identity))
-                count += STEPS[action](self.home, identity, by, "").changed
-            except Refusal as refusal:
-                problems.append(f"{names[identity]} · {refusal_on_screen(self.say, refusal)}")
-        self._after_the_batch()
-        text = "\n".join([self.say(f"batch.did_{action}", count=count), *problems])
-        self.notice = Notice("problem" if problems else "done", text)
-
-    def _after_the_batch(self) -> None:
-        listed = self.batch or []
-        self.queue.read_again(*(item.ledgers for item in listed))
-        ids = {item.id for item in listed}
-        self.batch = [item for item in self.queue.routine if item.id in ids]
-        if not self.batch:
+        batch = self.batch or Batch([])
+        notice = batch.act(self.visit, command.do.removesuffix("_together"), command, by)
+        self.queue.read_again(*(item.ledgers for item in batch.items))
+        batch.keep_only(self.queue.routine)
+        if not batch.items:
             self._show(self.queue.first_of([]))
+        self.notice = notice
 
     def _run(self, _: Command, by: str) -> None:
         self.visit.log("run")
