@@ -37,9 +37,8 @@ async def check(shell: Shell, chat_id: int, by: str) -> None:
     destination = Destination(chat_id=chat_id)
     async with connected(access) as transport:
         _own_up_to_a_sandbox(shell, transport)
-        receipt = await transport.preflight(destination) or await transport.send(
-            destination, shell.say("bridge.test_message")
-        )
+        obstacle = await transport.preflight(destination)
+        receipt = obstacle or await transport.send(destination, shell.say("bridge.test_message"))
     if isinstance(receipt, Failure):
         raise Refusal("test_message_failed", cause=receipt.cause)
     record_test_message(shell.home, transport.bot, chat_id, receipt, by)

@@ -112,12 +112,18 @@ def _with_protein_and_fat(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _is_infeasible() -> pl.Expr:
+    """No exact macros do what the rule asked for within the bounds."""
+    fat = col("fat_g")
+    fell_short = _MACROS_MOVE["fat_too_low"] & (fat < col("present_fat_g"))
+    moved_unasked = ~col("may_change") & (fat != col("active_fat_g"))
+    # Energy that is already outside its bounds can need more than one step to get back in.
+    oversteps = CHANGE_KCAL.abs() > col("step_kcal")
+    fails = _BREAKS_A_BOUND | fell_short | moved_unasked | oversteps
+    return (gates.passes(through=6) & fails).fill_null(False)
+
+
 def _with_decision(frame: pl.DataFrame) -> pl.DataFrame:
-    # The solver moved fat unasked, or could not move it as far as it was asked to.
-    fat_is_off = (CHANGE_KCAL == 0) & pl.when(_MACROS_MOVE["fat_too_low"]).then(
-        col("fat_g") < col("present_fat_g")
-    ).otherwise(~col("may_change") & (col("fat_g") != col("active_fat_g")))
-    is_infeasible = gates.passes(through=6) & (_BREAKS_A_BOUND | fat_is_off)
     proposed = (
         pl.when(CHANGE_KCAL != 0)
         .then(pl.lit("adjust_energy"))
@@ -131,7 +137,7 @@ def _with_decision(frame: pl.DataFrame) -> pl.DataFrame:
     rule_reasons = pl.concat_list("verdict", codes_where(_MACROS_MOVE))
     hides_step = _HAS_TARGETS & HIDES_BASELINE_STEP
     return (
-        frame.with_columns(is_infeasible=is_infeasible.fill_null(False))
+        frame.with_columns(is_infeasible=_is_infeasible())
         .with_columns(
             decision=pl.coalesce(unsafe_to_keep, gates.gated_decision(), proposed),
             reasons=pl.when(gates.passes(through=8)).then(rule_reasons).otherwise(gate_reasons),

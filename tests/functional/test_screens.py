@@ -335,3 +335,57 @@ def test_the_access_log_names_customers_by_id_and_holds_no_values(desk):
     ]
     [log] = (desk.home.path / "access").iterdir()
     assert not re.findall(r"77\.7|\b77700\b|굵게", log.read_text())
+
+
+def test_saving_another_section_does_not_let_a_stale_one_through(desk):
+    query = {"customer": desk.ledgers.id, "tab": "terms"}
+    mina, joon = (Page(desk, CustomersScreen, name, **query) for name in ("Mina", "Joon"))
+    joon.submit("profile", **{"conditions:list": "diabetes"})
+    mina.submit("profile", **{"conditions:list": "asthma"}).submit("goal").submit("profile")
+    assert "Somebody changed this" in mina.text
+    assert desk.case().customer.authority.profile.conditions == ("diabetes",)
+
+
+def test_a_wrong_weight_is_pointed_out_by_its_visible_field(desk):
+    page = Page(desk, CustomersScreen, customer=desk.ledgers.id, tab="days")
+    assert (
+        "Weight, kg Weight must be between"
+        in page.submit("day", **{"weight_kg:number": "783"}).text
+    )
+
+
+def test_an_error_stays_until_its_own_field_is_typed_in(desk):
+    page = Page(desk, CustomersScreen, new="1").submit("register")
+    errors = page.text.count("Fill this in.")
+    fields = fields_in(re.search(r'data-form="register"(.*?)</form>', page.html, re.DOTALL)[1])
+    page.send("preview", form="register", **fields | {"name": "K"})
+    assert page.text.count("Fill this in.") == errors - 1 > 0
+
+
+def test_a_draft_survives_a_look_at_another_card_but_not_a_cancel(desk):
+    plan, other = desk.latest(), desk.home.customer("new").id
+    page = Page(desk, ReviewScreen, item=plan).send("open_edit", plan)
+    page.send("preview", plan, "edit", wording="Half a thought").send("show", other)
+    assert "Half a thought" in page.send("open_edit", plan).text
+    assert "Half a thought" not in page.send("close_panel", plan).send("open_edit", plan).text
+
+
+def test_an_own_plan_is_not_saved_over_a_send_that_its_author_has_not_seen(desk):
+    plan = desk.latest()
+    page = Page(desk, ReviewScreen, item=plan).send("open_own_plan", plan)
+    desk.handed_over(plan)
+    page.submit("own_plan", reason="as agreed")
+    assert (desk.latest(), "Somebody acted on" in page.text) == (plan, True)
+    page.submit("own_plan")
+    assert desk.latest() != plan
+
+
+def test_a_plan_left_out_of_a_batch_stays_out_after_a_look_at_its_card(desk):
+    for key, chat_id in (("steady", 7), ("steadier", 8)):
+        desk.register(key, chat_id=chat_id)
+        desk.log(1, 29, g_per_day=-70, key=key)
+    desk.run()
+    page = Page(desk, ReviewScreen).send("batch")
+    first, second = (item.id for item in page.screen.batch.items)
+    page.send("preview", form="batch", **{first: "", second: "true"}).send("show", first)
+    assert fields_in(page.send("batch").html) == {first: "", second: "true"}

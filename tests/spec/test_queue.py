@@ -6,7 +6,7 @@ from pipelines.records.authority import Destination
 from tests.builders import OPERATOR, d
 from tests.desk import Desk
 from workbench.diary.entries import correct_day
-from workbench.diary.flags import raise_flag
+from workbench.diary.flags import clear_flags, raise_flag
 from workbench.outbox.settling import Evidence
 from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
@@ -115,3 +115,11 @@ def test_a_stale_plan_shows_as_such(desk):
     desk.stalled()
     desk.go_to(d(32))
     assert [item.is_stale for item in read_queue(desk.home)] == [True]
+
+
+def test_a_flag_stays_on_the_queue_until_it_is_cleared(desk):
+    raise_flag(desk.home, desk.register(), "dizzy", OPERATOR)
+    deciding.acknowledge(desk.home, desk.run()[0].id, OPERATOR)
+    assert groups(desk) == ["safety"]
+    clear_flags(desk.home, desk.ledgers, "seen by a doctor", OPERATOR)
+    assert groups(desk) == []

@@ -51,43 +51,15 @@ def import_files(
     by: By = None,
 ) -> None:
     """Append the observations in log files. Importing a file again adds only what is new."""
-    from workbench.cli.logs import read_logs
+    from workbench.cli.logs import read_logs, show_import
     from workbench.diary.imports import import_logs
 
     shell = shell_of(ctx)
-    home, say = shell.home, shell.say
+    home = shell.home
     options = ReadOptions(weight_unit=weight_unit, date_order=date_order, intake_day=intake_day)
     logs = read_logs(shell, files, options)
     shares = import_logs(home, logs, customer, shell.actor(by), dry_run=dry_run)
-    for log in logs:
-        columns = [f"{say(f'field.{field}')} ← {header}" for field, header in log.columns.items()]
-        shell.tell("cli.columns_read", file=log.name, columns=columns)
-        if log.ignored:
-            shell.tell("cli.columns_ignored", file=log.name, columns=log.ignored)
-    headers = [
-        say(f"column.{name}")
-        for name in ("key", "first", "last", "new", "different", "already_there")
-    ]
-    rows = [
-        [
-            each.key,
-            *map(
-                str, (each.first_day, each.last_day, each.new, each.different, each.already_there)
-            ),
-        ]
-        for each in shares
-    ]
-    shell.table(headers, rows, align=" ==>>>")
-    for each in shares:
-        shell.note_access(each.ledgers)
-        if each.problem:
-            shell.warn(f"{each.key}: {say.finding(each.problem)}")
-    shell.tell(
-        "cli.dry_run" if dry_run else "cli.imported",
-        count=sum(each.new + each.different for each in shares),
-    )
-    if left_out := sum(len(log.problems) for log in logs):
-        shell.tell("cli.cells_left_out", count=left_out)
+    show_import(shell, logs, shares, only_for=customer, dry_run=dry_run)
     if all(each.problem for each in shares):
         raise typer.Exit(1)
 

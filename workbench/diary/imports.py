@@ -67,16 +67,7 @@ def _shares(home: Home, logs: Sequence[Log], key: str | None) -> dict[Ledgers, l
     shares: defaultdict[Ledgers, list[_Share]] = defaultdict(list)
     for log in logs:
         records = _owned_records(log, chosen)
-        if (
-            unknown := records.filter(~pl.col("customer").is_in(list(roster)))
-            .unique("customer", keep="first", maintain_order=True)
-            .rows(named=True)
-        ):
-            strangers = [
-                finding("import_stranger", row=each["row"], key=each["customer"])
-                for each in unknown
-            ]
-            raise Refusal("import_customers_unknown", file=log.name).because(strangers)
+        _require_registered(log, records, list(roster))
         for (owner,), own in records.partition_by("customer", as_dict=True).items():
             shares[roster[owner]].append(_Share(log, own))
     return shares
@@ -92,6 +83,13 @@ def _owned_records(log: Log, chosen: str | None) -> pl.DataFrame:
     if records.is_empty():
         raise Refusal("import_is_for_others", file=log.name, key=chosen)
     return records
+
+
+def _require_registered(log: Log, records: pl.DataFrame, keys: list[str]) -> None:
+    owner = pl.col("customer")
+    strangers = records.filter(~owner.is_in(keys), owner.is_first_distinct()).select("row", owner)
+    if findings := [finding("import_stranger", row=row, key=key) for row, key in strangers.rows()]:
+        raise Refusal("import_customers_unknown", file=log.name).because(findings)
 
 
 def _require_usable(customer: Customer, shares: list[_Share]) -> None:
@@ -154,8 +152,5 @@ def _count_different(customer: Customer, records: list[Observed]) -> int:
     days = days_of([customer.diary]).select("day", *_COMPARED)
     offered = pl.DataFrame(map(structs.asdict, records), schema=days.schema)
     both = offered.join(days, on="day", suffix="_recorded")
-    return len(
-        both.filter(
-            pl.any_horizontal(pl.col(name) != pl.col(f"{name}_recorded") for name in _COMPARED)
-        )
-    )
+    differences = [pl.col(name) != pl.col(f"{name}_recorded") for name in _COMPARED]
+    return len(both.filter(pl.any_horizontal(differences)))

@@ -103,7 +103,7 @@ def _items_of(home: Home, case: Case) -> Iterator[Item]:
         return Item(group, customer.ledgers, name, program_day, tracked, status, is_stale)
 
     yield from (item(group, case.revision(each)) for each, group in groups.items())
-    if _has_unseen_flag(case):
+    if customer.open_flags(case.today) and not _is_on_a_card(case):
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
@@ -158,9 +158,7 @@ def _tells_the_targets(tracked: Tracked) -> bool:
     return states_targets and not tracked.is_delivered
 
 
-def _has_unseen_flag(case: Case) -> bool:
-    """A flag does not wait for the next `run` to be shown."""
-    plans = case.customer.revisions.of_kind("plan")
-    situation = plans[-1].content.candidate.situation if plans else None
-    seen = situation.open_flags if situation else ()
-    return any(flag.event not in seen for flag in case.customer.open_flags(case.today))
+def _is_on_a_card(case: Case) -> bool:
+    """An open flag neither waits for the next `run`, nor leaves with an acknowledged card."""
+    plan = case.customer.revisions.open("plan")
+    return plan is not None and _open_group(case, plan) == "safety"

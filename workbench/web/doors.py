@@ -137,7 +137,7 @@ def _page(
     status: int = 200,
 ) -> Response:
     say = request.state.visit.say
-    form = Form(say, name, attempt=Attempt(name, typed or {}, refusal) if refusal else None)
+    form = Form(say, name, attempt=Attempt.refused(typed or {}, refusal) if refusal else None)
     here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
     action = here if request.url.path == f"/{name}" and status != 403 else "/login"
     return HTMLResponse(render("door.html", say, form=form, here=here, action=action), status)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Final
+from typing import Final, Self
 
 from msgspec import structs
 
@@ -42,10 +42,21 @@ _FIELD_FOR: Final = {
 class Attempt:
     """What was last sent from a form, and why it was refused, if it was."""
 
-    form: str
     fields: Mapping[str, str]
     refusal: Refusal | None = None
-    subject: str = ""
+    refused_fields: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def refused(cls, fields: Mapping[str, str], refusal: Refusal) -> Self:
+        return cls(fields, refusal, fields)
+
+    @property
+    def mended(self) -> set[str]:
+        """The places that have been typed in since the refusal."""
+        names = (
+            name for name, text in self.fields.items() if text != self.refused_fields.get(name)
+        )
+        return {_place_of(name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -59,8 +70,11 @@ class Form:
 
     @property
     def stamp(self) -> str:
-        """The browser clears what was typed just when this changes."""
-        return digest_of([self.name, self.subject, self.round])[:12]
+        """The browser clears what was typed just when this changes.
+
+        It does when the stored values do, so that nothing typed is saved over a change unseen.
+        """
+        return digest_of([self.name, self.subject, self.round, self.value("seen")])[:12]
 
     def value(self, name: str) -> str:
         return self._typed.get(name, self.initial.get(name, ""))
@@ -72,12 +86,14 @@ class Form:
         return next((self.say(each) for each in names if self.say.has(each)), name)
 
     def error(self, name: str) -> str:
-        return " ".join(self._sentence(each, name) for each, place in self._placed if place == name)
+        return "\n".join(
+            self._sentence(each, name) for each, place in self._placed if place == name
+        )
 
     @property
     def problem(self) -> str:
         """What belongs by no field or, if everything does, a pointer to the fields."""
-        if not (self.attempt and (refusal := self.attempt.refusal)):
+        if not (self._placed and self.attempt and (refusal := self.attempt.refusal)):
             return ""
         loose = [each for each, place in self._placed if place is None]
         if not loose:
@@ -94,8 +110,9 @@ class Form:
     def _placed(self) -> list[tuple[Finding, str | None]]:
         if not (self.attempt and (refusal := self.attempt.refusal)):
             return []
-        names = [plain_name(name) for name in self.attempt.fields]
-        return [(each, _place(each, names)) for each in refusal.details or [refusal.finding]]
+        places = [_place_of(name) for name in self.attempt.fields]
+        placed = [(each, _place(each, places)) for each in refusal.details or [refusal.finding]]
+        return [(each, place) for each, place in placed if place not in self.attempt.mended]
 
     def _sentence(self, found: Finding, place: str | None) -> str:
         path = place or found.params.get("field")
@@ -114,16 +131,22 @@ def refusal_on_screen(say: Phrases, refusal: Refusal) -> str:
     return "\n".join(on_screen(say, each) for each in (refusal.finding, *refusal.details))
 
 
-def _place(found: Finding, names: list[str]) -> str | None:
-    """The field that the finding is about. A pair of fields, `x.0` and `x.1`, has one place."""
+def _place_of(name: str) -> str:
+    """A pair of fields, `x.0` and `x.1`, has one place."""
+    return re.sub(r"\.\d+$", "", plain_name(name))
+
+
+def _place(found: Finding, places: list[str]) -> str | None:
+    """The field that the finding is about."""
     params = found.params
     path = _dotted(str(params.get("field") or params.get("setting") or found.code))
     path = _FIELD_FOR.get(path, path)
     if bound := params.get("bound"):
         mends = _FIELD_FOR.get(str(bound), "energy_kcal")
         path = f"{path}.{mends}" if "field" in params else mends
-    places = dict.fromkeys(re.sub(r"\.\d+$", "", name) for name in names)
-    return next((each for each in places if each == path or each.endswith(f".{path}")), None)
+    if path in places:
+        return path
+    return next((each for each in places if each.endswith(f".{path}")), None)
 
 
 def _dotted(path: str) -> str:

@@ -4,7 +4,7 @@ import logging
 import traceback
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Final, Literal, TypeVar
 
 from msgspec import Struct
@@ -50,13 +50,14 @@ class Notice:
 
 class Screen:
     app: ClassVar[str]
+    previews_check: ClassVar[bool] = True  # if not, errors stay until their field is changed
 
     def __init__(self, visit: Visit, query: Mapping[str, str]) -> None:
         self.visit, self.home, self.say = visit, visit.home, visit.say
         self.staff = visit.staff()
         self.notice: Notice | None = None
         self.turn = 0  # goes up with each answer, which tells the browser to take clicks again
-        self._attempt: Attempt | None = None
+        self._attempts: dict[tuple[str, str], Attempt] = {}  # by form and subject
         self._rounds: Counter[str] = Counter()
         self._sight = visit.sight()
         self._guarded(lambda: self.open(query), Command(do="open"))
@@ -96,21 +97,18 @@ class Screen:
             self.turn += 1
             self.notice = None
         if command.form:
-            self._attempt = Attempt(command.form, command.fields, subject=command.id)
+            self._remember(command)
         self._guarded(lambda: self._obey(command), command)
         return True
 
     def form(self, name: str, initial: Mapping[str, str] | None = None, subject: str = "") -> Form:
-        attempt = self._attempt
-        if attempt and (attempt.form != name or attempt.subject != subject):
-            attempt = None
+        attempt = self._attempts.get((name, subject))
         return Form(self.say, name, initial or {}, attempt, subject, self._rounds[name])
 
-    def clear_form(self, name: str | None) -> None:
+    def clear_form(self, name: str | None, subject: str = "") -> None:
         """The form starts again from its initial values, here and in the browser."""
         self._rounds[name or ""] += 1
-        if self._attempt and self._attempt.form == name:
-            self._attempt = None
+        self._attempts.pop((name or "", subject), None)
 
     def draw(self, template: str, **context: object) -> str:
         return render(template, self.say, screen=self, **context)
@@ -134,13 +132,21 @@ class Screen:
         self.visit.log(command.do, ledgers)
         return ledgers
 
+    def _remember(self, command: Command) -> None:
+        """What was typed is kept for each form, to survive an error or a look elsewhere."""
+        earlier = self._attempts.get((command.form, command.id))
+        attempt = Attempt(command.fields)
+        if earlier and command.do == "preview" and not self.previews_check:
+            attempt = replace(earlier, fields=command.fields)
+        self._attempts[command.form, command.id] = attempt
+
     def _obey(self, command: Command) -> None:
         self._follow_the_account()
         if look := self.looks().get(command.do):
             look(command)
         elif act := self.acts().get(command.do):
             act(command, self.visit.operator())
-            self.clear_form(command.form)
+            self.clear_form(command.form, command.id)
 
     def _poll(self) -> bool:
         return self._follow_the_account() or self.refresh()
@@ -149,6 +155,7 @@ class Screen:
         """Starts the page again if what they may see has changed. Returns whether it has."""
         before, self.staff, self._sight = self._sight, self.visit.staff(), self.visit.sight()
         if has_changed := self._sight != before:
+            self._attempts.clear()
             self.open({})
         return has_changed
 
@@ -166,6 +173,6 @@ class Screen:
 
     def _refused(self, refusal: Refusal, command: Command) -> None:
         if command.form and refusal.code != "operators_only":
-            self._attempt = Attempt(command.form, command.fields, refusal, command.id)
+            self._attempts[command.form, command.id] = Attempt.refused(command.fields, refusal)
         else:
             self.notice = Notice("problem", refusal_on_screen(self.say, refusal))

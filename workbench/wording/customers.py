@@ -25,19 +25,15 @@ def program_day_text(say: Phrases, customer: Customer, today: date) -> str:
     if customer.authority.is_paused_on(today):
         return say("reason.customer_inactive")
     program = customer.authority.program_for(today)
-    return (
-        say("reason.program_ended")
-        if today > program.ends_on
-        else day_number_text(say, program.day_number(today))
-    )
+    if today > program.ends_on:
+        return say("reason.program_ended")
+    return day_number_text(say, program.day_number(today))
 
 
 def targets_text(say: Phrases, targets: Macros | None) -> str:
-    return (
-        say("about.targets_value", **structs.asdict(targets.average))
-        if targets
-        else say.format(None)
-    )
+    if targets is None:
+        return say("common.unknown")
+    return say("about.targets_value", **structs.asdict(targets.average))
 
 
 def goal_text(say: Phrases, goal: Goal | None) -> str:

@@ -9,7 +9,7 @@ from msgspec import structs
 from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.targets import Macros, Targets
-from workbench.wording.messages import goal_direction
+from workbench.wording.messages import goal_direction, rate_is_in_band
 from workbench.wording.phrases import Phrases
 
 Line = tuple[str, str]
@@ -20,6 +20,7 @@ _FACTS: Final = {
     "trend": "trend_weight_g",
     "rate": "rate_bp",
     "weigh_ins": "current_weigh_ins",
+    "prior_weigh_ins": "prior_weigh_ins",
     "nutrition_days": "nutrition_days",
     "intake": "intake_mean_kcal",
     "adherence": "intake_ratio_bp",
@@ -29,6 +30,7 @@ _FACTS: Final = {
     "condition": "condition_mean_tenths",
 }
 _COUNTED_FACTS: Final = {"digestion": "digestion_days", "training": "training_reports"}
+_COMPARED: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
 _ENERGY_KEPT: Final = ("on_track", "trend_unconfirmed")
 
 
@@ -84,31 +86,35 @@ class Explained:
         return day_number_text(self.say, self.candidate.program_day)
 
     @property
+    def is_start(self) -> bool:
+        return self.targets is not None and (self.candidate.program_day or 0) <= 1
+
+    @property
     def verdict(self) -> str:
         """What is proposed, in two or three words."""
         if self.decision is None:
             is_rollback = self.revision is not None and self.revision.origin == "rollback"
             return self.say("headline.rollback" if is_rollback else "headline.note")
-        if self.targets and (self.candidate.program_day or 0) <= 1:
+        if self.is_start:
             return self.say("headline.start")
-        if (
-            self.targets
-            and self.before
-            and (change := self.targets.energy_kcal - self.before.energy_kcal)
-        ):
-            return self.say(
-                "headline.cut" if change < 0 else "headline.raise", change_kcal=abs(change)
-            )
-        return self.say(
-            f"headline.{self.decision}" if self.decision != "adjust_energy" else "headline.maintain"
-        )
+        if self.reason_codes[:1] == ("not_started",):
+            return self.say("headline.needs_start")
+        if self.targets and self.before:
+            change = self.targets.energy_kcal - self.before.energy_kcal
+            if change:
+                way = "cut" if change < 0 else "raise"
+                return self.say(f"headline.{way}", change_kcal=abs(change))
+        # A change back to what the customer still believes is, to them, no change.
+        decision = "maintain" if self.decision == "adjust_energy" else self.decision
+        return self.say(f"headline.{decision}")
 
     @property
     def headline(self) -> str:
         """The verdict and its main reason, as one sentence."""
         if not self.reason_codes:
             return self.verdict
-        return self.say("headline.with_why", what=self.verdict, why=self._why(self._codes[0]))
+        why = self._why("not_started" if self.is_start else self._codes[0])
+        return self.say("headline.with_why", what=self.verdict, why=why)
 
     @property
     def brief(self) -> str:
@@ -124,43 +130,23 @@ class Explained:
     @property
     def reasons(self) -> list[Line]:
         """Each reason as a sentence, with what the operator can do about it."""
-        say, codes = self.say, self._codes
-        if "not_started" in codes:  # nobody needs telling that there are no records yet
-            codes = codes[: codes.index("not_started") + 1]
-        return [
-            (self._why(code), say(f"next.{code}") if say.has(f"next.{code}") else "")
-            for code in codes
-        ]
+        codes = self._codes
+        if {"not_started", "consent_missing", "customer_inactive"} & set(codes):
+            # Nobody needs telling that such a customer has too few records.
+            codes = [
+                each for each in codes if each not in ("too_few_weights", "too_few_nutrition_days")
+            ]
+        return [(self._why(code), self._remedy(code)) for code in codes]
 
     @property
     def warnings(self) -> list[str]:
-        """A gate that an operator's own plan may pass is a warning, in the gate's own words."""
-        say, codes = self.say, self.warning_codes
-        return [
-            say(f"warning.{code}", **self._figures)
-            if say.has(f"warning.{code}")
-            else self._why(code)
-            for code in codes
-        ]
+        return [self._warning(code) for code in self.warning_codes]
 
     @property
     def comparison(self) -> list[Compared]:
         if self.targets is None:
             return []
-        rows = []
-        for name in ("energy_kcal", "carbs_g", "protein_g", "fat_g"):
-            before, after = getattr(self.before, name, None), getattr(self.targets, name)
-            change = self.say.format(after - before, "+n") if before not in (None, after) else ""
-            rows.append(
-                Compared(
-                    name,
-                    self.say(f"macro.{name}"),
-                    self.say.format(before, "n"),
-                    self.say.format(after, "n"),
-                    change,
-                )
-            )
-        return rows
+        return [self._compared(name, getattr(self.targets, name)) for name in _COMPARED]
 
     @property
     def facts(self) -> list[Line]:
@@ -169,13 +155,10 @@ class Explained:
         return [self.fact(name) for name in known]
 
     def fact(self, name: str) -> Line:
-        is_known = self._figures.get((_FACTS | _COUNTED_FACTS)[name]) is not None
-        value = (
-            self.say(f"fact.{name}_value", **self._figures)
-            if is_known
-            else self.say("common.unknown")
-        )
-        return self.say(f"fact.{name}"), value
+        label = self.say(f"fact.{name}")
+        if self._figures.get((_FACTS | _COUNTED_FACTS)[name]) is None:
+            return label, self.say("common.unknown")
+        return label, self.say(f"fact.{name}_value", **self._figures)
 
     @property
     def working(self) -> list[Line]:
@@ -206,12 +189,29 @@ class Explained:
         """Changed macros say more than a kept energy does, so they come first."""
         return sorted(self.reason_codes, key=lambda code: code in _ENERGY_KEPT)
 
+    def _compared(self, name: str, after: int) -> Compared:
+        say, before = self.say, getattr(self.before, name, None)
+        change = say.format(after - before, "+n") if before and before != after else ""
+        label = say(f"macro.{name}")
+        return Compared(name, label, say.format(before, "n"), say.format(after, "n"), change)
+
+    def _remedy(self, code: str) -> str:
+        return self.say(f"next.{code}") if self.say.has(f"next.{code}") else ""
+
+    def _warning(self, code: str) -> str:
+        """A gate that an operator's numbers have passed is a warning, in the gate's own words."""
+        if self.say.has(f"warning.{code}"):
+            return self.say(f"warning.{code}", **self._figures)
+        return self._why(code)
+
     def _label(self, code: str) -> str:
         return self.say(self._for_the_goal(f"reason.{code}"))
 
     def _why(self, code: str) -> str:
         if code == "operator_plan" and self.revision and self.revision.reason:
             return self.revision.reason
+        if code == "on_track" and not rate_is_in_band(self.candidate):
+            code = "on_track_despite_rate"
         return self.say(self._for_the_goal(f"why.{code}"), **self._figures)
 
     def _for_the_goal(self, name: str) -> str:

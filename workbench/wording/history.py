@@ -8,6 +8,8 @@ from pipelines.records.authority import Destination
 from pipelines.records.event import stored_type
 from workbench.wording.phrases import Phrases
 
+_BY_THE_BRIDGE = (events.SendDeferred, events.SendReserved, events.Sent, events.SendUnconfirmed)
+
 
 def step_lines(say: Phrases, tracked: Tracked) -> list[tuple[str, str, str, str]]:
     """When, what, who and why, oldest first."""
@@ -27,12 +29,9 @@ def step_line(say: Phrases, step: Row[events.AdaptiveEvent]) -> tuple[str, str, 
             detail = " · ".join(filter(None, [channel, event.reason]))
         case _:
             detail = event.reason
-    return (
-        say.format(step.envelope.at),
-        say(f"step.{stored_type(event)}"),
-        step.envelope.by,
-        detail or "",
-    )
+    is_the_bots = isinstance(event, _BY_THE_BRIDGE)
+    by = say("place.bot") if is_the_bots else step.envelope.by
+    return say.format(step.envelope.at), say(f"step.{stored_type(event)}"), by, detail or ""
 
 
 def destination_text(say: Phrases, destination: Destination | None) -> str:

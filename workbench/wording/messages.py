@@ -152,7 +152,7 @@ def _why(story: PlanStory) -> list[str]:
             continue  # the change that started it is the one being told
         if reason == "cooldown" and story.program_day <= FIRST_FORTNIGHT:
             reason = "just_started"
-        if reason == "on_track" and not _rate_is_in_band(story.candidate):
+        if reason == "on_track" and not rate_is_in_band(story.candidate):
             reason = "on_track_despite_rate"
         for name in (f"because.{reason}_{direction}", f"because.{reason}"):
             if say.has(name):
@@ -169,7 +169,7 @@ def _reasons_to_give(story: PlanStory) -> tuple[str, ...]:
     return story.candidate.reasons if changes[0] * changes[1] > 0 else story.reasons
 
 
-def _rate_is_in_band(candidate: Candidate) -> bool:
+def rate_is_in_band(candidate: Candidate) -> bool:
     rate = candidate.snapshot.rate_bp if candidate.snapshot else None
     low = candidate.situation.goal_low_bp if candidate.situation else None
     high = candidate.situation.goal_high_bp if candidate.situation else None

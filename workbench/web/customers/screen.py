@@ -39,6 +39,7 @@ class _PickedDay(Value):
 
 class CustomersScreen(Screen):
     app = "customers"
+    previews_check = False
 
     def open(self, query: Mapping[str, str]) -> None:
         self.tab = query["tab"] if query.get("tab") in TABS else "overview"
@@ -120,6 +121,7 @@ class CustomersScreen(Screen):
 
     def _show_another(self, command: Command) -> None:
         self.day = self.last_day = self.home.today()
+        self.clear_form("day", command.id)  # it may hold another day than today
         self._show(self.visit.customer(command.id))
 
     def _change_tab(self, command: Command) -> None:
@@ -134,8 +136,8 @@ class CustomersScreen(Screen):
 
     def _pick_day(self, command: Command) -> None:
         self.day = command.read(_PickedDay).day
-        self.clear_form("day")
-        self.clear_form("pick_day")
+        for name in ("day", "pick_day"):
+            self.clear_form(name, self.selected.id if self.selected else "")
 
     def _turn_page(self, command: Command) -> None:
         step = timedelta(days=-PAGE_DAYS if command.id == "earlier" else PAGE_DAYS)
@@ -154,7 +156,8 @@ class CustomersScreen(Screen):
         self.visit.log("register", enrolled.ledgers)
         self.tab = "overview"
         self._show(enrolled.ledgers)
-        self.done("done_to.registered", changed=enrolled.is_new, name=form.name)
+        phrase = "registered" if form.consent.health_data else "registered_without_consent"
+        self.done(f"done_to.{phrase}", changed=enrolled.is_new, name=form.name)
 
     def _change(self, command: Command, by: str) -> None:
         ledgers = self.changing(command)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from itertools import count
 from typing import Final
 
 from pipelines.history.authority import Authority, Program
@@ -61,11 +62,8 @@ def blank_fields(today: date) -> dict[str, str]:
 
 
 def registration_fields(today: date, keys: set[str]) -> dict[str, str]:
-    free_key = next(
-        key
-        for number in range(len(keys) + 1, 2 * len(keys) + 2)
-        if (key := f"c{number:03}") not in keys
-    )
+    numbered = (f"c{number:03}" for number in count(len(keys) + 1))
+    free_key = next(key for key in numbered if key not in keys)
     return blank_fields(today) | {
         "key": free_key,
         "language": "ko",

@@ -86,26 +86,26 @@ class PracticeScreen(Screen):
                     "shipped": policy_lines(say, SHIPPED),
                 }
             case "policy":
-                policies = [None, *(row.event.policy for row in practice.policies)]
-                versions = [
-                    (row.envelope, policy_differences(say, before, row.event.policy))
-                    for before, row in zip(policies, practice.policies, strict=False)
-                ]
-                differences = policy_differences(
-                    say, practice.policy, self.proposed or practice.policy or SHIPPED
-                )
-                return {
-                    "fields": flattened(policy_form(practice.policy or SHIPPED)),
-                    "differences": differences,
-                    "versions": versions[::-1],
-                }
+                return self._policy_context()
             case "features":
-                return {"features": FEATURES, "needs": features.NEEDS}
+                return {"features": FEATURES}
             case "log":
                 names = {each.ledgers.id: each.authority.profile.name for each in self.customers}
                 return {"accesses": latest_accesses(self.home, LOG_LINES), "names": names}
             case _:
                 return {"staff_names": {each.id: each.name for each in practice.staff.values()}}
+
+    def _policy_context(self) -> dict[str, object]:
+        in_force, versions, before = self.practice.policy, [], None
+        for row in self.practice.policies:
+            versions.append((row.envelope, policy_differences(self.say, before, row.event.policy)))
+            before = row.event.policy
+        starting = in_force or SHIPPED
+        return {
+            "fields": flattened(policy_form(starting)),
+            "differences": policy_differences(self.say, in_force, self.proposed or starting),
+            "versions": versions[::-1],
+        }
 
     def _read(self) -> None:
         self.practice = read_practice(self.home)
@@ -117,7 +117,7 @@ class PracticeScreen(Screen):
     def _change_tab(self, command: Command) -> None:
         self.visit.operator()
         self.tab, self.proposed = command.id if command.id in TABS else self.tab, None
-        self.clear_form("policy")
+        self.clear_form("policy", self.practice.policy_digest or "")
         self._read()
 
     def _preview_policy(self, command: Command) -> None:
@@ -208,11 +208,8 @@ class PracticeScreen(Screen):
         count = 0
         for customer in self.customers:
             ledgers, chosen = customer.ledgers, command.fields.get(customer.ledgers.id)
-            shown = (
-                customer.authority.coach_id
-                if customer.authority.coach_id in self.practice.staff
-                else None
-            )
+            coach_id = customer.authority.coach_id
+            shown = coach_id if coach_id in self.practice.staff else None
             if chosen is not None and (chosen or None) != shown:
                 self.visit.log("assign_coaches", ledgers)
                 count += set_coach(self.home, ledgers, chosen or None, by)

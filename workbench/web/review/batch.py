@@ -16,12 +16,20 @@ BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
 @dataclass
 class Batch:
     items: list[Item]
-    unticked: set[str] = field(default_factory=set)
+    unticked: set[str] = field(default_factory=set)  # shared, so that it outlives this batch
+
+    @property
+    def ticks(self) -> dict[str, str]:
+        return {item.id: "" if item.id in self.unticked else "true" for item in self.items}
+
+    def note_ticks(self, command: Command) -> None:
+        self.unticked.difference_update(command.fields)
+        self.unticked.update(identity for identity, tick in command.fields.items() if not tick)
 
     def act(self, visit: Visit, action: str, command: Command, by: str) -> Notice:
         """Each by its own digest, so one that has changed is refused while the rest go ahead."""
         ticked = [item for item in self.items if command.text(item.id)]
-        self.unticked = {item.id for item in self.items if item not in ticked}
+        self.note_ticks(command)
         if not ticked:
             raise Refusal("nothing_ticked")
         count, problems = 0, []

@@ -79,21 +79,32 @@ def read_card(visit: Visit, identity: str) -> Card:
         case=case,
         tracked=tracked,
         status=status,
-        told=Explained.of_revision(say, tracked.content)
-        if tracked
-        else Explained.of_candidate(say, case.candidate),
+        told=_explained(say, case, tracked),
         goal=goal_text(say, authority.program_for(case.today).goal),
         alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
         blocks=[on_screen(say, each) for each in found],
         remarks=_remarks(say, case, tracked) if tracked else [],
-        delivery=delivery_text(say, tracked.delivery, status)
-        if tracked and tracked.delivery
-        else destination_text(say, authority.destination),
+        delivery=_where_it_stands(say, case, tracked, status),
         charts=progress_charts(say, case, CHART_WEEKS),
         corrections=_corrections(say, case),
         history=_history(say, case),
         offers=offers_for(case, tracked, status, is_blocked=bool(found), is_stale=is_stale),
     )
+
+
+def _explained(say: Phrases, case: Case, tracked: Tracked | None) -> Explained:
+    if tracked:
+        return Explained.of_revision(say, tracked.content)
+    return Explained.of_candidate(say, case.candidate)
+
+
+def _where_it_stands(
+    say: Phrases, case: Case, tracked: Tracked | None, status: Status | None
+) -> str:
+    """Its delivery or, before there is one, where it would go."""
+    if tracked and tracked.delivery:
+        return delivery_text(say, tracked.delivery, status)
+    return destination_text(say, case.customer.authority.destination)
 
 
 def _could_still_go_out(tracked: Tracked) -> bool:

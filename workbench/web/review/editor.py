@@ -30,12 +30,9 @@ class _EditorForm(Value):
 def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
     """For an edit of this revision or, with none, for a plan of the operator's own."""
     if tracked is None:
-        active = case.customer.timeline.average_on(case.plan_day)
-        choices = (
-            Choices(energy_kcal=active.energy_kcal, protein_g=active.protein_g)
-            if active
-            else Choices()
-        )
+        choices = Choices()
+        if active := case.customer.timeline.average_on(case.plan_day):
+            choices = Choices(energy_kcal=active.energy_kcal, protein_g=active.protein_g)
     else:
         choices = drafting.choices_of(case, tracked)
     wording, actions = _codes_own_words(case, tracked)

@@ -69,7 +69,7 @@ def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
         return ["regenerate", "acknowledge", *remedies]
     if "not_started" in reasons:
         return [*own_plan, "acknowledge"]
-    return ["acknowledge", *remedies, *own_plan]
+    return [*remedies, "acknowledge", *own_plan]
 
 
 def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:

@@ -17,7 +17,9 @@ def starting_fields(say: Phrases, panel: str | None, card: Card) -> dict[str, st
         case "edit":
             return editor.starting_fields(case, card.tracked)
         case "own_plan":
-            return editor.starting_fields(case, None)
+            is_start = (case.candidate.program_day or 0) <= 1
+            reason = {"reason": say("headline.start")} if is_start else {}
+            return editor.starting_fields(case, None) | reason
         case "reconcile" if card.tracked:
             return evidence_fields(card.tracked)
         case "hand_over":

@@ -12,7 +12,7 @@ from workbench.queue.items import summary
 from workbench.review import drafting, proposals
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
-from workbench.web.forms import refusal_on_screen
+from workbench.web.forms import Form, refusal_on_screen
 from workbench.web.review import editor
 from workbench.web.review.batch import BATCH_SIZE, Batch
 from workbench.web.review.card import Card, read_card
@@ -43,6 +43,7 @@ class ReviewScreen(Screen):
         self.panel: str | None = None
         self.preview: Explained | None = None
         self.batch: Batch | None = None
+        self._unticked: set[str] = set()
         self._polls = 0
         self.queue.read_all()
         self.visit.log("view_queue")
@@ -55,7 +56,7 @@ class ReviewScreen(Screen):
             "expand": lambda command: self.queue.expanded.add(command.id),
             "batch": lambda _: self._show_batch(),
             "preview": self._preview,
-            "close_panel": lambda command: self._open_panel(None, command.id),
+            "close_panel": self._close_panel,
             **{f"open_{name}": self._panel_opener(name) for name in PANELS},
         }
 
@@ -95,16 +96,16 @@ class ReviewScreen(Screen):
 
     def card_html(self) -> str:
         if self.batch is not None:
-            return self.draw("review/batch.html", batch=self.batch, form=self.form("batch"))
+            return self.draw(
+                "review/batch.html", batch=self.batch, form=self.form("batch", self.batch.ticks)
+            )
         if self.card is None:
             return self.draw("review/empty.html", has_customers=bool(self.visit.customers()))
         case = self.card.case
         return self.draw(
             "review/card.html",
             card=self.card,
-            form=self.form(
-                self.panel or "", starting_fields(self.say, self.panel, self.card), self.card.id
-            ),
+            form=self._panel_form(self.card),
             editors=EDITORS,
             panels=PANELS,
             plan_days=editor.scheduled_loads(case) if self.panel else {},
@@ -126,7 +127,7 @@ class ReviewScreen(Screen):
         self.visit.operator()
         self.queue.read_all()
         self._show(None)
-        self.batch = Batch(self.queue.routine[:BATCH_SIZE])
+        self.batch = Batch(self.queue.routine[:BATCH_SIZE], self._unticked)
         self.clear_form("batch")
         for item in self.batch.items:
             self.visit.log("view_message", item.ledgers)
@@ -140,12 +141,23 @@ class ReviewScreen(Screen):
             self._show(identity)
         self.panel = name if self.card and name in self.card.offers else None
         self.preview = None
-        self.clear_form(name)
-        if self.card and self.panel in ("edit", "own_plan"):
-            fields = starting_fields(self.say, self.panel, self.card)
-            self._preview(Command(do="preview", id=identity, fields=fields))
+        if self.card and self.panel in EDITORS:
+            form = self._panel_form(self.card)
+            fields = form.attempt.fields if form.attempt else form.initial
+            if fields:
+                self._preview(Command(do="preview", id=identity, fields=dict(fields)))
+
+    def _close_panel(self, command: Command) -> None:
+        """Cancelling throws the draft away; looking at another card does not."""
+        self.clear_form(self.panel, command.id)
+        self.panel = self.preview = None
+
+    def _panel_form(self, card: Card) -> Form:
+        return self.form(self.panel or "", starting_fields(self.say, self.panel, card), card.id)
 
     def _preview(self, command: Command) -> None:
+        if command.form == "batch":
+            Batch([], self._unticked).note_ticks(command)
         if self.card is None or self.panel not in EDITORS or command.id != self.card.id:
             return  # a keystroke that arrived after its form had closed
         self.preview = None
@@ -162,12 +174,19 @@ class ReviewScreen(Screen):
         if edited:
             outcome = drafting.edit(self.home, command.id, choices, by, reason)
         elif command.do == "own_plan":
+            self._require_plans_unchanged(case)
             outcome = drafting.own_plan(self.home, ledgers, choices, reason, by)
         else:
             outcome = drafting.own_note(self.home, ledgers, choices.wording or "", by)
         self.queue.read_again(ledgers)
         self._show(outcome.tracked.id)
         self.done("did.draft", changed=outcome.changed)
+
+    def _require_plans_unchanged(self, live: Case) -> None:
+        """An own plan names no revision, so it is held against what its card was showing."""
+        if self.card and _latest_plan(self.card.case) != _latest_plan(live):
+            self.card = read_card(self.visit, self.card.id)
+            raise Refusal("plan_changed_meanwhile")
 
     def _act_on_revision(self, command: Command, by: str) -> None:
         ledgers, following = self.visit.customer(command.id), self.queue.after(command.id)
@@ -223,6 +242,10 @@ def _next_for_them(case: Case, action: str, outcome: Outcome) -> Tracked:
     """After a roll-back, that is the note which tells the customer."""
     note = case.customer.revisions.open("note") if action == "rollback" else None
     return note or outcome.tracked
+
+
+def _latest_plan(case: Case) -> list[tuple[str, str]]:
+    return [(each.id, each.state) for each in case.customer.revisions.of_kind("plan")[-1:]]
 
 
 def _run_phrase(proposed: list[Tracked]) -> str:

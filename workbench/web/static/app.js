@@ -16,6 +16,7 @@ const shown = {};
 let awaiting = null; // the timer of a command that has not been answered
 let postponed = null;
 let isSettling = false;
+let pendingPreview = null;
 let settleTimer, previewTimer;
 
 function act(command) {
@@ -23,12 +24,18 @@ function act(command) {
 }
 
 function look(command) {
+  pendingPreview?.(); // so that the last keystrokes are part of the draft that is left behind
   if (awaiting) postponed = command;
   else dispatch(command);
 }
 
-function dispatch(command) {
+function dropPreview() {
   clearTimeout(previewTimer);
+  pendingPreview = null;
+}
+
+function dispatch(command) {
+  dropPreview();
   if (send("click", command)) awaiting = setTimeout(answered, GIVE_UP_MS);
   showReadiness();
 }
@@ -93,9 +100,13 @@ addEventListener("input", ({ target }) => {
   }
   const form = target.closest?.("form[data-preview], form.at-once");
   if (!form) return;
-  clearTimeout(previewTimer);
-  const update = () => (form.dataset.look ? form.requestSubmit() : send("preview", commandOf(form, "preview")));
-  previewTimer = setTimeout(update, PREVIEW_MS);
+  dropPreview();
+  pendingPreview = () => {
+    dropPreview();
+    if (form.dataset.look) form.requestSubmit();
+    else send("preview", commandOf(form, "preview"));
+  };
+  previewTimer = setTimeout(pendingPreview, PREVIEW_MS);
 });
 
 // A held key must not work its way down the queue.
