@@ -1,7 +1,9 @@
 """Every screen without a browser: each tab and panel, in both languages, for both roles."""
 
+import asyncio
 import html
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -10,6 +12,7 @@ from pipelines.records.units import LANGUAGES
 from tests.builders import BOT, OPERATOR, Bench, d
 from tests.clinic import MARKUP, PASSWORD
 from tests.desk import desk_after
+from tests.processes import eventually
 from workbench.bridge_process import BridgeProcess
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import raise_flag
@@ -20,6 +23,7 @@ from workbench.web.customers import screen as customers
 from workbench.web.customers.screen import CustomersScreen
 from workbench.web.customers.sections import SECTIONS
 from workbench.web.deliveries.screen import DeliveriesScreen
+from workbench.web.head_start import HeadStart
 from workbench.web.practice import screen as practice
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.panels import PANELS
@@ -389,3 +393,29 @@ def test_a_plan_left_out_of_a_batch_stays_out_after_a_look_at_its_card(desk):
     first, second = (item.id for item in page.screen.batch.items)
     page.send("preview", form="batch", **{first: "", second: "true"}).send("show", first)
     assert fields_in(page.send("batch").html) == {first: "", second: "true"}
+
+
+@pytest.mark.parametrize(
+    ("waited_s", "query", "is_used"), [(1, {}, True), (30, {}, False), (1, {"new": "1"}, False)]
+)
+def test_a_head_start_serves_only_the_request_that_began_it(desk, waited_s, query, is_used):
+    async def nothing_more(*_):
+        pass
+
+    visit = Page(desk, CustomersScreen).visit
+    head_start = HeadStart(nothing_more, [CustomersScreen])
+    request = {
+        "method": "GET",
+        "path": "/customers/",
+        "query_string": b"",
+        "meta": {"visit": visit},
+    }
+    asyncio.run(head_start(request, None, None))
+    eventually(
+        lambda: sum(each.action == "view_overview" for each in latest_accesses(desk.home, 9)) == 2
+    )
+    desk.register("late", name="Late", chat_id=9)
+    desk.clock.now += timedelta(seconds=waited_s)
+
+    roster = head_start.opened(CustomersScreen, visit, query).roster
+    assert ("Late" not in [each.name for each in roster]) == is_used

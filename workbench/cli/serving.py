@@ -1,5 +1,6 @@
 """Serves a site until it is stopped, with its bridge kept running beside it."""
 
+import gc
 import ipaddress
 import signal
 import socket
@@ -29,6 +30,8 @@ def stopped_by_a_signal() -> Iterator[None]:
 
 def serve_site(shell: Shell, site: Site, host: str, port: int) -> None:
     app = build_app(site)
+    # The libraries' objects are there for good, and walking them made every large read slower.
+    gc.freeze()
     # No access log: a link's token is in its address.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, server_header=False

@@ -17,8 +17,8 @@ import msgspec
 from markupsafe import Markup
 from starlette.types import ASGIApp
 
+from workbench.web.head_start import HeadStart
 from workbench.web.screen import Command, Screen
-from workbench.web.visit import Visit
 
 # marimo keeps only the latest value of a control, so a poll or a keystroke must not share one
 # with a click. `channel.js` has the same order.
@@ -55,7 +55,8 @@ def opened(screen: type[S]) -> S:
     query = {
         name: value for name, value in mo.query_params().to_dict().items() if isinstance(value, str)
     }
-    return screen(_visitor(), query)
+    head_start: HeadStart = _handed_on("head_start")
+    return head_start.opened(screen, _handed_on("visit"), query)
 
 
 def channels(screen: S, redraw: Callable[[S], None]) -> mo.ui.array:
@@ -66,7 +67,7 @@ def channels(screen: S, redraw: Callable[[S], None]) -> mo.ui.array:
             command = msgspec.json.decode(message, type=Command)
         except msgspec.DecodeError:
             return
-        if screen.handle(_visitor(), command):
+        if screen.handle(_handed_on("visit"), command):
             redraw(screen)
 
     return mo.ui.array([mo.ui.text(debounce=False, on_change=receive) for _ in CHANNELS])
@@ -85,10 +86,9 @@ def chart_html(chart: alt.LayerChart) -> Markup:
     return Markup(mo.as_html(fitted).text)
 
 
-def _visitor() -> Visit:
-    """Whoever made the request that is being served, as the guard found them."""
+def _handed_on(name: str) -> Any:
+    """What our middleware noted on the request that is being served, such as who made it."""
     request = mo.app_meta().request
-    visit = request.meta.get("visit") if request else None
-    if not isinstance(visit, Visit):
+    if request is None or name not in request.meta:
         raise RuntimeError("Open this app with `coachbench serve`, which puts a login before it.")
-    return visit
+    return request.meta[name]

@@ -1,6 +1,5 @@
 """The whole site as one ASGI app: the doors, the static files and the mounted notebooks."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Final
 
@@ -12,12 +11,18 @@ from starlette.types import ASGIApp
 
 from workbench.practice.settings import read_settings
 from workbench.web.cells import Notebooks
+from workbench.web.customers.screen import CustomersScreen
+from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.doors import Doors
 from workbench.web.guard import Guard
+from workbench.web.head_start import HeadStart
 from workbench.web.headers import SecurityHeaders
+from workbench.web.practice.screen import PracticeScreen
+from workbench.web.review.screen import ReviewScreen
 from workbench.web.screen import APPS
 from workbench.web.site import Site
 
+_SCREENS: Final = (ReviewScreen, CustomersScreen, DeliveriesScreen, PracticeScreen)
 _HERE: Final = Path(__file__).parent
 _STYLESHEETS: Final = ("marimo", "base", "layout", "review")
 _HEAD: Final = "".join(
@@ -31,9 +36,6 @@ _HEAD: Final = "".join(
 
 
 def build_app(site: Site) -> ASGIApp:
-    for name in APPS:
-        # Imported now, so that the first visitor does not wait for Polars and Altair.
-        import_module(f"workbench.web.{name}.screen")
     notebooks = Notebooks((_notebooks() / f"{name}.py" for name in APPS), _HEAD)
     routes = [
         *Doors().routes(),
@@ -41,7 +43,7 @@ def build_app(site: Site) -> ASGIApp:
         Mount("/static", StaticFiles(directory=_HERE / "static")),
         Mount("/", notebooks.app),
     ]
-    app = Starlette(routes=routes, lifespan=notebooks.lifespan)
+    app = HeadStart(Starlette(routes=routes, lifespan=notebooks.lifespan), _SCREENS)
     return SecurityHeaders(Guard(app, site, read_settings(site.home.path).language))
 
 

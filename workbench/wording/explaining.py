@@ -140,7 +140,8 @@ class Explained:
 
     @property
     def warnings(self) -> list[str]:
-        return [self._warning(code) for code in self.warning_codes]
+        # That a starting plan comes before the start is its headline already.
+        return [self._warning(code) for code in self.warning_codes if code != "not_started"]
 
     @property
     def comparison(self) -> list[Compared]:

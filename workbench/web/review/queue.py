@@ -8,7 +8,7 @@ from pipelines.ledger.home import Ledgers
 from workbench.queue.items import Group, Item, by_urgency, read_queue
 from workbench.web.visit import Visit
 
-SHOWN_IN_A_GROUP: Final = 30
+SHOWN_IN_A_GROUP: Final = 20
 
 
 @dataclass(frozen=True)
