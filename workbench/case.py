@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 import polars as pl
+from msgspec import structs
 
 from pipelines.candidates.decide import decide_from
 from pipelines.history.customer import Customer, read_customer
@@ -21,7 +22,7 @@ from pipelines.records.authority import AuthorityEvent
 from pipelines.records.candidate import Candidate
 from pipelines.records.event import Event
 from pipelines.records.findings import Refusal
-from pipelines.records.observations import ObservationEvent
+from pipelines.records.observations import ObservationEvent, out_of_range
 from pipelines.records.units import kst_day
 from pipelines.trends.daily import trend_days
 
@@ -89,6 +90,10 @@ class LockedCase(Case):
         """For a source with dedupe keys of its own. Returns how many entries were new."""
         if "health_data" not in self.customer.authority.consents:
             raise Refusal("consent_needed", key=self.customer.key, purpose="health_data")
+        # One such value in a ledger would break the contract of every batch that holds it.
+        for entry in entries:
+            if findings := out_of_range(structs.asdict(entry.event)):
+                raise Refusal("form_unusable").because(findings)
         return self.customer.ledgers.observations.append(
             self.held, entries, by=self.by, now=self.now
         )

@@ -1,9 +1,12 @@
 """A customer's observations stream: what was measured, eaten, corrected and marked."""
 
+from collections.abc import Mapping
 from datetime import date, time
 from typing import Final, Literal, get_args
 
 from pipelines.records.event import Event
+from pipelines.records.findings import Finding, finding
+from pipelines.records.units import ACCEPTED
 
 Flow = Literal["daily", "short", "morning", "workout", "trainer", "import", "operator"]
 Session = Literal["as_planned", "above_plan", "below_plan", "not_done"]
@@ -75,3 +78,13 @@ class Marked(Event):
 
 
 ObservationEvent = Observed | Corrected | ConflictResolved | Marked
+
+
+def out_of_range(values: Mapping[str, object]) -> list[Finding]:
+    """A finding for each measure that is outside its accepted range."""
+    findings = []
+    for name, (low, high) in ACCEPTED.items():
+        value = values.get(name)
+        if isinstance(value, int) and not low <= value <= high:
+            findings.append(finding("value_out_of_range", field=name, low=low, high=high))
+    return findings

@@ -7,7 +7,7 @@ from pipelines.importers.logs import read_log
 from pipelines.importers.options import ReadOptions
 from pipelines.records.observations import Corrected, Observed
 from tests.builders import OPERATOR, d
-from tests.desk import desk_after, details
+from tests.desk import desk_after, details, registered
 from workbench.diary.entries import correct_day, resolve_conflicts
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.diary.imports import import_logs
@@ -218,3 +218,9 @@ def test_clearing_the_flags_that_were_seen_leaves_a_newer_one_open(desk):
     raise_flag(desk.home, desk.ledgers, "chest pain", OPERATOR)
     clear_flags(desk.home, desk.ledgers, "asked", OPERATOR, seen)
     assert [flag.signs for flag in desk.case().customer.open_flags(d(29))] == [("chest pain",)]
+
+
+def test_no_writer_can_record_a_value_outside_its_range(tmp_path):
+    desk = desk_after(registered, tmp_path)
+    with desk.refuses("form_unusable"):
+        desk.observe(Observed(flow="daily", day=d(1), sleep_min=24 * 60 + 1))

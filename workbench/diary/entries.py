@@ -8,15 +8,16 @@ from msgspec import structs
 
 from pipelines.history.corrections import Record, apply_corrections
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.findings import Refusal, finding
+from pipelines.records.findings import Refusal
 from pipelines.records.observations import (
     INTAKE_FIELDS,
     ConflictResolved,
     Corrected,
     ObservationEvent,
     Observed,
+    out_of_range,
 )
-from pipelines.records.units import ACCEPTED, EARLIEST_DAY
+from pipelines.records.units import EARLIEST_DAY
 from workbench.case import locked_case
 from workbench.inputs import one_line
 
@@ -75,12 +76,7 @@ def resolve_conflicts(home: Home, ledgers: Ledgers, keep: str | None, reason: st
 def _require_acceptable(day: date, values: Mapping[str, int | None], today: date) -> None:
     if not EARLIEST_DAY <= day <= today:
         raise Refusal("day_out_of_range", field="day", first=EARLIEST_DAY, last=today)
-    findings = []
-    for name, value in values.items():
-        low, high = ACCEPTED[name]
-        if value is not None and not low <= value <= high:
-            findings.append(finding("value_out_of_range", field=name, low=low, high=high))
-    if findings:
+    if findings := out_of_range(values):
         raise Refusal("day_unusable", day=day).because(findings)
 
 

@@ -14,9 +14,9 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices, Kind, Origin, Pins, Revision
 from pipelines.records.candidate import Decision
 from pipelines.records.event import digest_of
-from pipelines.records.findings import Refusal, finding
+from pipelines.records.findings import Refusal
+from pipelines.records.observations import out_of_range
 from pipelines.records.targets import Macros, Targets
-from pipelines.records.units import ACCEPTED
 from workbench.case import Case
 from workbench.review.checks import overruled_reasons, require_numbers_allowed, waived_reasons
 from workbench.wording.grounding import Facts
@@ -203,12 +203,7 @@ def _require_days_in_range(case: Case, choices: Choices) -> None:
 
 def _require_amounts_in_range(choices: Choices) -> None:
     """A slip of the hand is refused here, before it can overflow the arithmetic."""
-    findings = []
-    for name in ("energy_kcal", "protein_g", "fat_g"):
-        low, high = ACCEPTED[name]
-        if not low <= (getattr(choices, name) or 0) <= high:
-            findings.append(finding("value_out_of_range", field=name, low=low, high=high))
-    if findings:
+    if findings := out_of_range(structs.asdict(choices)):
         raise Refusal("plan_out_of_bounds").because(findings)
 
 
