@@ -6,7 +6,6 @@ Each load is in a fresh browser profile, the two apps take turns, and medians ar
 """
 
 import socket
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,7 +16,7 @@ from tests.chromium import launched
 from tests.processes import eventually, run_json, started
 
 CUSTOMERS = 500
-ROUNDS = 5
+ROUNDS = 9
 EMPTY_APP = """
 import marimo
 app = marimo.App()
@@ -27,7 +26,17 @@ def only():
     import marimo as mo
     mo.Html("<p class='content'>Nothing</p>")
 """
-# Timed inside the page, from the click to the frame in which the next card's charts are drawn.
+# Seconds from the start of the navigation until the frame with the element has been drawn. It is
+# timed inside the page because Playwright looks for an element only every half second.
+FIRST_SIGHT = """(selector) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  window.firstSight = (async () => {
+    while (!document.querySelector(selector)) await frame();
+    await frame();
+    return performance.now() / 1000;
+  })();
+}"""
+# From the click to the frame in which the next card's charts are drawn.
 NEXT_CARD = """async (place) => {
   const item = document.querySelectorAll(".item.change")[place];
   const charts = () => [...document.querySelectorAll(".charts > *")]
@@ -44,10 +53,9 @@ NEXT_CARD = """async (place) => {
 
 def opened(browser, url, selector):
     page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
-    start = time.perf_counter()
+    page.add_init_script(f"({FIRST_SIGHT})({selector!r})")
     page.goto(url, wait_until="commit")
-    page.wait_for_selector(selector)
-    return page, time.perf_counter() - start
+    return page, page.evaluate("window.firstSight")
 
 
 def is_up(url):

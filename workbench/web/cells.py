@@ -24,6 +24,11 @@ from workbench.web.screen import Command, Screen
 # with a click. `channel.js` has the same order.
 CHANNELS: Final = ("click", "preview", "poll")
 
+# We serve marimo's own files, from one address: each app would otherwise have a copy for the
+# browser to fetch, and compress all of it again for every visitor.
+FRONTEND_PATH: Final = "/static/frontend"
+FRONTEND_FOLDER: Final = Path(mo.__file__).with_name("_static")
+
 S = TypeVar("S", bound=Screen)
 
 
@@ -32,7 +37,7 @@ class Notebooks:
 
     def __init__(self, files: Iterable[Path], html_head: str) -> None:
         self._mounted: list[Any] = []
-        builder = mo.create_asgi_app(quiet=True, html_head=html_head)
+        builder = mo.create_asgi_app(quiet=True, html_head=html_head, asset_url=FRONTEND_PATH)
         for file in files:
             builder = builder.with_app(
                 path=f"/{file.stem}", root=str(file), middleware=[self._kept]

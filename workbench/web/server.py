@@ -10,7 +10,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from workbench.practice.settings import read_settings
-from workbench.web.cells import Notebooks
+from workbench.web.cells import FRONTEND_FOLDER, FRONTEND_PATH, Notebooks
 from workbench.web.customers.screen import CustomersScreen
 from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.doors import Doors
@@ -40,6 +40,7 @@ def build_app(site: Site) -> ASGIApp:
     routes = [
         *Doors().routes(),
         Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
+        Mount(FRONTEND_PATH, StaticFiles(directory=FRONTEND_FOLDER)),
         Mount("/static", StaticFiles(directory=_HERE / "static")),
         Mount("/", notebooks.app),
     ]
