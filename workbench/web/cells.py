@@ -24,8 +24,6 @@ from workbench.web.screen import Command, Screen
 # with a click. `channel.js` has the same order.
 CHANNELS: Final = ("click", "preview", "poll")
 
-# We serve marimo's own files, from one address: each app would otherwise have a copy for the
-# browser to fetch, and compress all of it again for every visitor.
 FRONTEND_PATH: Final = "/static/frontend"
 FRONTEND_FOLDER: Final = Path(mo.__file__).with_name("_static")
 

@@ -34,8 +34,6 @@ class SecurityHeaders:
                 headers["x-content-type-options"] = "nosniff"
                 headers["referrer-policy"] = "same-origin"
                 headers["content-security-policy"] = _POLICY.format(hashes="")
-                if "/assets/" in scope["path"] and message["status"] == 200:
-                    headers["cache-control"] = "max-age=31536000, immutable"  # named by their hash
                 if headers.get("content-type", "").startswith("text/html"):
                     held.append(message)
                     return

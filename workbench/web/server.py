@@ -14,6 +14,7 @@ from workbench.web.cells import FRONTEND_FOLDER, FRONTEND_PATH, Notebooks
 from workbench.web.customers.screen import CustomersScreen
 from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.doors import Doors
+from workbench.web.frontend import Frontend
 from workbench.web.guard import Guard
 from workbench.web.head_start import HeadStart
 from workbench.web.headers import SecurityHeaders
@@ -40,7 +41,7 @@ def build_app(site: Site) -> ASGIApp:
     routes = [
         *Doors().routes(),
         Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
-        Mount(FRONTEND_PATH, StaticFiles(directory=FRONTEND_FOLDER)),
+        Route(FRONTEND_PATH + "/{name:path}", Frontend(FRONTEND_FOLDER).serve),
         Mount("/static", StaticFiles(directory=_HERE / "static")),
         Mount("/", notebooks.app),
     ]
