@@ -23,6 +23,7 @@ from telegram.request import HTTPXRequest
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import Bot
+from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE
 from workbench.practice.settings import TelegramSettings
 
 TELEGRAM_API: Final = "https://api.telegram.org"
@@ -45,10 +46,10 @@ class Failure:
 
 
 def access_from_environment(settings: TelegramSettings) -> Access:
-    token = os.environ.get("COACHBENCH_TELEGRAM_TOKEN", "").strip()
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not token:
         raise Refusal("token_missing")
-    root = os.environ.get("COACHBENCH_TELEGRAM_API", "").strip().rstrip("/") or TELEGRAM_API
+    root = os.environ.get(API_VARIABLE, "").strip().rstrip("/") or TELEGRAM_API
     if not _keeps_the_token_private(root):
         raise Refusal("api_url_invalid")
     return Access(token, root, settings)

@@ -23,6 +23,7 @@ from pipelines.records.candidate import Candidate
 from pipelines.records.event import Event
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import ObservationEvent, out_of_range
+from pipelines.records.targets import Macros
 from pipelines.records.units import kst_day
 from pipelines.trends.daily import trend_days
 
@@ -43,6 +44,11 @@ class Case:
     @property
     def plan_day(self) -> date:
         return self.customer.plan_day(self.today)
+
+    @property
+    def active(self) -> Macros | None:
+        """The targets that a plan made today would replace."""
+        return self.customer.timeline.average_on(self.plan_day)
 
     @property
     def shows_days(self) -> bool:

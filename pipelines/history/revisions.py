@@ -52,6 +52,11 @@ class Tracked:
         return self.delivery is not None and self.delivery.may_have_arrived
 
     @property
+    def could_still_go_out(self) -> bool:
+        is_live = self.is_open or self.state == "activated"
+        return is_live and self.content.message is not None and not self.may_have_arrived
+
+    @property
     def made(self) -> Envelope:
         return self.steps[0].envelope
 

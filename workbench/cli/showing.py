@@ -75,11 +75,7 @@ def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
         shell.json(revision_document(shell.home, tracked))
         return
     _show_content(shell, tracked)
-    if (
-        tracked.content.message
-        and (tracked.is_open or tracked.state == "activated")
-        and not tracked.may_have_arrived
-    ):
+    if tracked.could_still_go_out:
         _section(shell, "cli.blocked", [shell.say.finding(each) for each in blocks(case, tracked)])
     if tracked.delivery:
         status = status_of(shell.home, tracked.delivery)

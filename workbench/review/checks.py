@@ -49,7 +49,7 @@ def require_numbers_allowed(case: Case, origin: Origin, energy_kcal: int | None)
         raise Refusal("plan_blocked", key=case.customer.key).because(
             finding("gate", cause=each) for each in blocking
         )
-    active = case.customer.timeline.average_on(case.plan_day)
+    active = case.active
     if (
         active
         and energy_kcal is not None

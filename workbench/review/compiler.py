@@ -16,7 +16,7 @@ from pipelines.records.candidate import Decision
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import out_of_range
-from pipelines.records.targets import Macros, Targets
+from pipelines.records.targets import Targets
 from workbench.case import Case
 from workbench.review.checks import overruled_reasons, require_numbers_allowed, waived_reasons
 from workbench.wording.grounding import Facts
@@ -64,7 +64,7 @@ def chosen_plan(case: Case, order: Order) -> Revision:
     targets, past_policy = solve_plan(case.candidate, order.choices)
     _require_reachable_end(case, order.choices, targets)
     noticed = [each for each in case.candidate.warnings if each != "hides_baseline_step"]
-    overruled = overruled_reasons(case) if targets.average != _active(case) else []
+    overruled = overruled_reasons(case) if targets.average != case.active else []
     warnings = (*waived_reasons(case, order.origin), *overruled, *past_policy, *noticed)
     return _plan(
         case, order, _Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
@@ -75,7 +75,7 @@ def note(case: Case, order: Order) -> Revision:
     """The operator's words or, after a roll-back, the targets that apply again."""
     wording = tidied(order.choices).wording
     overlay = case.customer.timeline.overlay_on(case.plan_day)
-    active = overlay.targets if overlay else _active(case)
+    active = overlay.targets if overlay else case.active
     facts = Facts(case.candidate, active, replaced=None, until=None)
     unverified = facts.unverified(wording or "")
     if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
@@ -150,7 +150,7 @@ def _revision(case: Case, kind: Kind, order: Order, verdict: _Verdict) -> Revisi
         pins=Pins(
             observations=customer.diary.rows,
             authority=customer.authority.rows,
-            replaces=_active(case),
+            replaces=case.active,
             policy=case.practice.policy_digest,
             destination=customer.authority.destination,
             epoch=case.practice.epoch,
@@ -162,7 +162,7 @@ def _decision_and_reasons(
     case: Case, order: Order, targets: Targets
 ) -> tuple[Decision | None, tuple[str, ...]]:
     """Numbers keep the pipeline's reasons only while they are the pipeline's numbers."""
-    candidate, active = case.candidate, _active(case)
+    candidate, active = case.candidate, case.active
     if order.reissues and targets.average == active:
         return order.reissues.content.decision, order.reissues.content.reasons
     if (
@@ -175,10 +175,6 @@ def _decision_and_reasons(
     if active and targets.energy_kcal != active.energy_kcal:
         return "adjust_energy", reasons
     return ("maintain" if targets.average == active else "adjust_macros"), reasons
-
-
-def _active(case: Case) -> Macros | None:
-    return case.customer.timeline.average_on(case.plan_day)
 
 
 def tidied(choices: Choices) -> Choices:
@@ -209,7 +205,7 @@ def _require_amounts_in_range(choices: Choices) -> None:
 
 def _require_reachable_end(case: Case, choices: Choices, targets: Targets) -> None:
     """An unchanged plan ends with the targets that it repeats, whatever day it names."""
-    if choices.until and targets.average == _active(case):
+    if choices.until and targets.average == case.active:
         last_day = case.customer.timeline.last_day_of_targets(case.plan_day)
         if choices.until > last_day:
             raise Refusal("unchanged_plan_ends_sooner", day=last_day)

@@ -21,7 +21,7 @@ from workbench.web.head_start import HeadStart
 from workbench.web.screen import Command, Screen
 
 # marimo keeps only the latest value of a control, so a poll or a keystroke must not share one
-# with a click. `channel.js` has the same order.
+# with a click. The script asks for each by its name.
 CHANNELS: Final = ("click", "preview", "poll")
 
 FRONTEND_PATH: Final = "/static/frontend"

@@ -72,7 +72,7 @@ def read_card(visit: Visit, identity: str) -> Card:
     authority = case.customer.authority
     tracked = None if identity == ledgers.id else case.revision(identity)
     status = status_of(visit.home, tracked.delivery) if tracked else None
-    found = list(blocks(case, tracked)) if tracked and _could_still_go_out(tracked) else []
+    found = list(blocks(case, tracked)) if tracked and tracked.could_still_go_out else []
     is_stale = any(str(each.params["cause"]).startswith("stale_") for each in found)
     return Card(
         id=identity,
@@ -105,11 +105,6 @@ def _where_it_stands(
     if tracked and tracked.delivery:
         return delivery_text(say, tracked.delivery, status)
     return destination_text(say, case.customer.authority.destination)
-
-
-def _could_still_go_out(tracked: Tracked) -> bool:
-    is_live = tracked.is_open or tracked.state == "activated"
-    return is_live and tracked.content.message is not None and not tracked.may_have_arrived
 
 
 def _remarks(say: Phrases, case: Case, tracked: Tracked) -> list[str]:

@@ -31,7 +31,7 @@ def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
     """For an edit of this revision or, with none, for a plan of the operator's own."""
     if tracked is None:
         choices = Choices()
-        if active := case.customer.timeline.average_on(case.plan_day):
+        if active := case.active:
             choices = Choices(energy_kcal=active.energy_kcal, protein_g=active.protein_g)
     else:
         choices = drafting.choices_of(case, tracked)

@@ -109,7 +109,7 @@ class ReviewScreen(Screen):
             editors=EDITORS,
             panels=PANELS,
             plan_days=editor.scheduled_loads(case) if self.panel else {},
-            active=targets_text(self.say, case.customer.timeline.average_on(case.plan_day)),
+            active=targets_text(self.say, case.active),
         )
 
     def _show(self, identity: str | None) -> None:
@@ -135,7 +135,7 @@ class ReviewScreen(Screen):
     def _panel_opener(self, name: str) -> Look:
         return lambda command: self._open_panel(name, command.id)
 
-    def _open_panel(self, name: str | None, identity: str) -> None:
+    def _open_panel(self, name: str, identity: str) -> None:
         self.visit.operator()
         if identity != self.selected:
             self._show(identity)
