@@ -1,18 +1,23 @@
 """The Bot API, the controls and the page as one application. Every error has Telegram's shape."""
 
+from msgspec import DecodeError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from bridge.sandbox.acting import Acting
 from bridge.sandbox.bot_api import BotApi
 from bridge.sandbox.controls import Controls
 from bridge.sandbox.guard import Guard
 from bridge.sandbox.misbehaviour import HangUp
 from bridge.sandbox.page.routes import Page
+from bridge.sandbox.rules import Refusal
 from bridge.sandbox.state import Sandbox
-from bridge.sandbox.wire import failure
+from bridge.sandbox.wire import ResponseParameters, failure
+
+_EXPECTED = (Refusal, HTTPException, ClientDisconnect, DecodeError, ValueError)
 
 
 def build_app(sandbox: Sandbox, hang_up: HangUp) -> Starlette:
@@ -20,14 +25,22 @@ def build_app(sandbox: Sandbox, hang_up: HangUp) -> Starlette:
         routes=[
             *BotApi(sandbox, hang_up).routes(),
             *Controls(sandbox).routes(),
+            *Acting(sandbox).routes(),
             *Page(sandbox).routes(),
         ],
         middleware=[Middleware(Guard)],
-        exception_handlers={HTTPException: _explain, ClientDisconnect: _explain},
+        exception_handlers=dict.fromkeys(_EXPECTED, _explain),
     )
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return failure(error.status_code, error.detail)
-    return failure(400, "the connection closed before the body arrived")
+    match error:
+        case Refusal():
+            wait = ResponseParameters(retry_after=error.retry_after) if error.retry_after else None
+            return failure(error.status, error.description, wait)
+        case HTTPException():
+            return failure(error.status_code, error.detail)
+        case ClientDisconnect():
+            return failure(400, "the connection closed before the answer")
+        case _:
+            return failure(400, str(error))

@@ -1,19 +1,23 @@
-"""`/bot<token>/<method>`: every request is counted, then answered or failed as ordered."""
+"""`/bot<token>/<method>`: every request is counted, then answered, held or failed as ordered."""
 
+import asyncio
 import re
-from urllib.parse import parse_qsl
+from collections.abc import Coroutine
+from typing import Any
 
-import msgspec
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from bridge.sandbox import wire
 from bridge.sandbox.faults import Method
+from bridge.sandbox.holds import Point
 from bridge.sandbox.methods import HANDLERS, Call
-from bridge.sandbox.misbehaviour import HangUp, act_out
-from bridge.sandbox.rules import BadRequest, Refusal
+from bridge.sandbox.misbehaviour import HangUp, act_out, disconnection
+from bridge.sandbox.parameters import parameters_of
+from bridge.sandbox.rules import Refusal
 from bridge.sandbox.state import Sandbox
+from bridge.sandbox.waiting import until
 
 _TOKEN = re.compile(r"(?P<bot_id>[1-9][0-9]{0,15}):[A-Za-z0-9_-]+")
 
@@ -27,28 +31,64 @@ class BotApi:
         self._hang_up = hang_up
 
     def routes(self) -> list[Route]:
-        return [Route("/bot{token}/{method}", self._answer, methods=["GET", "POST"])]
+        return [
+            Route("/bot{token}/{method}", self._answer, methods=["GET", "POST"]),
+            Route("/file/bot{token}/photos/{file_id}", self._download),
+        ]
 
     async def _answer(self, request: Request) -> Response:
         name = request.path_params["method"]
         method = _METHODS.get(name.lower())
         self._sandbox.record_request(str(method or name))
-        try:
-            bot_id = _bot_id(request.path_params["token"])
-            if method is None:
-                raise Refusal(404, "Not Found")
-            call = Call(bot_id, await _parameters(request))
-            return await self._perform(method, call, request)
-        except Refusal as refusal:
-            return wire.failure(refusal.status, refusal.description)
+        bot_id = _bot_id(request.path_params["token"])
+        if method is None:
+            raise Refusal(404, "Not Found")
+        call = Call(bot_id, await parameters_of(request))
 
-    async def _perform(self, method: Method, call: Call, request: Request) -> Response:
-        handler = HANDLERS[method]
+        await self._stop_if_held(method, "before", call, request)
         order = self._sandbox.take_order(method)
+        takes_effect = order is None or order.fault.delivers
+        result = await self._perform(method, call, request) if takes_effect else None
+        if result != []:  # A poll that found nothing is no place to stop.
+            await self._stop_if_held(method, "after", call, request)
         if order is None:
-            return wire.success(handler(self._sandbox, call))
-        result = handler(self._sandbox, call) if order.fault.delivers else None
+            return wire.success(result)
         return await act_out(order, result, request, self._hang_up)
+
+    async def _perform(self, method: Method, call: Call, request: Request) -> object:
+        async def perform() -> object:
+            return await HANDLERS[method](self._sandbox, call)
+
+        if method == Method.GET_UPDATES:
+            return await _while_connected(request, perform())
+        return await perform()
+
+    async def _stop_if_held(
+        self, method: Method, point: Point, call: Call, request: Request
+    ) -> None:
+        if hold := self._sandbox.holds.catch(method, point, str(call.parameters.get("chat_id"))):
+            await _while_connected(request, until(hold.released.is_set))
+
+    async def _download(self, request: Request) -> Response:
+        self._sandbox.record_request("download")
+        _bot_id(request.path_params["token"])
+        content = self._sandbox.file(request.path_params["file_id"])
+        if content is None:
+            raise Refusal(404, "Not Found")
+        return Response(content, media_type="application/octet-stream")
+
+
+async def _while_connected(request: Request, work: Coroutine[Any, Any, object]) -> object:
+    """The work's result. It is given up when its client leaves."""
+    working, leaving = asyncio.create_task(work), asyncio.create_task(disconnection(request))
+    try:
+        await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
 
 
 def _bot_id(token: str) -> int:
@@ -56,27 +96,3 @@ def _bot_id(token: str) -> int:
     if match is None:
         raise Refusal(401, "Unauthorized")
     return int(match["bot_id"])
-
-
-async def _parameters(request: Request) -> dict[str, object]:
-    content_type = request.headers.get("content-type", "").lower()
-    try:
-        parameters = {**request.query_params, **_decode(await request.body(), content_type)}
-        # A form carries nested values as JSON text.
-        if isinstance(markup := parameters.get("reply_markup"), str):
-            parameters["reply_markup"] = msgspec.json.decode(markup)
-    except UnicodeDecodeError:
-        raise BadRequest("strings must be encoded in UTF-8") from None
-    except msgspec.DecodeError as error:
-        raise BadRequest(f"can't parse JSON: {error}") from None
-    return parameters
-
-
-def _decode(body: bytes, content_type: str) -> dict[str, object]:
-    if not body:
-        return {}
-    if content_type.startswith("application/json"):
-        return msgspec.json.decode(body, type=dict[str, object])
-    if content_type.startswith("application/x-www-form-urlencoded"):
-        return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict"))
-    raise BadRequest("the sandbox reads only JSON and URL-encoded forms")

@@ -1,4 +1,4 @@
-"""Chats and their messages. A chat that Telegram could not have cannot be built."""
+"""People, chats and messages. A chat that Telegram could not have cannot be built."""
 
 from datetime import datetime
 from typing import Literal, get_args
@@ -7,7 +7,25 @@ from msgspec import Struct
 
 ChatType = Literal["private", "group", "supergroup"]
 
+Role = Literal["customer", "operator", "trainer"]
+
 GENERAL_TOPIC = 1
+
+
+class Person(Struct, frozen=True, forbid_unknown_fields=True):
+    """A Telegram user. The role and the invite link only guide whoever plays them on the page."""
+
+    id: int
+    name: str
+    language: str = "ko"
+    role: Role | None = None
+    invite: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.id <= 0:
+            raise ValueError("a person's id must be positive")
+        if not self.name.strip():
+            raise ValueError("name must not be empty")
 
 
 class Chat(Struct, frozen=True):
@@ -18,6 +36,8 @@ class Chat(Struct, frozen=True):
     topics: tuple[int, ...] = ()
     closed_topics: tuple[int, ...] = ()
     blocked: bool = False
+    bot_is_admin: bool = False
+    members: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         self._check_identity()
@@ -41,8 +61,29 @@ class Chat(Struct, frozen=True):
             raise ValueError("topic ids start at 2")
 
 
+class Button(Struct, frozen=True, omit_defaults=True):
+    text: str
+    callback_data: str | None = None
+    url: str | None = None
+
+
+class Photo(Struct, frozen=True):
+    file_id: str
+    size: int
+
+
+class Command(Struct, frozen=True):
+    """An entry of the bot's menu."""
+
+    command: str
+    description: str
+
+
 class Message(Struct, frozen=True):
-    """A message as the chat holds it: the text and topic are those that Telegram would keep."""
+    """A message as the chat holds it: the text and topic are those that Telegram would keep.
+
+    A photo's text is its caption.
+    """
 
     chat_id: int
     message_id: int
@@ -50,6 +91,21 @@ class Message(Struct, frozen=True):
     sender_id: int
     text: str
     sent_at: datetime
+    from_bot: bool = True
+    anonymous: bool = False
+    keyboard: tuple[tuple[Button, ...], ...] = ()
+    asks_for_reply: bool = False
+    photo: Photo | None = None
+    reply_to: int | None = None
+    edited_at: datetime | None = None
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [button for row in self.keyboard for button in row]
+
+    @property
+    def labels(self) -> list[str]:
+        return [button.text for button in self.buttons]
 
 
 def unnamed_private_chat(chat_id: int) -> Chat:

@@ -1,20 +1,21 @@
 """`/sandbox/...`: the controls of a Sandbox as JSON, for the page and for other processes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bridge.sandbox.chats import ChatType
+from bridge.sandbox.chats import ChatType, Person
 from bridge.sandbox.faults import Order
+from bridge.sandbox.parameters import read
 from bridge.sandbox.state import Sandbox
 from bridge.sandbox.wire import as_json
+
+Shape = TypeVar("Shape")
 
 
 class NewChat(Struct, forbid_unknown_fields=True):
@@ -25,10 +26,16 @@ class NewChat(Struct, forbid_unknown_fields=True):
     topics: tuple[int, ...] = ()
     closed_topics: tuple[int, ...] = ()
     blocked: bool = False
+    bot_is_admin: bool = False
+    members: tuple[int, ...] = ()
 
 
 class MessageFilter(Struct, forbid_unknown_fields=True):
     chat_id: int | None = None
+
+
+class RateSwitch(Struct, forbid_unknown_fields=True):
+    enforced: bool
 
 
 class Controls:
@@ -40,26 +47,35 @@ class Controls:
             Route("/sandbox/messages", self._messages),
             Route("/sandbox/counts", self._counts),
             Route("/sandbox/chats", self._add_chat, methods=["POST"]),
+            Route("/sandbox/people", self._add_person, methods=["POST"]),
+            Route("/sandbox/rates", self._rates, methods=["GET", "POST"]),
             Route("/sandbox/faults", self._order_fault, methods=["POST"]),
             Route("/sandbox/faults", self._cancel_faults, methods=["DELETE"]),
         ]
 
     async def _messages(self, request: Request) -> Response:
-        with _refusing_bad_input():
-            wanted = msgspec.convert(dict(request.query_params), MessageFilter, strict=False)
+        wanted = read(dict(request.query_params), MessageFilter)
         return as_json(self._sandbox.messages(wanted.chat_id))
 
     async def _counts(self, request: Request) -> Response:
         return as_json(self._sandbox.counts())
 
     async def _add_chat(self, request: Request) -> Response:
-        with _refusing_bad_input():
-            new = msgspec.json.decode(await request.body(), type=NewChat)
-            return as_json(self._sandbox.add_chat(**asdict(new)))
+        return as_json(self._sandbox.add_chat(**asdict(await _body(request, NewChat))))
+
+    async def _add_person(self, request: Request) -> Response:
+        person = await _body(request, Person)
+        self._sandbox.add_person(person)
+        return as_json(person)
+
+    async def _rates(self, request: Request) -> Response:
+        rates = self._sandbox.rates
+        if request.method == "POST":
+            rates.enforced = (await _body(request, RateSwitch)).enforced
+        return as_json({"enforced": rates.enforced, "refused": rates.refused})
 
     async def _order_fault(self, request: Request) -> Response:
-        with _refusing_bad_input():
-            order = msgspec.json.decode(await request.body(), type=Order)
+        order = await _body(request, Order)
         self._sandbox.fail_next(order.fault, order.method, order.times, order.seconds)
         return as_json(self._sandbox.orders())
 
@@ -68,9 +84,5 @@ class Controls:
         return as_json(self._sandbox.orders())
 
 
-@contextmanager
-def _refusing_bad_input() -> Iterator[None]:
-    try:
-        yield
-    except (msgspec.DecodeError, ValueError) as error:
-        raise HTTPException(400, str(error)) from None
+async def _body(request: Request, shape: type[Shape]) -> Shape:
+    return msgspec.json.decode(await request.body(), type=shape)

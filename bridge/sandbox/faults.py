@@ -14,7 +14,16 @@ class Method(StrEnum):
 
     GET_ME = "getMe"
     GET_CHAT = "getChat"
+    GET_UPDATES = "getUpdates"
+    GET_FILE = "getFile"
     SEND_MESSAGE = "sendMessage"
+    SEND_PHOTO = "sendPhoto"
+    ANSWER_CALLBACK_QUERY = "answerCallbackQuery"
+    SET_MY_COMMANDS = "setMyCommands"
+
+    @property
+    def sends(self) -> bool:
+        return self in (Method.SEND_MESSAGE, Method.SEND_PHOTO)
 
 
 class Fault(StrEnum):
@@ -65,5 +74,5 @@ class Order(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("times must be at least 1")
         if self.seconds is not None and not 0 < self.seconds <= MAX_SECONDS:
             raise ValueError(f"seconds must be above 0 and at most {MAX_SECONDS}")
-        if self.fault in _FALSE_RECEIPTS and self.method != Method.SEND_MESSAGE:
-            raise ValueError(f"{self.fault} alters a receipt, which only sendMessage returns")
+        if self.fault in _FALSE_RECEIPTS and not self.method.sends:
+            raise ValueError(f"{self.fault} alters a receipt, which only a send returns")

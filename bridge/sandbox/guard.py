@@ -6,10 +6,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bridge.sandbox.parameters import is_upload
 from bridge.sandbox.wire import failure
 
 # Room for the longest text that Telegram reads, at three characters for each escaped byte.
 MAX_BODY_BYTES = 128 * 1024
+# Room for the largest file that a bot may download, and a little more to be refused by it.
+MAX_UPLOAD_BYTES = 21 * 1024 * 1024
 
 # Any other name may be a site that pointed its own DNS record at loopback.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?")
@@ -41,6 +44,7 @@ def _refuse_strangers(request: Request) -> Response | None:
 def _refuse_large_bodies(request: Request) -> Response | None:
     if "transfer-encoding" in request.headers:
         return failure(411, "a body needs a Content-Length")
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        return failure(413, f"a body may hold at most {MAX_BODY_BYTES} bytes")
+    limit = MAX_UPLOAD_BYTES if is_upload(request) else MAX_BODY_BYTES
+    if int(request.headers.get("content-length", 0)) > limit:
+        return failure(413, f"a body may hold at most {limit} bytes")
     return None

@@ -1,12 +1,10 @@
 """What each fault looks like to the client."""
 
 import asyncio
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import assert_never, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -14,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from bridge.sandbox import wire
 from bridge.sandbox.chats import GENERAL_TOPIC
 from bridge.sandbox.faults import DEFAULT_RETRY_AFTER_SECONDS, DEFAULT_STALL_SECONDS, Fault, Order
+from bridge.sandbox.rules import TooManyRequests
 
 # Closes a request's connection. ASGI has no way to, so the server lends one.
 HangUp = Callable[[Request], None]
@@ -21,30 +20,28 @@ HangUp = Callable[[Request], None]
 MIGRATED_TO_CHAT_ID = -1_009_999_999_999
 
 
-async def act_out(
-    order: Order, result: Struct | None, request: Request, hang_up: HangUp
-) -> Response:
+async def act_out(order: Order, result: object, request: Request, hang_up: HangUp) -> Response:
     """Fail a request as ordered. `result` is the true answer, if the call took effect."""
     if order.fault in (Fault.STALL, Fault.DELIVER_THEN_STALL):
         await _stall(request, order.seconds or DEFAULT_STALL_SECONDS)
     if order.fault in (Fault.STALL, Fault.DELIVER_THEN_DROP):
         hang_up(request)
-        await _disconnection(request)
+        await disconnection(request)
     return _reply(order, result, request.url.path)
 
 
 async def _stall(request: Request, seconds: float) -> None:
     """Wait, but no longer than the connection lasts, so that shutdown is never held up."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(_disconnection(request), seconds)
+        await asyncio.wait_for(disconnection(request), seconds)
 
 
-async def _disconnection(request: Request) -> None:
+async def disconnection(request: Request) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
 
 
-def _reply(order: Order, result: Struct | None, path: str) -> Response:
+def _reply(order: Order, result: object, path: str) -> Response:
     match order.fault:
         case Fault.STALL | Fault.DELIVER_THEN_DROP:
             return Response()  # The connection is closed: nobody reads this.
@@ -61,7 +58,7 @@ def _reply(order: Order, result: Struct | None, path: str) -> Response:
         case Fault.WRONG_TOPIC:
             return wire.success(_in_another_topic(cast(wire.Message, result)))
         case Fault.RATE_LIMITED:
-            return _rate_limited(math.ceil(order.seconds or DEFAULT_RETRY_AFTER_SECONDS))
+            raise TooManyRequests(order.seconds or DEFAULT_RETRY_AFTER_SECONDS)
         case Fault.SERVER_ERROR:
             return wire.failure(500, "Internal Server Error")
         case Fault.BAD_GATEWAY:
@@ -81,11 +78,6 @@ def _reply(order: Order, result: Struct | None, path: str) -> Response:
 
 def _html(status: int, phrase: str) -> Response:
     return HTMLResponse(f"<html><body><h1>{status} {phrase}</h1></body></html>", status)
-
-
-def _rate_limited(seconds: int) -> Response:
-    parameters = wire.ResponseParameters(retry_after=seconds)
-    return wire.failure(429, f"Too Many Requests: retry after {seconds}", parameters)
 
 
 def _migrated() -> Response:

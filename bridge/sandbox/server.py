@@ -30,7 +30,7 @@ def running(sandbox: Sandbox | None = None, port: int = 0) -> Iterator[RunningSa
     """Serve in a thread while the block runs. Port 0 picks a free one; a busy one is an OSError."""
     sandbox = sandbox or Sandbox()
     server = _Server(sandbox)
-    with socket.create_server((LOOPBACK, port)) as listener:
+    with socket.create_server((LOOPBACK, port), backlog=1024) as listener:
         # Without this, each answer on a reused connection waits 40 ms for an acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
@@ -65,6 +65,8 @@ class _Server(uvicorn.Server):
             ws="none",
             proxy_headers=False,
             timeout_graceful_shutdown=1,
+            # A connection closed just as a client reuses it would be a fault that nobody ordered.
+            timeout_keep_alive=60,
         )
         super().__init__(config)
 

@@ -1,6 +1,5 @@
 """The sandbox, as the real python-telegram-bot client and another process meet it."""
 
-import asyncio
 import signal
 import subprocess
 import sys
@@ -13,32 +12,12 @@ import httpx
 import pytest
 import telegram
 from telegram import error
-from telegram.request import HTTPXRequest
 
 from bridge.sandbox import Fault, Sandbox, running
+from tests.bot_client import TOKEN, call
 
-TOKEN = "4242:sandbox-secret"
 SEND = f"/bot{TOKEN}/sendMessage"
 CUSTOMER, GROUP, FORUM = 1001, -2001, -1003001
-
-
-def call(url, method, *args, token=TOKEN, **kwargs):
-    """One call through the real client, with no getMe before it."""
-
-    async def once():
-        # Plain HTTP needs no certificates, and loading them would take most of the test's time.
-        request = HTTPXRequest(httpx_kwargs={"trust_env": False, "verify": False})
-        bot = telegram.Bot(
-            token,
-            base_url=f"{url}/bot",
-            base_file_url=f"{url}/file/bot",
-            request=request,
-            get_updates_request=request,
-        )
-        async with request:
-            return await getattr(bot, method)(*args, **kwargs)
-
-    return asyncio.run(once())
 
 
 def send(served, text="안녕하세요", chat_id=CUSTOMER, **kwargs):
