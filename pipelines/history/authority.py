@@ -10,12 +10,14 @@ from pipelines.records.authority import (
     Address,
     AuthorityEvent,
     ConsentGranted,
+    DailyFlow,
     Destination,
     Goal,
     MealConstraints,
     Profile,
     Purpose,
     Schedule,
+    Trainer,
 )
 from pipelines.records.policy import Overrides
 from pipelines.records.targets import BaselineWeek, Macros
@@ -79,6 +81,8 @@ class Authority:
     overrides: Overrides = field(default_factory=Overrides)
     paused_since: date | None = None
     coach_id: str | None = None
+    trainer: Trainer | None = None
+    daily_flow: DailyFlow = "daily"
     cleared_flags: set[str] = field(default_factory=set)
     cleared_concerns: set[str] = field(default_factory=set)
 
@@ -159,6 +163,10 @@ def _apply(authority: Authority, row: Row[AuthorityEvent]) -> None:
             authority.paused_since = since_day
         case events.CoachSet(staff_id=staff_id):
             authority.coach_id = staff_id
+        case events.TrainerSet(trainer=trainer):
+            authority.trainer = trainer
+        case events.DailyFlowSet(flow=flow):
+            authority.daily_flow = flow
         case events.FlagsCleared(events=cleared):
             authority.cleared_flags.update(cleared)
         case events.MedicallyCleared(concerns=concerns):

@@ -79,6 +79,8 @@ def _corrected(record: Record, row: Row[Corrected]) -> Record:
     carried = {name: getattr(correction, name) for name in _VALUES}
     changes = {name: value for name, value in carried.items() if value is not None}
     changes |= {name: None for name in correction.clears if name in _VALUES}
+    if correction.notes is not None:
+        changes["notes"] = correction.notes
     return Record(
         observed=structs.replace(record.observed, day=correction.day, **changes),
         tip=row.envelope.id,

@@ -13,7 +13,9 @@ from pipelines.records.units import Language, Load, Weekday
 
 Sex = Literal["female", "male"]
 Purpose = Literal["health_data", "telegram", "model"]
+DailyFlow = Literal["daily", "short"]
 PURPOSES: Final[tuple[Purpose, ...]] = get_args(Purpose)
+DAILY_FLOWS: Final[tuple[DailyFlow, ...]] = get_args(DailyFlow)
 
 
 class Profile(Value):
@@ -46,6 +48,17 @@ class Address(Value):
     user_id: int
     destination: Destination
     prompt_at: time | None = None
+
+
+class Trainer(Value):
+    name: str
+    user_id: int
+    language: Language = "ko"
+
+    @property
+    def room(self) -> Destination:
+        """Their private chat with the bot: a trainer is never in a customer's room."""
+        return Destination(chat_id=self.user_id)
 
 
 class Schedule(Value):
@@ -120,6 +133,14 @@ class CoachSet(Event):
     staff_id: str | None
 
 
+class TrainerSet(Event):
+    trainer: Trainer | None
+
+
+class DailyFlowSet(Event):
+    flow: DailyFlow
+
+
 class FlagsCleared(Event):
     events: tuple[str, ...]  # the observations that carry the flags
     reason: str
@@ -143,6 +164,8 @@ AuthorityEvent = (
     | OverridesSet
     | PauseSet
     | CoachSet
+    | TrainerSet
+    | DailyFlowSet
     | FlagsCleared
     | MedicallyCleared
 )

@@ -48,6 +48,7 @@ class Observed(Measures):
     flow: Flow
     day: date
     looks_back: bool = False  # a morning's record: the values from energy on are yesterday's
+    notes: dict[str, str] = {}  # a check-in's other answers, by name. They decide nothing.
 
 
 class Corrected(Measures):
@@ -58,6 +59,7 @@ class Corrected(Measures):
     supersedes: str
     clears: tuple[str, ...] = ()
     void: bool = False
+    notes: dict[str, str] | None = None  # all of them anew
 
 
 class ConflictResolved(Event):

@@ -1,0 +1,99 @@
+"""Which chat is whose, so that one check-in reads one customer's ledgers.
+
+The index is only a cache. An entry holds while that customer's authority file is unchanged, and
+whoever is found through it is then checked against their ledger.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from pipelines.history.authority import Authority, fold_authority
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.verification import LedgerDamaged
+from pipelines.records.authority import Destination
+from pipelines.records.event import Value
+
+Found = tuple[Ledgers, Authority]
+
+
+class _Listing(Value):
+    stamp: tuple[int, int]  # the size and time of the file that it was read from
+    room: Destination | None
+    trainer_id: int | None
+
+
+class Directory:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._listings: dict[str, _Listing] = {}
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            stored = disk.read(self._path) or b""
+            self._listings = msgspec.json.decode(stored, type=dict[str, _Listing])
+
+    def customer_in(self, room: Destination) -> Found | None:
+        def look() -> Found | None:
+            listed = self._listed(lambda listing: listing.room == room)
+            found = ((each, read_authority(each)) for each in listed)
+            return next((each for each in found if each[1].destination == room), None)
+
+        if found := look():
+            return found
+        return look() if self._refresh() else None
+
+    def trained_by(self, user_id: int) -> list[Found]:
+        """A damaged ledger hides that customer, and not the trainer's others."""
+        self._refresh()
+        found = []
+        for ledgers in self._listed(lambda listing: listing.trainer_id == user_id):
+            with suppress(LedgerDamaged):
+                authority = read_authority(ledgers)
+                if authority.trainer and authority.trainer.user_id == user_id:
+                    found.append((ledgers, authority))
+        return found
+
+    def _listed(self, matches: Callable[[_Listing], bool]) -> list[Ledgers]:
+        ids = [identity for identity, listing in self._listings.items() if matches(listing)]
+        return [ledgers for identity in ids if (ledgers := self._home.customer_by_id(identity))]
+
+    def _refresh(self) -> bool:
+        """Reads only the ledgers that have changed. Returns whether any had."""
+        listings = {
+            folder.name: listing
+            for folder in (self._home.path / "customers").iterdir()
+            if (listing := self._listing(folder))
+        }
+        if listings == self._listings:
+            return False
+        self._listings = listings
+        disk.make_folder(self._path.parent)
+        disk.replace(self._path, msgspec.json.encode(listings))
+        return True
+
+    def _listing(self, folder: Path) -> _Listing | None:
+        """A damaged customer keeps their last listing, so that their answers wait for a repair."""
+        known = self._listings.get(folder.name)
+        try:
+            status = (folder / "authority.jsonl").stat()
+            stamp = (status.st_size, status.st_mtime_ns)
+            if known and known.stamp == stamp:
+                return known
+            authority = read_authority(Ledgers(folder.name, folder))
+        except (LedgerDamaged, OSError):
+            return known
+        trainer_id = authority.trainer.user_id if authority.trainer else None
+        return _Listing(stamp=stamp, room=authority.destination, trainer_id=trainer_id)
+
+    @property
+    def _path(self) -> Path:
+        return self._home.path / "cache" / "chats.json"
+
+
+def read_authority(ledgers: Ledgers) -> Authority:
+    authority = fold_authority(ledgers.authority.rows())
+    if authority is None:
+        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
+    return authority

@@ -1,0 +1,61 @@
+"""Updates between Telegram and their answer. One is stored before Telegram may forget it.
+
+Once it is answered, its file is emptied and stays for a while, so that a repeat is known by its id.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from time import time
+from typing import Final
+
+import msgspec
+
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home
+from workbench.checkin.incoming import Incoming
+
+# Longer than Telegram keeps an update, and shorter than the week after which ids may start anew.
+REMEMBERED_FOR: Final = timedelta(days=3)
+_DECODER: Final = msgspec.json.Decoder(Incoming)
+
+
+@dataclass(frozen=True)
+class Inbox:
+    home: Home
+
+    def store(self, update: Incoming) -> bool:
+        """Returns whether it is new."""
+        if self._path(update).exists():
+            return False
+        if not self._folder.is_dir():
+            disk.make_folder(self._folder.parent)
+            disk.make_folder(self._folder)
+        disk.replace(self._path(update), msgspec.json.encode(update))
+        return True
+
+    def unanswered(self) -> list[Incoming]:
+        """In the order in which they were sent."""
+        updates: list[Incoming] = []
+        for path in self._folder.glob("*.json"):
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):  # as an emptied file is
+                updates.append(_DECODER.decode(disk.read(path) or b""))
+        return sorted(updates, key=lambda update: update.id)
+
+    def finish(self, update: Incoming) -> None:
+        disk.replace(self._path(update), b"")
+
+    def sweep(self) -> None:
+        oldest = time() - REMEMBERED_FOR.total_seconds()
+        for path in self._folder.glob("*"):
+            with suppress(FileNotFoundError):
+                if path.stat().st_mtime < oldest:
+                    path.unlink()
+
+    @property
+    def _folder(self) -> Path:
+        return self.home.path / "chat" / "inbox"
+
+    def _path(self, update: Incoming) -> Path:
+        return self._folder / f"{update.place.chat_id}_{update.id}.json"

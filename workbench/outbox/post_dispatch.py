@@ -1,0 +1,129 @@
+"""The bridge's side of the posts, by the rules of `dispatch`: recheck, reserve, call, record."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import count
+
+from msgspec import structs
+
+from pipelines.history.authority import fold_authority
+from pipelines.ledger.home import Home
+from pipelines.records.findings import Refusal
+from workbench.outbox.buttons import callback_data
+from workbench.outbox.posts import BELLS, Lane, Phase, Posted, Words, changing, posted
+from workbench.outbox.shelf import Shelf
+from workbench.practice.settings import read_settings
+
+Keyboard = list[list[tuple[str, str]]]  # rows of labels, each with its callback data
+
+
+@dataclass(frozen=True)
+class Ready:
+    """Leave to make one call."""
+
+    text: str
+    keyboard: Keyboard
+
+
+@dataclass(frozen=True)
+class Recovered:
+    interrupted: int
+    paused_until: datetime | None  # a pause that Telegram asked for outlives a restart
+
+
+def recover(home: Home) -> Recovered:
+    """For a bridge that has just started: whatever the last one left reserved is unknown."""
+    interrupted, pauses = 0, []
+    for shelf in [Shelf(home), *(Shelf(home, each) for each in home.customers())]:
+        with suppress(Refusal):
+            for record in posted(shelf):
+                if record.phase == "reserved":
+                    settle(shelf, record, "unknown", cause="interrupted")
+                    interrupted += 1
+                elif record.phase == "waiting":
+                    BELLS.ring(home, Lane(shelf, record.audience).name)
+                elif record.retry_after_s:
+                    pauses.append(record.changed_at + timedelta(seconds=record.retry_after_s))
+    return Recovered(interrupted, max(pauses, default=None))
+
+
+def lane_named(home: Home, name: str) -> Lane | None:
+    """None, and its bell silenced, if the customer has been erased."""
+    owner, _, audience = name.partition(".")
+    if shelf := Shelf.of(home, owner):
+        return Lane(shelf, audience)
+    BELLS.silence(home, name)
+    return None
+
+
+def next_waiting(lane: Lane) -> Posted | None:
+    """Cancels on its way those that may no longer be sent."""
+    with changing(lane.shelf) as records:
+        for record in list(records.values()):
+            if record.phase == "waiting" and record.audience == lane.audience:
+                if not (cause := _obstacle(lane.shelf, record)):
+                    return record
+                records[record.id] = _moved(lane.shelf, record, "cancelled", cause)
+        BELLS.silence(lane.shelf.home, lane.name)
+    return None
+
+
+def reserve(shelf: Shelf, record: Posted) -> Ready | None:
+    """Durably claims the one send, or returns None if it may not be made."""
+    # The owner's lock too, so that nothing is reserved once a withdrawal has returned.
+    with shelf.home.lock(shelf.owner), changing(shelf) as records:
+        record = records[record.id]
+        if record.phase != "waiting" or _obstacle(shelf, record):
+            return None
+        words = shelf.read(record.words_file, Words)
+        if words is None:
+            records[record.id] = _moved(shelf, record, "cancelled", "words_lost")
+            return None
+        reserved = _moved(shelf, record, "reserved")
+        records[record.id] = structs.replace(reserved, attempt=record.attempt + 1)
+    places = count()
+    keyboard = [
+        [(label, callback_data(shelf, record, next(places))) for label in row]
+        for row in words.labels
+    ]
+    return Ready(words.text, keyboard)
+
+
+def settle(
+    shelf: Shelf,
+    record: Posted,
+    phase: Phase,
+    *,
+    message_id: int | None = None,
+    cause: str | None = None,
+    retry_after_s: int | None = None,
+) -> None:
+    """What came of a reservation. Only a call that provably never left may wait again."""
+    with changing(shelf) as records:
+        moved = _moved(shelf, records[record.id], phase, cause)
+        records[record.id] = structs.replace(
+            moved, message_id=message_id, retry_after_s=retry_after_s
+        )
+
+
+def _moved(shelf: Shelf, record: Posted, phase: Phase, cause: str | None = None) -> Posted:
+    return structs.replace(record, phase=phase, cause=cause, changed_at=shelf.home.clock())
+
+
+def _obstacle(shelf: Shelf, record: Posted) -> str | None:
+    """Why the post may not go out after all, by what holds now."""
+    if shelf.home.clock() >= record.expires_at:
+        return "expired"
+    if record.audience in ("operators", "alert"):
+        review_topic = read_settings(shelf.home.path).telegram.review_topic
+        return None if record.destination == review_topic else "address_changed"
+    authority = fold_authority(shelf.ledgers.authority.rows()) if shelf.ledgers else None
+    if authority is None:
+        return None
+    trainers_room = authority.trainer.room if authority.trainer else None
+    room = trainers_room if record.audience == "trainer" else authority.destination
+    if record.destination != room:
+        return "address_changed"
+    needed = "health_data" if record.audience == "trainer" else "telegram"
+    return "consent_missing" if record.needs_consent and needed not in authority.consents else None

@@ -1,0 +1,59 @@
+"""Where the chat keeps its working files, which are no ledgers: each is replaced whole.
+
+Whatever concerns a customer lies inside their folder, so erasing that folder erases it too.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final, Self, TypeVar
+
+import msgspec
+
+from pipelines.ledger import disk
+from pipelines.ledger.home import PRACTICE, Home, Ledgers
+from pipelines.records.findings import Refusal
+
+_FOLDER: Final = "chat"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    home: Home
+    ledgers: Ledgers | None = None  # None is the practice's own
+
+    @classmethod
+    def of(cls, home: Home, owner: str) -> Self | None:
+        if owner == PRACTICE:
+            return cls(home)
+        ledgers = home.customer_by_id(owner)
+        return cls(home, ledgers) if ledgers else None
+
+    @property
+    def owner(self) -> str:
+        return self.ledgers.id if self.ledgers else PRACTICE
+
+    @property
+    def folder(self) -> Path:
+        return (self.ledgers.folder if self.ledgers else self.home.path) / _FOLDER
+
+    def read(self, name: str, kind: type[T]) -> T | None:
+        data = disk.read(self.folder / name)
+        try:
+            return None if data is None else msgspec.json.decode(data, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Refusal("chat_file_damaged", path=str(self.folder / name)) from None
+
+    def write(self, name: str, value: object) -> None:
+        self.write_bytes(name, msgspec.json.encode(value))
+
+    def write_bytes(self, name: str, data: bytes) -> None:
+        if not self.folder.is_dir():
+            # Without its parents, so that a late write never brings an erased customer back.
+            self.folder.mkdir(disk.FOLDER_MODE, exist_ok=True)
+            disk.sync_folder(self.folder.parent)
+        disk.replace(self.folder / name, data)
+
+    def remove(self, name: str) -> None:
+        (self.folder / name).unlink(missing_ok=True)
