@@ -10,6 +10,7 @@ from aiolimiter import AsyncLimiter
 
 from bridge.transport import Failure, Transport
 from pipelines.history.practice import read_practice
+from pipelines.records.adaptive import WeekChart
 from pipelines.records.findings import Refusal
 from workbench.outbox.dispatch import Outbox, Request
 from workbench.wording.phrases import Phrases
@@ -62,11 +63,12 @@ class Courier:
             self._report(request)
             return
 
+        image = await asyncio.to_thread(_drawn, request.chart) if request.chart else None
         reserved = self._outbox.reserve(request, self._transport.bot)
         if reserved is None:
             self._report(request)
             return
-        receipt = await self._transport.send(reserved.reservation.destination, reserved.text)
+        receipt = await self._transport.send(reserved.reservation.destination, reserved.text, image)
         if isinstance(receipt, Failure):
             self._heed(receipt)
             self._outbox.record_unknown(reserved, receipt.cause, receipt.retry_after_s)
@@ -112,6 +114,13 @@ class Courier:
                     f"bridge.{delivery.state}", revision=request.revision, cause=delivery.cause
                 )
             )
+
+
+def _drawn(chart: WeekChart) -> bytes:
+    # Imported late, since a bridge that sends no report should not carry the chart libraries.
+    from workbench.reports.images import week_chart_png
+
+    return week_chart_png(chart)
 
 
 async def rest(stopping: asyncio.Event, seconds: float) -> None:

@@ -72,17 +72,20 @@ class Transport:
             return Failure("not_a_forum")
         return None
 
-    async def send(self, destination: Destination, text: str) -> int | Failure:
+    async def send(
+        self, destination: Destination, text: str, image: bytes | None = None
+    ) -> int | Failure:
         """The message's id, if the receipt matches chat and topic. Never call it twice for a text.
 
         A timeout can follow a delivered message, so a retry could send two plans.
         """
-        call = self._client.send_message(
-            destination.chat_id,
-            text,
-            message_thread_id=destination.topic_id,
-            disable_web_page_preview=True,
-        )
+        chat_id, thread_id = destination.chat_id, destination.topic_id
+        if image:
+            call = self._client.send_photo(chat_id, image, text, message_thread_id=thread_id)
+        else:
+            call = self._client.send_message(
+                chat_id, text, message_thread_id=thread_id, disable_web_page_preview=True
+            )
         message = await _attempt(call, self._timeout_s)
         if isinstance(message, Failure):
             return message

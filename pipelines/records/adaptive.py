@@ -8,10 +8,11 @@ from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.event import Event, Value
 from pipelines.records.practice import Bot
 from pipelines.records.targets import Macros, Targets
-from pipelines.records.units import Load
+from pipelines.records.units import Language, Load
 
 Kind = Literal["plan", "note", "report"]
 Origin = Literal["computed", "operator", "rollback"]
+Judgment = Literal["keep", "adjust", "records"]
 
 
 class Choices(Value):
@@ -37,6 +38,21 @@ class Pins(Value):
     epoch: int
 
 
+class WeekChart(Value):
+    """All that a report's picture is drawn from: a value, or None, for each day from the first."""
+
+    language: Language
+    first_day: date
+    weights_g: tuple[int | None, ...]
+    trend_g: tuple[int | None, ...]
+
+
+class Report(Value):
+    judgment: Judgment
+    is_final: bool  # the programme has ended
+    chart: WeekChart | None
+
+
 class Revision(Value):
     """Immutable content to review. `candidate` is what the pipeline said on the day it was made."""
 
@@ -56,6 +72,12 @@ class Revision(Value):
     reason: str | None  # the operator's, for the record and not for the customer
     reissues: str | None
     pins: Pins
+    report: Report | None = None
+
+    @property
+    def chart(self) -> WeekChart | None:
+        """The picture above the message, if it has one."""
+        return self.report.chart if self.report else None
 
 
 class Step(Event):

@@ -104,7 +104,7 @@ class Tab(Part):
         self.notice = page.locator(".notice")
         self.name = page.locator(".card-head .name")
         self.badges = page.locator(".card-head .badges")
-        self.message = page.locator(".letter .message")
+        self.message = page.locator(".letter > .message")
 
     def log_in(self, name):
         self.fill({"name": name, "password": PASSWORD}).button("Log in").click()

@@ -1,5 +1,7 @@
 """Every action on a card or a delivery, and the ways in which a click could approve the unseen."""
 
+from base64 import b64decode
+
 import pytest
 from playwright.sync_api import expect
 
@@ -61,25 +63,44 @@ def test_a_routine_card_takes_two_clicks_and_no_scrolling(clinic, review, chat):
     assert arrived.text == clinic.message(plan)
 
 
-def test_routine_plans_go_out_together_but_for_the_unticked(clinic, review, chat):
+def test_routine_plans_and_reports_go_out_together_but_for_the_unticked(clinic, review, chat):
     plans = {key: clinic.routine(key) for key in ("Ara", "Bora", "Chan")}
     review.side.press("Find due plans")
+    reports = {key: clinic.case(key).customer.revisions.open("report").id for key in plans}
     with review.answered():
-        review.side.root.get_by_role("button", name="routine plans together").click()
-    for key, plan in plans.items():
-        assert review.part(".panel", key).root.locator(".message").text_content() == (
-            clinic.message(plan)
-        )
+        review.side.root.get_by_role("button", name="routine messages together").click()
+    for key in plans:
+        shown = review.part(".panel", key).root.locator(".message").all_text_contents()
+        assert shown == [clinic.message(plans[key]), clinic.message(reports[key])]
 
-    review.fill({plans["Chan"]: False}).press("Approve the ticked")
-    review.says("Approved: 2.")
+    ticks = review.root.get_by_role("checkbox").evaluate_all("all => all.map(each => each.name)")
+    wanted = (plans["Ara"], reports["Ara"], plans["Bora"])
+    review.fill({each: each in wanted for each in ticks}).press("Approve the ticked")
+    review.says("Approved: 3.")
     review.press("Send the ticked")
-    review.says("Sends requested: 2.")
+    review.says("Sends requested: 3.")
 
-    for key in ("Ara", "Bora"):
-        [arrived] = eventually(lambda key=key: chat(key))
-        assert arrived.text == clinic.message(plans[key])
-    assert clinic.state(plans["Chan"]) == "proposed"
+    eventually(lambda: len(chat("Ara")) == 2 and chat("Bora"))
+    arrived = [each.text for each in chat("Ara") + chat("Bora")]
+    assert arrived == [clinic.message(each) for each in wanted]
+    assert clinic.state(plans["Chan"]) == clinic.state(reports["Bora"]) == "proposed"
+
+
+def test_a_plan_and_the_report_beside_it_take_two_clicks_together(clinic, review, chat, telegram):
+    plan = clinic.cut("Both")
+    review.open_card(plan)
+    report = clinic.case("Both").customer.revisions.open("report")
+    expect(review.root.locator(".beside-plan .message")).to_have_text(report.content.message)
+    shown = review.root.locator(".beside-plan img").get_attribute("src")
+
+    review.press("Approve plan and report")
+    review.press("Send plan and report")
+
+    eventually(lambda: len(chat("Both")) == 2)
+    assert [each.text for each in chat("Both")] == [clinic.message(plan), report.content.message]
+    assert telegram.sandbox.file(chat("Both")[1].photo.file_id) == b64decode(
+        shown.partition(",")[2]
+    )
 
 
 def test_a_card_is_held_released_and_rejected(clinic, review):

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import partial
 from typing import Final
 
 import httpx
@@ -25,7 +26,8 @@ _TEST_CHAT: Final = 1
 def run_demo(shell: Shell, customers: int, port: int | None) -> None:
     """Without a port, it only builds."""
     path = shell.home_path if shell.named_home else default_home_path().with_name("coachbench-demo")
-    home = build_demo(path, customers, lambda crowd: shell.progress(crowd, "demo.building"))
+    progress = partial(shell.progress, name="demo.building")
+    home = build_demo(path, customers, progress, with_reports=port is not None)
     with stopped_by_a_signal(), running_sandbox() as sandbox_url:
         # Whatever token the environment holds, the demo's bridge never sees it.
         environment = {**os.environ, TOKEN_VARIABLE: _TOKEN, API_VARIABLE: sandbox_url}

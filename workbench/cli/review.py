@@ -1,6 +1,7 @@
 """Commands that compute candidates, record proposals and move revisions through review."""
 
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -63,7 +64,14 @@ def candidates(
 
 
 @app.command()
-def run(ctx: typer.Context, as_json: AsJson = False, by: By = None) -> None:
+def run(
+    ctx: typer.Context,
+    reports: Annotated[
+        bool, typer.Option("--reports", help="Also propose the weekly reports that are due.")
+    ] = False,
+    as_json: AsJson = False,
+    by: By = None,
+) -> None:
     """Record the proposals that are due, and print them."""
     from workbench.cli.showing import show_run
     from workbench.review import proposals
@@ -74,6 +82,7 @@ def run(ctx: typer.Context, as_json: AsJson = False, by: By = None) -> None:
         shell.actor(by),
         lambda due: shell.progress(due, "cli.proposing"),
         everyone=shell.everyone(),
+        with_reports=reports,
     )
     show_run(shell, result, as_json)
 
@@ -89,11 +98,20 @@ def queue(ctx: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def show(ctx: typer.Context, revision: RevisionId, as_json: AsJson = False) -> None:
+def show(
+    ctx: typer.Context,
+    revision: RevisionId,
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Save a weekly report's chart.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Show a revision: its evidence, its exact message and its history."""
-    from workbench.cli.showing import show_revision
+    from workbench.cli.showing import save_chart, show_revision
 
     shell = shell_of(ctx)
+    if chart:
+        save_chart(shell, revision, chart)
     show_revision(shell, shell.revision(revision), as_json)
 
 

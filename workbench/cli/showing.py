@@ -1,11 +1,13 @@
 """Prints candidates, revisions and the queue, for people or as JSON."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from pipelines.candidates.decide import decide
 from pipelines.history.customer import Damaged
 from pipelines.history.practice import Practice
 from pipelines.history.revisions import Tracked
+from pipelines.records.findings import Refusal
 from workbench.case import read_case
 from workbench.cli.documents import candidate_document, revision_document, unrecorded_document
 from workbench.cli.shell import Shell
@@ -81,6 +83,17 @@ def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
         status = status_of(shell.home, tracked.delivery)
         _section(shell, "cli.delivery", [delivery_text(shell.say, tracked.delivery, status)])
     _table(shell, "cli.history", step_lines(shell.say, tracked))
+
+
+def save_chart(shell: Shell, revision_id: str, path: Path) -> None:
+    from workbench.reports.images import week_chart_png
+    from workbench.reports.pages import save
+
+    case = read_case(shell.home, shell.home.owner_of(revision_id))
+    if (chart := case.revision(revision_id).content.chart) is None:
+        raise Refusal("revision_has_no_chart", revision=revision_id)
+    save(path, week_chart_png(chart))
+    shell.warn(shell.say("cli.chart_saved", path=path))
 
 
 def show_draft(shell: Shell, outcome: Outcome, as_json: bool) -> None:

@@ -36,7 +36,9 @@ def is_demo(path: Path) -> bool:
     return (path / _LABEL).is_file()
 
 
-def build_demo(path: Path, customers: int, progress: Progress = iter) -> Home:
+def build_demo(
+    path: Path, customers: int, progress: Progress = iter, *, with_reports: bool = False
+) -> Home:
     """Replaces an earlier demo at `path`, and refuses to touch anything else."""
     _clear(path)
     home = create_home(path)
@@ -53,7 +55,7 @@ def build_demo(path: Path, customers: int, progress: Progress = iter) -> Home:
         showcase, _registered(home, showcase, first_number=1), strict=True
     ):
         _live_programme(home, character, ledgers)
-    proposals.run(home, BY)
+    proposals.run(home, BY, with_reports=with_reports)
     if extras := crowd(customers - len(showcase)):
         _add_crowd(home, extras, progress)
     return home

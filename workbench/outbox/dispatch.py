@@ -14,7 +14,7 @@ from pipelines.history.deliveries import Delivery
 from pipelines.history.revisions import Tracked, fold_revisions
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.adaptive import SendDeferred, SendReserved, SendUnconfirmed, Sent
+from pipelines.records.adaptive import SendDeferred, SendReserved, SendUnconfirmed, Sent, WeekChart
 from pipelines.records.authority import Destination
 from pipelines.records.practice import Bot
 from workbench.case import Case, LockedCase, locked_case
@@ -32,6 +32,7 @@ class Request:
     ledgers: Ledgers
     revision: str
     destination: Destination
+    chart: WeekChart | None  # to be drawn before the reservation, and sent above the text
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ class Outbox:
     def _waiting(self, ledgers: Ledgers) -> list[Request]:
         with self.home.lock(ledgers.id):
             requests = [
-                Request(ledgers, each.id, each.delivery.destination)
+                Request(ledgers, each.id, each.delivery.destination, each.content.chart)
                 for each in _revisions(ledgers)
                 if is_waiting(each) and each.delivery and each.delivery.destination
             ]

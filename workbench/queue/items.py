@@ -29,6 +29,7 @@ Group = Literal[
     "held",
     "maintain",
     "observe",
+    "report",
     "sending",
 ]
 GROUPS: Final[tuple[Group, ...]] = get_args(Group)
@@ -136,6 +137,8 @@ def _open_group(case: Case, tracked: Tracked) -> Group:
         return "review"
     if tracked.state == "held":
         return "held"
+    if revision.kind == "report":
+        return "report"
     if revision.reissues or (_tells_the_targets(tracked) and customer.untold(case.today)):
         return "not_told"
     if revision.kind != "plan":

@@ -89,6 +89,22 @@ def weight_chart(
     )
 
 
+def plain_weight_chart(days: pl.DataFrame, say: Phrases) -> alt.LayerChart:
+    """For a customer: only `sample_g` and `trend_weight_g`, with the latest trend written out."""
+    weight, trend = pl.col("sample_g") / 1_000, pl.col("trend_weight_g") / 1_000
+    extent = extent_of(days.select(weight, trend).get_columns(), at_least=2)
+    canvas = Canvas(days, say, extent.widened(extent.size / 8))
+    canvas.draw(days.drop_nulls("sample_g"), _WEIGH_IN.mark(size=26), symbol=_WEIGH_IN, y=weight)
+    _draw_estimate(canvas, days.with_columns(estimate=trend), _TREND)
+    if not (latest := days.drop_nulls("trend_weight_g").tail(1)).is_empty():
+        label = pl.lit(say.format(latest["trend_weight_g"].item(), "kg"))
+        text = {"type": "text", "color": ACCENT, "fontSize": 13, "align": "left", "dx": 7}
+        canvas.draw(latest, text, y=trend, text=label)
+    return canvas.chart(
+        say("chart.weight"), height=190, show_days=True, if_empty=say("chart.no_weight")
+    )
+
+
 def intake_chart(
     days: pl.DataFrame, say: Phrases, *, height: int = 70, show_days: bool = True
 ) -> alt.LayerChart:

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pipelines.records.findings import Refusal
+from workbench.reports.images import load_font
 from workbench.wording.phrases import Phrases
 
 _WIDE_PX: Final = 780
@@ -42,14 +43,14 @@ def require_writable(path: Path) -> None:
         raise Refusal("report_unwritable", path=str(path))
 
 
-def save(path: Path, page: str) -> None:
+def save(path: Path, content: str | bytes) -> None:
     """The file is replaced whole, so an older one's wider permissions do not carry over."""
     require_writable(path)
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
             descriptor, staged = tempfile.mkstemp(dir=folder)  # mode 0600
             with os.fdopen(descriptor, "wb") as file:
-                file.write(page.encode("utf-8"))
+                file.write(content.encode("utf-8") if isinstance(content, str) else content)
             Path(staged).replace(path)
     except OSError as error:
         raise Refusal("report_unwritable", path=str(path)) from error
@@ -60,6 +61,7 @@ def _svg(chart: alt.LayerChart, width: int) -> Markup:
     spec.update(width=width, autosize={"type": "fit-x", "contains": "padding"})
     # Points that cannot be seen are there for tooltips, which a picture does not have.
     spec["layer"] = [layer for layer in spec["layer"] if layer["mark"].get("opacity") != 0]
+    load_font()  # labels are measured in it, where the machine has no other with Hangul
     # Safe to embed: Vega escapes its text, and charts hold nothing that a customer wrote.
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 

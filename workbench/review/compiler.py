@@ -3,8 +3,10 @@
 Every function is pure, and works from the case's candidate, which is today's.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Final
 
 from msgspec import structs
 
@@ -14,14 +16,21 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices, Kind, Origin, Pins, Revision
 from pipelines.records.candidate import Decision
 from pipelines.records.event import digest_of
-from pipelines.records.findings import Refusal
+from pipelines.records.findings import Refusal, finding
 from pipelines.records.observations import out_of_range
-from pipelines.records.targets import Targets
+from pipelines.records.targets import Macros, Targets
 from workbench.case import Case
-from workbench.review.checks import overruled_reasons, require_numbers_allowed, waived_reasons
+from workbench.review import weekly
+from workbench.review.checks import (
+    blocking_reasons,
+    overruled_reasons,
+    require_numbers_allowed,
+    waived_reasons,
+)
 from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
-from workbench.wording.plain_text import normalised, one_message
+from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
+from workbench.wording.weekly import ReportStory, report_message
 
 
 @dataclass(frozen=True)
@@ -74,12 +83,8 @@ def chosen_plan(case: Case, order: Order) -> Revision:
 def note(case: Case, order: Order) -> Revision:
     """The operator's words or, after a roll-back, the targets that apply again."""
     wording = tidied(order.choices).wording
-    overlay = case.customer.timeline.overlay_on(case.plan_day)
-    active = overlay.targets if overlay else case.active
-    facts = Facts(case.candidate, active, replaced=None, until=None)
-    unverified = facts.unverified(wording or "")
-    if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
-        raise Refusal("note_states_other_targets", numbers=other_targets)
+    active = _active_targets(case)
+    unverified = _unverified_outside_a_plan(case, wording or "")
     if order.origin == "rollback" and active:
         untold = case.customer.untold(case.today)
         was_told = untold is not None and untold.plan.state == "rolled_back"
@@ -89,7 +94,28 @@ def note(case: Case, order: Order) -> Revision:
     else:
         raise Refusal("text_missing", field="note")
     blank = _revision(case, "note", order, _Verdict(None, (), ()))
-    return _worded(blank, message, [each.text for each in unverified])
+    return _worded(blank, message, unverified)
+
+
+def report(case: Case, order: Order) -> Revision:
+    """The week's figures, judgment and chart, in the order's wording if it has any."""
+    if blocking := blocking_reasons(case, "report", order.origin):
+        causes = (finding("gate", cause=each) for each in blocking)
+        raise Refusal("report_blocked", key=case.customer.key).because(causes)
+    story = ReportStory(case.customer.authority.profile, case.candidate, weekly.report_of(case))
+    blank = _revision(case, "report", order, _Verdict(None, (), ()))
+    wording, actions = blank.choices.wording, blank.choices.actions
+    unverified = _unverified_outside_a_plan(case, "\n".join([wording or "", *actions]))
+    message = report_message(story, wording, actions)
+    return _worded(structs.replace(blank, report=story.report), message, unverified)
+
+
+# What makes each kind from a person's choices.
+FROM_CHOICES: Final[dict[Kind, Callable[[Case, Order], Revision]]] = {
+    "plan": chosen_plan,
+    "note": note,
+    "report": report,
+}
 
 
 def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
@@ -120,10 +146,24 @@ def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revi
     return _worded(blank, message, [each.text for each in unverified])
 
 
+def _active_targets(case: Case) -> Macros | None:
+    overlay = case.customer.timeline.overlay_on(case.plan_day)
+    return overlay.targets if overlay else case.active
+
+
+def _unverified_outside_a_plan(case: Case, wording: str) -> list[str]:
+    """Only a plan may state targets other than the active ones."""
+    facts = Facts(case.candidate, _active_targets(case), replaced=None, until=None)
+    unverified = facts.unverified(wording)
+    if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
+        raise Refusal("note_states_other_targets", numbers=other_targets)
+    return [each.text for each in unverified]
+
+
 def _worded(blank: Revision, message: str, unverified: list[str]) -> Revision:
     return structs.replace(
         blank,
-        message=one_message(message),
+        message=one_message(message, CAPTION_UNITS if blank.report else MESSAGE_UNITS),
         unverified=tuple(dict.fromkeys(unverified)),
         warnings=("unverified_number", *blank.warnings) if unverified else blank.warnings,
     )

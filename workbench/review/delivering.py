@@ -97,9 +97,7 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
         )
         reason = optional_line(reason, "reason") or revision.reason
         order = compiler.Order(revision.origin, choices, reason, parent=tracked, reissues=tracked)
-        return propose(
-            case, (compiler.chosen_plan if revision.kind == "plan" else compiler.note)(case, order)
-        )
+        return propose(case, compiler.FROM_CHOICES[revision.kind](case, order))
 
 
 def _is_under_way(case: LockedCase, tracked: Tracked) -> bool:

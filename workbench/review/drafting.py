@@ -89,16 +89,15 @@ def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = 
     require_state(tracked, "edit")
     require_message(tracked)
     order = _successor_order(case, tracked, choices, reason)
-    return (compiler.chosen_plan if tracked.content.kind == "plan" else compiler.note)(case, order)
+    return compiler.FROM_CHOICES[tracked.content.kind](case, order)
 
 
 def regenerated(case: Case, tracked: Tracked, reason: str | None = None) -> Revision:
     order = _successor_order(case, tracked, _kept_choices(case, tracked), reason)
-    if tracked.content.kind != "plan":
-        return compiler.note(case, order)
-    if order.origin == "computed" and order.reissues is None:
+    kind = tracked.content.kind
+    if kind == "plan" and order.origin == "computed" and order.reissues is None:
         return compiler.computed_plan(case, order)
-    return compiler.chosen_plan(case, order)
+    return compiler.FROM_CHOICES[kind](case, order)
 
 
 def propose(case: LockedCase, revision: Revision, *first: AdaptiveEvent) -> Outcome:

@@ -10,15 +10,14 @@ from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.adaptive import (
-    RevisionLapsed,
-)
+from pipelines.records.adaptive import RevisionLapsed
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from workbench.case import Case, LockedCase, locked_case
-from workbench.review import compiler
+from workbench.review import compiler, weekly
 from workbench.review.drafting import propose, regenerated
 from workbench.review.due import Move, next_move
+from workbench.review.staleness import is_stale
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ def run(
     progress: Callable[[list[Case]], Iterable[Case]] = iter,
     *,
     everyone: list[Ledgers] | None = None,
+    with_reports: bool = False,
 ) -> Run:
     now, practice = home.clock(), read_practice(home)
     customers = read_customers(home.customers() if everyone is None else everyone)
@@ -42,10 +42,11 @@ def run(
     cases = [
         Case(each, practice, now, decided) for each, decided in zip(sound, candidates, strict=True)
     ]
-    for seen in progress([case for case in cases if next_move(case)]):
+    owed = [case for case in cases if next_move(case) or (with_reports and _owes_a_report(case))]
+    for seen in progress(owed):
         try:
             with locked_case(home, seen.customer.ledgers, by) as case:
-                result.proposed.extend(_make_move(_with_candidate_of(seen, case)))
+                result.proposed.extend(_propose(_with_candidate_of(seen, case), with_reports))
         except LedgerDamaged as damage:
             result.damaged.append(Damaged(seen.customer.ledgers, damage))
     return result
@@ -67,6 +68,14 @@ def _position(case: Case) -> tuple[date, int, int, int, int]:
     )
 
 
+def _propose(case: LockedCase, with_reports: bool) -> list[Tracked]:
+    plans = _make_move(case)
+    if not with_reports:
+        return plans
+    # A proposal changes no candidate, so there is no need to compute it again.
+    return plans + _make_report(replace(case.reread(), decided=case.candidate))
+
+
 def _make_move(case: LockedCase) -> list[Tracked]:
     move, current = next_move(case), case.customer.revisions.open("plan")
     if current and move is Move.REFRESH:
@@ -80,9 +89,29 @@ def _make_move(case: LockedCase) -> list[Tracked]:
     return []
 
 
+def _owes_a_report(case: Case) -> bool:
+    return weekly.is_due(case) or _outdated_report(case) is not None
+
+
+def _outdated_report(case: Case) -> Tracked | None:
+    """The open report, if it is stale or judges the week otherwise than the pipeline now does."""
+    current = case.customer.revisions.open("report")
+    if current is None or current.state == "held" or current.content.report is None:
+        return None
+    disagrees = current.content.report.judgment != weekly.judgment_of(case)
+    return current if is_stale(case, current) or (disagrees and not current.delivery) else None
+
+
+def _make_report(case: LockedCase) -> list[Tracked]:
+    if weekly.is_due(case):
+        return [propose(case, compiler.report(case, compiler.Order("computed"))).tracked]
+    outdated = _outdated_report(case)
+    return _refreshed(case, outdated) if outdated else []
+
+
 def _refreshed(case: LockedCase, stale: Tracked) -> list[Tracked]:
     try:
         revision = regenerated(case, stale)
     except Refusal:
-        return []  # an operator's own plan that no longer fits stays, for them to see and mend
+        return []  # what can no longer be made stays, for an operator to see and mend
     return [propose(case, revision).tracked]

@@ -9,8 +9,10 @@ import polars as pl
 from pipelines.history.customer import Customer
 from pipelines.history.days import days_of
 from pipelines.history.revisions import Tracked
+from pipelines.records.adaptive import Choices
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
+from workbench.wording.quantities import read_quantities
 
 FRESH_DAYS: Final = 3
 
@@ -99,10 +101,16 @@ def _reaches_back(event: ObservationEvent, as_of: date) -> bool:
 
 def _targets_have_moved(case: Case, tracked: Tracked) -> bool:
     timeline = case.customer.timeline
+    if tracked.content.report and not _holds_a_number(tracked.content.choices):
+        return False  # it states no targets, and goes out beside the plan that moves them
     if tracked.state == "activated":  # its own activation is no change, but the next one is
         overlay = timeline.overlay_on(case.plan_day)
         return overlay is None or overlay.plan is not tracked
     return tracked.content.pins.replaces != timeline.average_on(case.plan_day)
+
+
+def _holds_a_number(choices: Choices) -> bool:
+    return any(read_quantities("\n".join([choices.wording or "", *choices.actions])))
 
 
 def _was_told_since(case: Case, tracked: Tracked) -> bool:

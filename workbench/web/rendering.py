@@ -1,11 +1,14 @@
 """Templates to HTML. Everything is escaped, and nothing ever passes through Markdown."""
 
+from base64 import b64encode
 from typing import Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pipelines.records import authority, observations, practice, units
+from pipelines.records.adaptive import WeekChart
+from workbench.reports.images import week_chart_png
 from workbench.wording.customers import targets_text
 from workbench.wording.history import access_text
 from workbench.wording.phrases import Phrases
@@ -14,6 +17,10 @@ from workbench.wording.phrases import Phrases
 def _with_line_breaks(text: str) -> Markup:
     """marimo may join the lines of its output, but leaves these entities alone."""
     return escape(text).replace("\n", Markup("&#10;"))
+
+
+def _chart_url(chart: WeekChart) -> str:
+    return f"data:image/png;base64,{b64encode(week_chart_png(chart)).decode()}"
 
 
 _TEMPLATES: Final = Environment(
@@ -31,6 +38,7 @@ _TEMPLATES.globals.update(
     PURPOSES=authority.PURPOSES,
     MARKS=observations.MARKS,
     ROLES=practice.ROLES,
+    chart_url=_chart_url,
     access_text=access_text,
     targets_text=targets_text,
 )

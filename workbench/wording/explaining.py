@@ -47,7 +47,7 @@ class Compared:
 class Explained:
     say: Phrases
     candidate: Candidate
-    decision: Decision | None  # None for a note
+    decision: Decision | None  # None for a note or report
     reason_codes: tuple[str, ...]
     warning_codes: tuple[str, ...]
     targets: Targets | None
@@ -92,6 +92,8 @@ class Explained:
     @property
     def verdict(self) -> str:
         """What is proposed, in two or three words."""
+        if self.revision and self.revision.report:
+            return self.say("headline.report_judged", judgment=self.revision.report.judgment)
         if self.decision is None:
             is_rollback = self.revision is not None and self.revision.origin == "rollback"
             return self.say("headline.rollback" if is_rollback else "headline.note")

@@ -68,7 +68,7 @@ def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...]
         say("message.title", day=program_day) if program_day >= 1 else say("message.title_start")
     )
     to_do = [f"- {action}" for action in actions or suggested_actions(story)]
-    return _paragraphs(
+    return paragraphs(
         [title],
         [wording or explanation(story), *_what_applies(story)],
         *target_paragraphs(say, story.targets),
@@ -79,7 +79,7 @@ def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...]
 def rollback_message(profile: Profile, active: Macros, was_told: bool, wording: str | None) -> str:
     say = Phrases(profile.language)
     opening = say("message.rollback" if was_told else "message.rollback_untold", name=profile.name)
-    return _paragraphs(
+    return paragraphs(
         [say("message.title_rollback")], [wording or opening], *target_paragraphs(say, active)
     )
 
@@ -97,20 +97,23 @@ def explanation(story: PlanStory) -> str:
 
 def suggested_actions(story: PlanStory) -> list[str]:
     noticed = {*story.reasons, *story.warnings}
+    codes = action_codes(story.candidate, noticed, is_change=story.is_change)
+    return [story.say(f"action.{code}", protein_g=story.targets.protein_g) for code in codes]
+
+
+def action_codes(candidate: Candidate, noticed: set[str], *, is_change: bool) -> list[str]:
+    """What the customer should do this week, given the reasons and warnings that were noticed."""
     codes = [code for code in _ACTIONS if code in noticed][: MAX_ACTIONS - 1]
-    snapshot = story.candidate.snapshot
-    if story.program_day <= 1 or snapshot is None:
+    snapshot = candidate.snapshot
+    if (candidate.program_day or 0) <= 1 or snapshot is None:
         codes += ["start_weighing", "start_logging"]
     else:
-        if story.is_change:
+        if is_change:
             codes.append("follow_change")
         if snapshot.nutrition_days < 6 and "partial_days" not in codes:
             codes.append("log_more" if snapshot.nutrition_days else "start_logging")
         codes.append("weigh_more" if snapshot.current_weigh_ins < 6 else "keep_weighing")
-    return [
-        story.say(f"action.{code}", protein_g=story.targets.protein_g)
-        for code in codes[:MAX_ACTIONS]
-    ]
+    return codes[:MAX_ACTIONS]
 
 
 def target_paragraphs(say: Phrases, targets: Macros) -> list[list[str]]:
@@ -199,5 +202,5 @@ def _what_applies(story: PlanStory) -> list[str]:
     return lines
 
 
-def _paragraphs(*paragraphs: list[str]) -> str:
-    return "\n\n".join("\n".join(lines) for lines in paragraphs)
+def paragraphs(*parts: list[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in parts)

@@ -7,6 +7,7 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 
 MESSAGE_UNITS: Final = 4_096
+CAPTION_UNITS: Final = 1_024
 
 _LINE_BREAK: Final = re.compile("\r\n?|[\u2028\u2029]")
 _DROPPED: Final = re.compile("[\u202a-\u202e\ud800-\udfff]")
@@ -18,10 +19,10 @@ def normalised(text: str) -> str:
     return nfc("\n".join(line.rstrip() for line in text.split("\n")).strip())
 
 
-def one_message(text: str) -> str:
+def one_message(text: str, limit: int = MESSAGE_UNITS) -> str:
     """Normalised, or refused if it would have to be split: a split plan can arrive in part."""
     text = normalised(text)
     units = len(text.encode("utf-16-le")) // 2
-    if units > MESSAGE_UNITS:
-        raise Refusal("message_too_long", over=units - MESSAGE_UNITS, limit=MESSAGE_UNITS)
+    if units > limit:
+        raise Refusal("message_too_long", over=units - limit, limit=limit)
     return text

@@ -43,6 +43,7 @@ class Card:
     corrections: list[str]
     history: list[tuple[str, str, str, str]]
     offers: Offers
+    report: Tracked | None  # the week's, beside a plan
 
     @property
     def ledgers(self) -> Ledgers:
@@ -61,9 +62,18 @@ class Card:
         return bool(self.tracked and self.tracked.delivery and self.tracked.delivery.channel)
 
     @property
+    def step_for_both(self) -> str | None:
+        """The plan's next step, if the report beside it is waiting for the same."""
+        if self.report is None or self.report.delivery or not self.offers.in_view:
+            return None
+        step = {"proposed": "approve", "approved": "send"}.get(self.report.state)
+        return step if step == self.offers.in_view[0] else None
+
+    @property
     def stamp(self) -> str:
         """When it changes, clicks are ignored for a moment: they were meant for the last."""
-        return f"{self.id} {self.tracked.state if self.tracked else ''} {self.offers.in_view[:1]}"
+        revisions = [f"{each.id} {each.state}" for each in (self.tracked, self.report) if each]
+        return " ".join([self.id, *revisions, *self.offers.in_view[:1]])
 
 
 def read_card(visit: Visit, identity: str) -> Card:
@@ -89,7 +99,13 @@ def read_card(visit: Visit, identity: str) -> Card:
         corrections=_corrections(say, case),
         history=_history(say, case),
         offers=offers_for(case, tracked, status, is_blocked=bool(found), is_stale=is_stale),
+        report=_report_beside(case, tracked),
     )
+
+
+def _report_beside(case: Case, tracked: Tracked | None) -> Tracked | None:
+    is_a_plan = tracked is not None and tracked.content.targets is not None
+    return case.customer.revisions.open("report") if is_a_plan else None
 
 
 def _explained(say: Phrases, case: Case, tracked: Tracked | None) -> Explained:

@@ -12,6 +12,7 @@ from workbench.case import Case
 from workbench.review import compiler, drafting
 from workbench.web.fields import flattened
 from workbench.web.screen import Command
+from workbench.wording import weekly
 from workbench.wording.messages import explanation, suggested_actions
 from workbench.wording.plain_text import normalised
 
@@ -80,6 +81,11 @@ def scheduled_loads(case: Case) -> dict[date, Load]:
 
 
 def _codes_own_words(case: Case, tracked: Tracked | None) -> tuple[str, str]:
+    if tracked and (report := tracked.content.report):
+        week = weekly.ReportStory(
+            case.customer.authority.profile, tracked.content.candidate, report
+        )
+        return weekly.comment(week), "\n".join(weekly.suggested_actions(week))
     if tracked is None or tracked.content.targets is None:
         return "", ""
     story = compiler.story_of(case, tracked.content, tracked.content.targets)

@@ -41,7 +41,7 @@ class Queue:
     @property
     def routine(self) -> list[Item]:
         """On track, with no warning, and with a chat to send to: fit to be approved together."""
-        return [item for item in self.items if _is_routine(item)]
+        return sorted(filter(_is_routine, self.items), key=lambda item: item.key)
 
     @property
     def gist(self) -> list[tuple[object, ...]]:
@@ -74,11 +74,13 @@ class Queue:
 
 
 def _is_routine(item: Item) -> bool:
-    if item.group != "maintain" or item.tracked is None:
+    if item.group not in ("maintain", "report") or item.tracked is None:
         return False
     revision = item.tracked.content
+    # A report has no reasons of its own, and is as routine as the week that it tells of.
+    basis = revision.candidate if revision.report else revision
     return (
-        revision.reasons == ("on_track",)
-        and not revision.warnings
+        basis.reasons == ("on_track",)
+        and not (basis.warnings or revision.warnings)
         and revision.pins.destination is not None
     )

@@ -66,6 +66,7 @@ class ReviewScreen(Screen):
             **dict.fromkeys(EDITORS, self._save),
             **dict.fromkeys(("propose", "clear_flags", "extend"), self._remedy),
             **dict.fromkeys(("approve_together", "send_together"), self._act_together),
+            **dict.fromkeys(("approve_both", "send_both"), self._act_on_both),
             "run": self._run,
         }
 
@@ -206,6 +207,20 @@ class ReviewScreen(Screen):
         name = case.customer.authority.profile.name
         self.notice = outcome_notice(self, command.do, outcome, name)
 
+    def _act_on_both(self, command: Command, by: str) -> None:
+        """The plan and then the report, each by the digest that the browser was showing."""
+        step = command.do.removesuffix("_both")
+        report = Command(do=step, id=command.text("report"))
+        ledgers = self.visit.customer(report.id)
+        self._act_on_revision(Command(do=step, id=command.id), by)
+        try:
+            carry_out(self, report, by)
+        finally:
+            self.queue.read_again(ledgers)
+            is_in_view = self.card is not None and self.card.ledgers == ledgers
+            if is_in_view:
+                self._show(self.queue.first_of([self.selected or ""]))
+
     def _remedy(self, command: Command, by: str) -> None:
         """Removes what stands in the way, if anything, and asks the pipeline again."""
         ledgers = self.changing(command)
@@ -232,7 +247,7 @@ class ReviewScreen(Screen):
 
     def _run(self, _: Command, by: str) -> None:
         self.visit.log("run")
-        proposed = proposals.run(self.home, by).proposed
+        proposed = proposals.run(self.home, by, with_reports=True).proposed
         self.queue.read_all()
         self._show(self.queue.first_of([] if proposed else [self.selected or ""]))
         self.done(_run_phrase(proposed), count=len(proposed))

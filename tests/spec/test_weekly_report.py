@@ -1,0 +1,165 @@
+"""The week's report is a revision like any other, and its judgment agrees with the candidate."""
+
+import pytest
+from msgspec import structs
+
+from pipelines.records.adaptive import Choices
+from pipelines.records.observations import Observed
+from tests.builders import OPERATOR, d
+from tests.desk import Desk, desk_after
+from workbench.queue.items import read_queue
+from workbench.reports.images import week_chart_png
+from workbench.review import deciding, drafting, proposals
+
+
+def run(desk):
+    """The reports that a run proposes."""
+    proposed = proposals.run(desk.home, OPERATOR, with_reports=True).proposed
+    return [each for each in proposed if each.content.kind == "report"]
+
+
+def reported(desk):
+    """c001 has stalled, and both the cut and the week's report are proposed."""
+    desk.stalled()
+    run(desk)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(reported, tmp_path)
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return Desk(tmp_path / "fresh")
+
+
+def edit(desk, **choices):
+    return drafting.edit(desk.home, desk.latest("report"), Choices(**choices), OPERATOR).tracked
+
+
+def test_it_gives_both_means_the_change_the_check_ins_the_goal_and_a_judgment(fresh):
+    fresh.register()
+    fresh.log(1, 29, g_per_day=-68)
+    [report] = run(fresh)
+    assert report.content.message == (
+        "[D+29 주간 리포트]\n\n"
+        "김하나 님의 지난 한 주(3월 23일~3월 29일)예요.\n"
+        "- 평균 체중: 76.4kg\n"
+        "- 그 전 주 평균: 76.8kg\n"
+        "- 변화: −0.4kg (−0.62%)\n"
+        "- 기록한 날: 7일 중 7일\n"
+        "- 목표: 주당 0.5~0.75% 감량\n\n"
+        "이번 주 판단: 유지\n"
+        "계획한 속도로 차근차근 줄고 있어요. 지금처럼만 해 주세요.\n\n"
+        "이번 주 할 일\n"
+        "- 아침 공복 체중을 지금처럼 계속 기록해 주세요."
+    )
+    chart = report.content.chart
+    assert (chart.first_day, chart.weights_g[-1]) == (d(1), 78_000 - 28 * 68)
+    assert chart.trend_g[-1] == report.content.candidate.snapshot.trend_weight_g
+
+
+def test_it_is_worded_for_the_customers_own_goal_and_language(fresh):
+    fresh.register(language="en", program={"goal_pct_per_week": [0.25, 0.5]})
+    fresh.log(1, 29)
+    message = run(fresh)[0].content.message
+    assert "Goal: gain 0.25–0.5% a week" in message
+    assert "review the plan\nYou're gaining more slowly than we planned." in message
+
+
+def test_too_few_records_ask_for_more_and_an_outlier_stays_off_the_chart(fresh):
+    fresh.register()
+    fresh.log(1, 27, energy_kcal=None)
+    fresh.observe(Observed(flow="import", day=d(28), weight_g=87_000))
+    [report] = run(fresh)
+    assert "이번 주 판단: 기록 보완" in report.content.message
+    assert set(report.content.chart.weights_g) == {78_000, None}
+
+
+def test_there_is_one_for_each_review_week_and_a_plain_run_makes_none(desk):
+    deciding.reject(desk.home, desk.latest("report"), OPERATOR, "we spoke today")
+    desk.go_to(d(35))
+    assert run(desk) == []
+    desk.go_to(d(36))
+    assert {each.content.kind for each in desk.run()} <= {"plan"}
+    assert len(run(desk)) == 1
+    assert run(desk) == []
+
+
+def test_none_comes_in_the_first_week_in_silence_or_past_the_extension(fresh):
+    fresh.register(program={"extended_through": None})
+    fresh.register("silent", chat_id=2)
+    fresh.go_to(d(43))
+    fresh.log(1, 43)
+    fresh.go_to(d(7))
+    assert run(fresh) == []
+    fresh.go_to(d(36))
+    assert run(fresh) == []
+
+
+def test_the_last_one_shows_the_whole_programme(fresh):
+    fresh.register(review_weekday="thu")
+    fresh.go_to(d(85))
+    fresh.log(1, 85, g_per_day=-60)
+    [report] = run(fresh)
+    assert report.content.message.startswith("[프로그램 마무리 리포트]")
+    assert len(report.content.chart.weights_g) == 85
+    deciding.reject(fresh.home, report.id, OPERATOR, "given in person")
+    fresh.go_to(d(88))
+    assert run(fresh) == []
+
+
+def test_a_safety_flag_stops_it_from_being_made_or_approved(desk):
+    report = desk.latest("report")
+    desk.observe(Observed(flow="daily", day=d(29), flags=("chest_pain",)))
+    with desk.refuses("revision_blocked"):
+        desk.approved(report)
+    with desk.refuses("report_blocked"):
+        edit(desk, wording="괜찮으세요?")
+    desk.go_to(d(36))
+    assert run(desk) == []
+
+
+def test_it_still_goes_out_after_the_plan_beside_it_and_never_turns_into_keep(desk):
+    desk.handed_over(desk.latest("plan"))
+    assert desk.stale(desk.latest("report")) == []
+    again = drafting.regenerate(desk.home, desk.latest("report"), OPERATOR).tracked
+    assert (desk.candidate().decision, again.content.report.judgment) == ("maintain", "adjust")
+    desk.handed_over(again.id)
+    assert read_queue(desk.home) == []
+
+
+def test_wording_that_quotes_a_target_is_stale_once_the_target_moves(desk):
+    report = edit(desk, wording="2,300kcal를 잘 지켜 주셨어요.")
+    desk.handed_over(desk.latest("plan"))
+    assert desk.stale(report.id) == ["targets"]
+
+
+def test_its_words_may_not_state_other_targets_or_outgrow_a_caption(desk):
+    with desk.refuses("note_states_other_targets"):
+        edit(desk, wording="내일부터 1,700kcal만 드세요.")
+    with desk.refuses("message_too_long") as raised:
+        edit(desk, wording="가" * 900)
+    assert raised.value.finding.params["limit"] == 1_024
+
+
+def test_a_run_replaces_one_that_no_longer_agrees_with_the_candidate(desk):
+    earlier = desk.latest("report")
+    desk.mark("away", 27)
+    [report] = run(desk)
+    assert (desk.revision(earlier).state, report.content.report.judgment) == ("replaced", "keep")
+
+
+def test_a_lost_one_is_reissued_with_its_chart(desk):
+    lost = desk.revision(desk.lost(desk.latest("report"))).content
+    again = desk.revision(desk.reissued(desk.latest("report"))).content
+    assert (again.kind, again.chart, again.message) == ("report", lost.chart, lost.message)
+
+
+def test_the_picture_is_drawn_from_the_revision_alone(desk):
+    chart = desk.revision(desk.latest("report")).content.chart
+    draw = week_chart_png.__wrapped__
+    assert draw(chart).startswith(b"\x89PNG")
+    assert draw(chart) == draw(chart)
+    assert draw(chart) != draw(structs.replace(chart, weights_g=(77_000, *chart.weights_g[1:])))
