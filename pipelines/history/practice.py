@@ -6,6 +6,7 @@ from datetime import datetime
 
 from pipelines.ledger.home import Home
 from pipelines.ledger.rows import Row
+from pipelines.records.authority import Destination
 from pipelines.records.event import digest_of
 from pipelines.records.policy import Policy
 from pipelines.records.practice import (
@@ -16,10 +17,12 @@ from pipelines.records.practice import (
     FeaturesDisabled,
     PolicyApproved,
     PracticeEvent,
+    ReviewTopicSet,
     Staff,
     StaffRemoved,
     StaffSet,
 )
+from pipelines.records.units import Language
 
 
 @dataclass
@@ -29,6 +32,8 @@ class Practice:
     features: frozenset[Feature] = frozenset({"analytics"})
     epoch: int = 0
     tested_bot: Bot | None = None
+    review_topic: Destination | None = None
+    review_language: Language = "ko"
     staff: dict[str, Staff] = field(default_factory=dict)  # by id
 
     @property
@@ -59,6 +64,8 @@ def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
             case BotTested(bot=bot, epoch=epoch):
                 practice.tested_bot = bot
                 practice.epoch = epoch
+            case ReviewTopicSet(topic=topic, language=language):
+                practice.review_topic, practice.review_language = topic, language
             case StaffSet(staff=staff):
                 practice.staff[staff.id] = staff
             case StaffRemoved(staff_id=staff_id):

@@ -2,8 +2,10 @@
 
 from typing import Final, Literal, get_args
 
+from pipelines.records.authority import Destination
 from pipelines.records.event import Event, Value
 from pipelines.records.policy import Policy
+from pipelines.records.units import Language
 
 Feature = Literal["analytics", "candidates", "activation", "delivery", "hand_over"]
 FEATURES: Final[tuple[Feature, ...]] = get_args(Feature)
@@ -47,6 +49,11 @@ class BotTested(Event):
     epoch: int
 
 
+class ReviewTopicSet(Event):
+    topic: Destination | None  # None sends no cards
+    language: Language  # of the cards
+
+
 class StaffSet(Event):
     staff: Staff
 
@@ -56,5 +63,11 @@ class StaffRemoved(Event):
 
 
 PracticeEvent = (
-    PolicyApproved | FeatureEnabled | FeaturesDisabled | BotTested | StaffSet | StaffRemoved
+    PolicyApproved
+    | FeatureEnabled
+    | FeaturesDisabled
+    | BotTested
+    | ReviewTopicSet
+    | StaffSet
+    | StaffRemoved
 )

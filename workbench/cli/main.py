@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import analyze, customers, deliveries, diary, launch, practice, review, staff
+from workbench.cli import (
+    analyze,
+    customers,
+    deliveries,
+    diary,
+    launch,
+    practice,
+    review,
+    review_topic,
+    staff,
+)
 from workbench.cli.options import By, HomePath, Lang
 from workbench.cli.shell import Commands, Shell
 
@@ -35,7 +45,7 @@ def coachbench(
 app.command()(launch.demo)
 app.command()(launch.serve)
 app.command()(analyze.analyze)
-for commands in (practice, staff, customers, diary, review, deliveries):
+for commands in (practice, staff, review_topic, customers, diary, review, deliveries):
     app.add_typer(commands.app)
 
 

@@ -48,6 +48,25 @@ def password(ctx: typer.Context, name: Name, by: By = None) -> None:
 
 
 @staff_app.command()
+def telegram(
+    ctx: typer.Context,
+    name: Name,
+    user_id: Annotated[
+        int | None,
+        typer.Argument(metavar="[ID]", min=1, max=2**53, help="Leave it out to remove theirs."),
+    ] = None,
+    by: By = None,
+) -> None:
+    """Set the Telegram user id with which an operator acts in the review topic."""
+    shell = shell_of(ctx)
+    member = staff.staff_named(read_practice(shell.home), name)
+    changed = staff.change_staff(
+        shell.home, member.id, shell.actor(by), role=member.role, telegram_id=user_id
+    )
+    shell.tell("done_to.staff_changed" if changed else "cli.nothing_changed", name=member.name)
+
+
+@staff_app.command()
 def remove(ctx: typer.Context, name: Name, by: By = None) -> None:
     """Remove an account. It takes effect on pages that are open."""
     shell = shell_of(ctx)

@@ -1,44 +1,17 @@
-"""Tells the bridge who has something waiting, so that it reads nobody else's files.
+"""The bells that tell the bridge of a request or a revision. Use them under the customer's lock."""
 
-A bell is an empty file, and only a hint: the bridge rings them all again when it starts. Ring and
-silence one under the lock that guards what it announces.
-"""
-
-from dataclasses import dataclass
-from typing import Final
-
-from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
-
-
-@dataclass(frozen=True)
-class Bells:
-    folder: str  # within the home
-
-    def ring(self, home: Home, name: str) -> None:
-        folder = home.path / self.folder
-        if not folder.is_dir():
-            folder.parent.mkdir(disk.FOLDER_MODE, exist_ok=True)
-            disk.make_folder(folder)
-        if not (folder / name).exists():
-            disk.append(folder / name, b"")
-
-    def silence(self, home: Home, name: str) -> None:
-        (home.path / self.folder / name).unlink(missing_ok=True)
-
-    def ringing(self, home: Home) -> list[str]:
-        return sorted(bell.name for bell in (home.path / self.folder).glob("*"))
-
-    def customers(self, home: Home) -> list[Ledgers]:
-        """For bells that are named by a customer's id."""
-        return [ledgers for name in self.ringing(home) if (ledgers := home.customer_by_id(name))]
-
-
-REQUESTS: Final = Bells("outbox")
+from workbench.case import LockedCase
+from workbench.practice.bells import CARDS, REQUESTS
 
 
 def ring(home: Home, ledgers: Ledgers) -> None:
     REQUESTS.ring(home, ledgers.id)
+
+
+def ring_for_cards(case: LockedCase) -> None:
+    if case.practice.review_topic:
+        CARDS.ring(case.home, case.customer.ledgers.id)
 
 
 def silence(home: Home, ledgers: Ledgers) -> None:

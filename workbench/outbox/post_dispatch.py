@@ -8,12 +8,12 @@ from itertools import count
 from msgspec import structs
 
 from pipelines.history.authority import fold_authority
+from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.outbox.buttons import callback_data
 from workbench.outbox.posts import BELLS, Lane, Phase, Posted, Words, changing, posted
 from workbench.outbox.shelf import Shelf
-from workbench.practice.settings import read_settings
 
 Keyboard = list[list[tuple[str, str]]]  # rows of labels, each with its callback data
 
@@ -116,7 +116,7 @@ def _obstacle(shelf: Shelf, record: Posted) -> str | None:
     if shelf.home.clock() >= record.expires_at:
         return "expired"
     if record.audience in ("operators", "alert"):
-        review_topic = read_settings(shelf.home.path).telegram.review_topic
+        review_topic = read_practice(shelf.home).review_topic
         return None if record.destination == review_topic else "address_changed"
     authority = fold_authority(shelf.ledgers.authority.rows()) if shelf.ledgers else None
     if authority is None:

@@ -13,8 +13,8 @@ from typing import Final, Literal
 
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
-from workbench.outbox.bell import Bells
 from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import Bells
 from workbench.wording.plain_text import one_message
 
 # An alert goes where the operators' cards go, but ahead of them.

@@ -26,6 +26,7 @@ def request(
         raise ValueError("a revision without a destination can only be handed over")
     # The bell first: one that rings for nothing is harmless, and a request without one would wait.
     bell.ring(case.home, case.customer.ledgers)
+    bell.ring_for_cards(case)
     case.record(
         SendRequested(
             revision=tracked.id, reason=reason, destination=destination, activates_on=activates_on

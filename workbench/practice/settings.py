@@ -8,7 +8,6 @@ from msgspec import Meta
 
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
-from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Clock, Language, system_clock
@@ -27,23 +26,12 @@ _TEMPLATE: Final = """\
 # timeout_seconds = 30
 # A proxy for Telegram. HTTP_PROXY and its relatives are ignored, since the token would pass there.
 # proxy = "http://127.0.0.1:3128"
-# The forum group and topic that get review cards and safety alerts. Without both, none are sent.
-# review_chat_id = -1001234567890
-# review_topic_id = 2
 """
 
 
 class TelegramSettings(Value):
     timeout_seconds: Annotated[float, Meta(ge=0.1, le=60)] = 30
     proxy: Annotated[str, Meta(pattern=r"^https?://\S+$")] | None = None
-    review_chat_id: Annotated[int, Meta(ge=-(2**53), lt=0)] | None = None  # a group's is negative
-    review_topic_id: Annotated[int, Meta(ge=2, le=2**31)] | None = None
-
-    @property
-    def review_topic(self) -> Destination | None:
-        if self.review_chat_id is None or self.review_topic_id is None:
-            return None
-        return Destination(chat_id=self.review_chat_id, topic_id=self.review_topic_id)
 
 
 class Settings(Value):

@@ -10,6 +10,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.findings import Finding, Refusal
 from workbench.case import LockedCase, locked_case
+from workbench.outbox.bell import ring_for_cards
 
 Action = Literal[
     "edit",
@@ -87,6 +88,7 @@ def require_clear(tracked: Tracked, action: Action, blocks: Iterable[Finding]) -
 
 
 def committed(case: LockedCase, revision_id: str, *events: AdaptiveEvent) -> Outcome:
+    ring_for_cards(case)
     case.record(*events)
     return outcome_of(case, revision_id, changed=True)
 

@@ -7,6 +7,7 @@ from typing import Final
 
 from pipelines.history.authority import Authority, Program, fold_authority
 from pipelines.history.customer import read_customer
+from pipelines.history.practice import Practice, read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
@@ -14,6 +15,7 @@ from pipelines.records import authority as events
 from pipelines.records.authority import PURPOSES, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
 from workbench.case import locked_case
+from workbench.practice.bells import PROMPT_TIMES
 from workbench.roster.form import CustomerForm
 from workbench.roster.terms import Terms, terms_of
 
@@ -31,7 +33,7 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
     everyones_terms = terms_of(forms, home.today())
     with home.lock(_ROSTER):
         existing = {ledgers.key: ledgers for ledgers in home.customers()}
-        rooms = rooms_in_use(home)
+        rooms, practice = rooms_in_use(home), read_practice(home)
         seen: set[str] = set()
         for terms in everyones_terms:
             key = terms.profile.key
@@ -39,6 +41,7 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
                 raise Refusal("customer_exists", key=key)
             seen.add(key)
             _claim_room(rooms, terms)
+            _refuse_the_review_chat(practice, terms)
         return [
             _enrol(home, terms, existing.get(terms.profile.key), by) for terms in everyones_terms
         ]
@@ -69,8 +72,10 @@ def update(
             raise Refusal("baseline_immutable", starts_on=authority.programs[-1].starts_on)
         _refuse_withdrawn_consents(authority, terms)
         _claim_room(rooms_in_use(home), terms)
+        _refuse_the_review_chat(case.practice, terms)
         changes = list(_changes(authority, terms))
         case.authorize(*changes)
+        _tell_the_agenda(home, ledgers, terms)
     return changes
 
 
@@ -92,7 +97,14 @@ def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrol
     blank = Authority(terms.profile)
     rows = [events.ProfileSet(profile=terms.profile), *_changes(blank, terms)]
     entries = [Entry(event, key=f"row {seq}") for seq, event in enumerate(rows, 1)]
-    return Enrolled(home.register(terms.profile.key, entries, by), is_new=True)
+    ledgers = home.register(terms.profile.key, entries, by)
+    _tell_the_agenda(home, ledgers, terms)
+    return Enrolled(ledgers, is_new=True)
+
+
+def _tell_the_agenda(home: Home, ledgers: Ledgers, terms: Terms) -> None:
+    if terms.address and terms.address.prompt_at is not None:
+        PROMPT_TIMES.ring(home, ledgers.id)
 
 
 def _differs(ledgers: Ledgers, terms: Terms) -> bool:
@@ -105,6 +117,13 @@ def _claim_room(rooms: dict[Destination, str], terms: Terms) -> None:
         owner = rooms.setdefault(terms.address.destination, terms.profile.key)
         if owner != terms.profile.key:
             raise Refusal("chat_in_use", chat=str(terms.address.destination.chat_id), key=owner)
+
+
+def _refuse_the_review_chat(practice: Practice, terms: Terms) -> None:
+    """Whoever is in that group, in any topic, can read every customer's cards."""
+    topic = practice.review_topic
+    if topic and terms.address and terms.address.destination.chat_id == topic.chat_id:
+        raise Refusal("chat_is_for_review", field="telegram.chat_id", chat=str(topic.chat_id))
 
 
 def _refuse_withdrawn_consents(authority: Authority, terms: Terms) -> None:

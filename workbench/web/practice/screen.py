@@ -10,6 +10,7 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.policy import Policy
 from pipelines.records.practice import FEATURES, Feature, Role
+from workbench.operators import topic
 from workbench.outbox.status import bridge_is_running
 from workbench.practice import features, staff
 from workbench.practice.access_log import latest_accesses
@@ -93,7 +94,10 @@ class PracticeScreen(Screen):
                 names = {each.ledgers.id: each.authority.profile.name for each in self.customers}
                 return {"accesses": latest_accesses(self.home, LOG_LINES), "names": names}
             case _:
-                return {"staff_names": {each.id: each.name for each in practice.staff.values()}}
+                return {
+                    "staff_names": {each.id: each.name for each in practice.staff.values()},
+                    "who_may_act": topic.who_may_act(say, practice),
+                }
 
     def _policy_context(self) -> dict[str, object]:
         in_force, versions, before = self.practice.policy, [], None
@@ -139,6 +143,8 @@ class PracticeScreen(Screen):
             "enable": self._enable,
             "disable": self._disable,
             "test_message": self._send_test_message,
+            "set_review_topic": self._set_review_topic,
+            "clear_review_topic": self._clear_review_topic,
             "add_staff": self._add_staff,
             "change_staff": self._change_staff,
             "remove_staff": self._remove_staff,
@@ -171,6 +177,14 @@ class PracticeScreen(Screen):
         chat_id = command.read(_ChatForm).chat_id
         self.visit.site.bridge.send_test_message(chat_id, by, self.say.language)
         self.done("practice.tested", chat=chat_id)
+
+    def _set_review_topic(self, command: Command, by: str) -> None:
+        changed = topic.set_review_topic(self.home, command.read(topic.TopicForm), by)
+        self.done("review_topic.set", changed=changed)
+
+    def _clear_review_topic(self, _: Command, by: str) -> None:
+        self.done("review_topic.cleared", changed=topic.clear_review_topic(self.home, by))
+        self.clear_form("set_review_topic")
 
     def _add_staff(self, command: Command, by: str) -> None:
         form = command.read(_StaffForm)

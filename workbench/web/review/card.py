@@ -12,10 +12,10 @@ from workbench.case import Case, read_case
 from workbench.outbox.status import Status, status_of
 from workbench.review.checks import blocks
 from workbench.review.deciding import has_unseen_correction
+from workbench.review.offers import Offers, offers_for
 from workbench.review.staleness import newer_observations
 from workbench.web.forms import on_screen
 from workbench.web.progress_charts import progress_charts
-from workbench.web.review.offers import Offers, offers_for
 from workbench.web.visit import Visit
 from workbench.wording.customers import alert_lines, goal_text, targets_text
 from workbench.wording.explaining import Explained

@@ -1,0 +1,58 @@
+"""The one forum topic that gets cards and alerts, and who may act in it. There is no default."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from pipelines.history.practice import Practice
+from pipelines.ledger.home import Home
+from pipelines.records.authority import Destination
+from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
+from pipelines.records.practice import ReviewTopicSet, Staff
+from pipelines.records.units import Language
+from workbench.practice.bells import CARDS
+from workbench.practice.ledger import locked_practice
+from workbench.roster.enrolment import rooms_in_use
+from workbench.wording.phrases import Phrases
+
+
+class TopicForm(Value):
+    review_chat_id: Annotated[int, Meta(ge=-(2**53), lt=0)]  # a group's is negative
+    review_topic_id: Annotated[int, Meta(ge=2, le=2**31)]  # 1 is General, which takes no sends
+    language: Language
+
+
+def set_review_topic(home: Home, form: TopicForm, by: str) -> bool:
+    """Returns whether anything changed. Whatever is open then gets a card there."""
+    topic = Destination(chat_id=form.review_chat_id, topic_id=form.review_topic_id)
+    for room, key in rooms_in_use(home).items():
+        # Every member of a group can read all of its topics.
+        if room.chat_id == topic.chat_id:
+            raise Refusal("review_chat_is_a_customers", field="review_chat_id", key=key)
+    with locked_practice(home, by) as (practice, record):
+        if (practice.review_topic, practice.review_language) == (topic, form.language):
+            return False
+        record(ReviewTopicSet(topic=topic, language=form.language))
+    for ledgers in home.customers():
+        CARDS.ring(home, ledgers.id)
+    return True
+
+
+def clear_review_topic(home: Home, by: str) -> bool:
+    with locked_practice(home, by) as (practice, record):
+        if practice.review_topic is None:
+            return False
+        record(ReviewTopicSet(topic=None, language=practice.review_language))
+    return True
+
+
+def acting_operators(practice: Practice) -> dict[int, Staff]:
+    """By Telegram id. A coach only reads, wherever they are."""
+    operators = (each for each in practice.staff.values() if each.role == "operator")
+    return {each.telegram_id: each for each in operators if each.telegram_id}
+
+
+def who_may_act(say: Phrases, practice: Practice) -> str:
+    names = [each.name for each in acting_operators(practice).values()]
+    return say("review_topic.who", names=names) if names else say("review_topic.nobody")
