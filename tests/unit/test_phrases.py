@@ -22,7 +22,7 @@ SOURCES = [
     path
     for package in ("pipelines", "workbench", "bridge")
     for path in (ROOT / package).rglob("*.py")
-    if "sandbox" not in path.parts
+    if "sandbox" not in path.relative_to(ROOT).parts
 ]
 RAISERS = {"Refusal", "finding", "Busy", "Blocked", "WrongState", "NotYetRegistered"}
 
