@@ -1,1 +1,1 @@
-"""Turns the files that coaches are sent into records. Start at `logs.read_log`."""
+"""Turns the files that coaches are sent into records. Start at `logs.read_logs`."""

@@ -55,12 +55,17 @@ _REWRITES: Final = (
 _THREE_NUMBERS: Final = r"^(?<a>\d{1,4})[-./년\s]+(?<b>\d\d?)[-./월\s]+(?<c>\d{1,4})\s*일?$"
 
 
-def read_dates(cells: pl.Series, order: DateOrder | None) -> pl.DataFrame:
-    """`day` and `time` for each cell. The day is null where the cell cannot be read."""
+def read_dates(
+    cells: pl.Series, order: DateOrder | None, usual: DateOrder | None = None
+) -> pl.DataFrame:
+    """`day` and `time` for each cell. The day is null where the cell cannot be read.
+
+    `usual` is the order that the file's app writes, which is taken if it fits every cell.
+    """
     cells = cells.alias("cell")
     parts = _parts(cells.unique(maintain_order=True))
     readings = parts.with_columns(_day_in(each).alias(each) for each in _ORDERS)
-    day = pl.when(_year_first()).then("ymd").otherwise(order or _settle_order(readings))
+    day = pl.when(_year_first()).then("ymd").otherwise(order or _settle_order(readings, usual))
     moments = readings.select("cell", moment=_moment(day), zoned=pl.col("offset").is_not_null())
     # Spreadsheets give every plain date a midnight, at which nobody was weighed.
     clock = pl.col("moment").dt.time()
@@ -159,13 +164,15 @@ def _day_in(order: DateOrder) -> pl.Expr:
     return pl.format("{}-{}-{}", year, month, day).str.to_date("%Y-%m-%d", strict=False)
 
 
-def _settle_order(readings: pl.DataFrame) -> DateOrder:
+def _settle_order(readings: pl.DataFrame, usual: DateOrder | None) -> DateOrder:
     """The one order that fits every cell which any order fits."""
     open_cells = readings.filter(~_year_first(), pl.coalesce(_ORDERS).is_not_null())
     fitting = [order for order in _ORDERS if not open_cells[order].has_nulls()]
     if not fitting:
         misfits = [open_cells.filter(pl.col(order).is_null())["cell"][0] for order in _ORDERS]
         raise Refusal("table_dates_mixed", cells=tuple(dict.fromkeys(misfits)))
+    if usual in fitting:
+        return usual
     disputed = open_cells.filter(pl.min_horizontal(fitting) != pl.max_horizontal(fitting))
     if disputed.height:
         example = disputed.row(0, named=True)

@@ -2,30 +2,32 @@
 
 import csv
 import io
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Final
+from typing import IO, Final
 
-import charset_normalizer
 import fastexcel
 import polars as pl
 
 from pipelines.importers.headers import meaning_of
-from pipelines.records.findings import Refusal
+from pipelines.importers.limits import require_table_shape, require_table_size
+from pipelines.importers.sources import ZIP_DAMAGE, Source, files_in, opened
+from pipelines.records.findings import Finding, Refusal
 
-LIMIT_MB: Final = 200
-LIMIT_COLUMNS: Final = 1_000
 HEADER_WITHIN_ROWS: Final = 50
 
-_LIMIT_BYTES: Final = LIMIT_MB * 1_000_000
-_ZIP: Final = b"PK\x03\x04"
+Knows = Callable[[str], object]  # true for a cell that is one of the headers looked for
+
 _SEPARATORS: Final = ",\t;|"
 _BATCH_ROWS: Final = 20_000
 _PREVIEW_CHARACTERS: Final = 50_000
+_LONGEST_LINE: Final = 1_000_000
+_FILLED_CELL: Final = re.compile(rb'\br="([A-Z]{1,7})(\d{1,10})"[^<>]{0,200}(?<!/)>')
 
 
 @dataclass(frozen=True)
@@ -33,87 +35,88 @@ class Grid:
     cells: pl.DataFrame  # `row`, `width` (how many cells the row had), then "0", "1", ...
     sheet: str = ""
     separator: str | None = None
+    notes: tuple[Finding, ...] = ()  # on how a file that is no table was made into one
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         for row, width, *cells in self.cells.iter_rows():
             yield row, cells[:width]
 
+    def top(self) -> list[tuple[int, list[str]]]:
+        """The rows among which the header must be."""
+        return list(islice(self.rows(), HEADER_WITHIN_ROWS))
 
-def read_grids(path: Path) -> list[Grid]:
+
+def read_grids(path: Path, knows: Knows = meaning_of) -> list[Grid]:
+    with opened(path) as source:
+        return grids_in(source, knows)
+
+
+def grids_in(source: Source, knows: Knows = meaning_of) -> list[Grid]:
     """One grid for a text file, or one for each visible sheet. The content decides which."""
-    data = _read_bytes(path)
-    if data.startswith(_ZIP):
-        return _sheets(data)
-    return [_delimited(_text(data))]
+    if source.is_zip:
+        return _sheets(source.read())
+    return [delimited(source.text(), source.report, knows)]
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.is_dir():
-            raise Refusal("table_is_folder")
-        if path.stat().st_size > _LIMIT_BYTES:
-            raise Refusal("table_too_large", limit_mb=LIMIT_MB)
-        with path.open("rb") as file:
-            data = file.read(_LIMIT_BYTES + 1)  # a pipe has no size to ask for
-    except FileNotFoundError:
-        raise Refusal("table_missing") from None
-    except OSError:
-        raise Refusal("table_cannot_open") from None
-    if len(data) > _LIMIT_BYTES:
-        raise Refusal("table_too_large", limit_mb=LIMIT_MB)
-    return data
+def grid_of(headers: Sequence[str], rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
+    """A grid for a file that is no table, whose rows are numbered by their place in it."""
+    numbers, cells = zip((0, headers), *rows, strict=True)
+    return Grid(_tidy(_frame(cells)).with_columns(row=pl.Series(numbers, dtype=pl.Int64)))
 
 
-def _text(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"]
-    ).best()
-    if match is None:
-        raise Refusal("table_not_text")
-    text = str(match)
-    if not text.strip():
-        raise Refusal("table_empty")
-    return text
-
-
-def _delimited(text: str) -> Grid:
+def delimited(text: str, report: Callable[[float], None], knows: Knows = meaning_of) -> Grid:
     preview = text[:_PREVIEW_CHARACTERS]
-    # Counting separators would be misled by titles and decimal commas. The header is not.
-    separator = max(_SEPARATORS, key=lambda separator: _headers_found(preview, separator))
-    if not _headers_found(preview, separator):
-        raise Refusal("table_no_header", rows=HEADER_WITHIN_ROWS)
-    rows = _split(text, separator)
-    batches = []
+    separator = max(_SEPARATORS, key=lambda separator: _fit(preview, separator, knows))
+    data = text.encode()
+    buffer = io.BytesIO(data)
+    # Not a StringIO, which takes four bytes for each character.
+    lines = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
+    rows = _split(lines, separator)
+    batches, height, width = [], 0, 1
     while batch := list(islice(rows, _BATCH_ROWS)):
+        height, width = height + len(batch), max(width, *map(len, batch))
+        require_table_shape(height, width)
         batches.append(_frame(batch))
+        report(buffer.tell() / len(data))
     return Grid(_tidy(pl.concat(batches, how="diagonal")), separator=separator)
 
 
-def _headers_found(preview: str, separator: str) -> int:
-    most = 0
+def _fit(preview: str, separator: str, knows: Knows) -> tuple[int, int]:
+    """Counting separators is misled by titles and decimal commas, so headers count first."""
+    most_headers = split_rows = 0
     rows = csv.reader(io.StringIO(preview, newline=""), delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # the full reading reports it, with its row
         for row in islice(rows, HEADER_WITHIN_ROWS):
-            most = max(most, sum(meaning_of(cell) is not None for cell in row))
-    return most
+            most_headers = max(most_headers, sum(bool(knows(cell)) for cell in row))
+            split_rows += len(row) > 1
+    return most_headers, split_rows
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
+def _split(file: IO[str], separator: str) -> Iterator[list[str]]:
     # Polars' reader needs even rows and one kind of line end. Strict, because a quote left open
     # would otherwise swallow the rows below it without a word.
-    lines = io.StringIO(text, newline="")
     rows_read = 0
     try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            if len(row) > LIMIT_COLUMNS:
-                raise Refusal("table_too_wide", limit=LIMIT_COLUMNS)
+        for row in csv.reader(
+            _lines(file), delimiter=separator, skipinitialspace=True, strict=True
+        ):
+            require_table_shape(1, len(row))
             rows_read += 1
             yield row
     except csv.Error:
         raise Refusal("table_broken_row", row=rows_read + 1) from None
 
 
-def _frame(rows: list[list[str]]) -> pl.DataFrame:
+def _lines(file: IO[str]) -> Iterator[str]:
+    while line := file.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE:
+            raise csv.Error
+        if '" ' in line and line.count('"') % 2 == 0:
+            line = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|$))?', r"\1", line)  # `"a" , "b"`
+        yield line
+
+
+def _frame(rows: Sequence[Sequence[str]]) -> pl.DataFrame:
     widths = pl.Series("width", [len(row) for row in rows], pl.Int64)
     columns = [pl.Series(str(i), cells, pl.String) for i, cells in enumerate(zip_longest(*rows))]
     return pl.DataFrame([widths, *columns])
@@ -121,9 +124,7 @@ def _frame(rows: list[list[str]]) -> pl.DataFrame:
 
 def _sheets(data: bytes) -> list[Grid]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > _LIMIT_BYTES:
-                raise Refusal("table_too_large", limit_mb=LIMIT_MB)
+        _require_modest_workbook(data)
         book = fastexcel.read_excel(data)
         sheets = [
             # Without `skip_rows=0`, empty rows at the top are dropped and the numbering slips.
@@ -131,11 +132,31 @@ def _sheets(data: bytes) -> list[Grid]:
             for name in book.sheet_names
         ]
         grids = [_sheet(sheet) for sheet in sheets if sheet.visible == "visible" and sheet.width]
-    except (zipfile.BadZipFile, fastexcel.FastExcelError, NotImplementedError, ValueError):
+    except (*ZIP_DAMAGE, fastexcel.FastExcelError):
         raise Refusal("table_not_workbook") from None
     if not grids:
         raise Refusal("table_empty")
     return grids
+
+
+def _require_modest_workbook(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one cell in its far corner would take gigabytes."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = files_in(archive)
+        require_table_size(sum(part.file_size for part in parts))
+        for part in parts:
+            rows, letters = 0, set()
+            for cell in _FILLED_CELL.finditer(archive.read(part)):
+                rows = max(rows, int(cell[2]))
+                letters.add(cell[1])
+            require_table_shape(rows, max(map(_column_number, letters), default=0))
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _sheet(sheet: fastexcel.ExcelSheet) -> Grid:
@@ -150,7 +171,7 @@ def _tidy(cells: pl.DataFrame) -> pl.DataFrame:
     text = (
         pl.col(pl.String)
         .fill_null("")
-        .str.replace_all(r"[\x00\u200b\u200e\u200f\ufeff]", "")
+        .str.replace_all(r"[\x00\x1a\u200b\u200e\u200f\ufeff]", "")
         .str.strip_chars()
         .str.replace(r'^="(.*)"$', "${1}")
         .str.strip_prefix("'")

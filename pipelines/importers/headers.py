@@ -7,11 +7,15 @@ would take "target weight" for a weigh-in and "운동 칼로리" for a day's foo
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final
 
 from pipelines.records.observations import INTAKE_FIELDS
 
-VALUE_FIELDS: Final = ("weight_g", *INTAKE_FIELDS)
+BODY_FIELDS: Final = ("waist_mm", "body_fat_bp", "muscle_g")
+VALUE_FIELDS: Final = ("weight_g", *INTAKE_FIELDS, *BODY_FIELDS)
+# The last two are read only to be turned, by the row's weight, into body fat and muscle mass.
+AMOUNT_FIELDS: Final = (*VALUE_FIELDS, "fat_mass_g", "muscle_bp")
 
 _SPELLINGS: Final = {
     "kg": "kg kgs kilo kilos kilogram kilograms 킬로 키로 킬로그램",
@@ -19,7 +23,9 @@ _SPELLINGS: Final = {
     "g": "g gram grams 그램",
     "kcal": "kcal kcals cal cals calorie calories 칼로리 킬로칼로리",
     "kj": "kj kilojoule kilojoules",
-    "%": "%",
+    "%": "% percent percentage pct 퍼센트",
+    "cm": "cm 센티 센치",
+    "inch": "inch inches 인치",
 }
 UNITS: Final = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 
@@ -30,6 +36,11 @@ UNITS_OF: Final = {
     "protein_g": ("g",),
     "carbs_g": ("g",),
     "fat_g": ("g",),
+    "waist_mm": ("cm", "inch"),
+    "body_fat_bp": ("%",),
+    "muscle_g": ("kg", "lb"),
+    "fat_mass_g": ("kg", "lb"),
+    "muscle_bp": ("%",),
 }
 
 # Patterns for a header without its spaces and unit. Of a field's patterns, the earlier wins.
@@ -48,11 +59,24 @@ _NAMES: Final = {
     "time": ("time|시간|시각",),
     "zone": ("timeoffset|utcoffset|timezone",),
     "unit": ("(weight)?units?|(체중)?단위",),
-    "weight_g": ("(body)?weight|bodymass|wt|bw|체중|몸무게",),
+    "meal": ("meal(type|name)?|끼니|식사(구분|종류)?|구분",),
+    "weight_g": ("(body)?weight|bodymass|weighin|wt|bw|체중|몸무게",),
     "energy_kcal": ("energy|열량|에너지", "intake|섭취|섭취량"),
     "protein_g": ("proteins?|prot|단백질|단백|프로틴", "pro|p|단"),
     "carbs_g": ("carbs?|carbohydrates?|탄수화물|탄수", "cho|c|탄"),
     "fat_g": ("fats?|지방", "f|지"),
+    "waist_mm": ("waist(circumference|size|line)?|허리(둘레|사이즈)?", "복부둘레|배둘레"),
+    "body_fat_bp": ("bodyfat(rate|ratio)?|fat(rate|ratio)|pbf(bodyfat)?|bf|체지방[률율]",),
+    "muscle_g": ("(smm)?skeletalmusclemass|smm|골격근량", "musclemass|근육량"),
+    "fat_mass_g": ("(bfm)?(body)?fatmass|체지방량",),
+    "muscle_bp": (),
+}
+# Without a unit, these could be a mass or a share.
+_NAMES_WITH_UNIT: Final = {
+    "body_fat_bp": "fat|체지방",
+    "muscle_g": "(skeletal)?muscle|골격근|근육",
+    "fat_mass_g": "(body)?fat|체지방",
+    "muscle_bp": "(skeletal)?muscle(mass)?|(골격근|근육)[률율]?",
 }
 _NAMED_BY_UNIT: Final = {
     "kg": "weight_g",
@@ -65,7 +89,9 @@ _ASKING: Final = (
     "today|your|what|was|is|of|in|please|enter|오늘|금일|의|[을를은는]|입력|적어|해|주세요|하세요"
     "|얼마인가요|필수|선택|숫자만"
 )
-_WHEN: Final = _ASKING + "|measurement|measured|log|entry|record|측정|기록|검사|kst|yy|mm|dd|hh"
+_WHEN: Final = (
+    _ASKING + "|measurement|measured|test|log|entry|record|측정|기록|검사|kst|yy|mm|dd|hh"
+)
 _WEIGHED: Final = (
     _ASKING + "|morning|fasted|fasting|current|scale|daily|아침|공복|기상|후|현재|측정|실제|actual"
 )
@@ -74,7 +100,9 @@ _EATEN: Final = (
     "|어제|전날|총|하루|일일|섭취|먹은|한|량|합계|실제|영양소|식단"
 )
 _HARMLESS: Final = {"day": _WHEN, "time": _WHEN, "weight_g": _WEIGHED, "customer": _ASKING}
-_HARMLESS_FOR: Final = _HARMLESS | dict.fromkeys(INTAKE_FIELDS, _EATEN)
+_HARMLESS_FOR: Final = (
+    _HARMLESS | dict.fromkeys(INTAKE_FIELDS, _EATEN) | dict.fromkeys(BODY_FIELDS, _WEIGHED)
+)
 
 _LONGEST_HEADER: Final = 100
 _DECORATION: Final = re.compile(r"^\s*\d+[.)]|\((예|e\.g|ex)\b.*\)|['’]s\b|/\s*(day|일)\b")
@@ -86,12 +114,31 @@ class Meaning:
     unit: str | None
     rank: tuple[bool, int, bool]  # of several headers for one field, the lowest is read
 
+    @property
+    def is_chosen(self) -> bool:
+        return self.rank[1] < 0
+
 
 def words_of(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = re.sub(r"\(in\)|(?<=waist.)in$", " inch", plain)  # elsewhere, "in" is a word
     return re.findall(r"[a-z]+|[^\W_a-z]+|%", _DECORATION.sub(" ", plain))
 
 
+def key_of(header: str) -> str:
+    """A header without its case, spacing and punctuation."""
+    return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKC", header).casefold()) or header
+
+
+def chosen_meaning(header: str, field: str) -> Meaning | None:
+    """What a user says that a column holds. It outranks any name, but keeps the header's unit."""
+    if field not in _NAMES:
+        return None
+    units = [UNITS[word] for word in words_of(header) if UNITS.get(word) in UNITS_OF.get(field, ())]
+    return Meaning(field, units[-1] if units else None, (False, -1, False))
+
+
+@lru_cache(maxsize=4_096)
 def meaning_of(header: str) -> Meaning | None:
     """The field that a header names, if it names one in a unit that the field can have."""
     if len(header) > _LONGEST_HEADER:
@@ -113,6 +160,8 @@ def _as_field(field: str, name: str, unit: str | None) -> Meaning | None:
     patterns = list(_NAMES[field])
     if unit and _NAMED_BY_UNIT.get(unit) == field:
         patterns.append("")  # "kcal" needs no other name
+    if unit and field in _NAMES_WITH_UNIT:
+        patterns.append(_NAMES_WITH_UNIT[field])
     harmless = f"({_HARMLESS_FOR.get(field, '')})*"
     converted = unit is not None and unit != UNITS_OF[field][0]
     for qualified, around in ((False, ""), (True, harmless)):

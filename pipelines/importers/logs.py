@@ -1,98 +1,146 @@
-"""Reads a file of weights and intake rightly, or refuses it with the cause and the remedy.
+"""Reads any file of weights and intake rightly, or refuses it with the cause and the remedy.
 
-The steps are grids, table, rows, values, records. An app whose export needs more than that is
-one more module, which turns its grid into `Records`.
+A file is known by its content. Whatever it is becomes a grid for the general reader, but for the
+predecessor's ledger, which holds more than a table can.
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Final
 
-import polars as pl
-
-from pipelines.contracts import checked
-from pipelines.importers.columns import Table, find_table
-from pipelines.importers.grids import read_grids
-from pipelines.importers.headers import VALUE_FIELDS
+from pipelines.importers import predecessor
+from pipelines.importers.apps.known import APPS, GENERAL, app_by_cells, app_by_opening
+from pipelines.importers.grids import grids_in
+from pipelines.importers.headers import key_of, meaning_of
+from pipelines.importers.limits import MB, ZIP_TABLE_BYTES, require_table_size
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.records import (
-    CAUSES_SHOWN,
-    HAS_VALUE,
-    Records,
-    intake_on_day_before,
-    require_daily_totals,
-)
-from pipelines.importers.rows import read_rows
-from pipelines.importers.values import read_values
+from pipelines.importers.records import Log
+from pipelines.importers.sources import Progress, Source, opened, unreported, zip_entries
+from pipelines.importers.tables import read_tables
 from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.records.observations import INTAKE_FIELDS
-from pipelines.records.units import nfc
 
-_YESTERDAY: Final = re.compile("yesterday|어제|전날", re.IGNORECASE)
+_JSON_OR_MARKUP: Final = re.compile(
+    rb'(\xef\xbb\xbf)?\s*(\[\s*[\[\]{]|\{\s*"|<[?!a-zA-Z][^>]*>\s*<)'
+)
+_NAMES_SHOWN: Final = 5
+# In a zip, these say that an entry is about something else.
+_NO_LOG: Final = (
+    "file_unknown",
+    "file_is_clinical",
+    "file_is_registry",
+    "table_empty",
+    "table_no_day_column",
+    "table_no_header",
+    "table_no_value_column",
+    "table_not_text",
+    "table_zone_column",
+)
+# And these stop the whole zip: a limit, or a question that the user must answer.
+_STOPS: Final = (
+    "file_damaged",
+    "file_too_deep",
+    "stream_too_large",
+    "table_date_order",
+    "table_several_people",
+    "table_weight_unit",
+)
 
 
-@dataclass(frozen=True)
-class Log:
-    name: str
-    records: pl.DataFrame  # `Records`, in the file's order
-    columns: dict[str, str]  # a field of the records, and the header that it was read from
-    ignored: tuple[str, ...]  # the other headers
-    weight_unit_assumed: bool  # nothing gave a unit, so kilograms were assumed
-    notes: tuple[Finding, ...]  # worth saying, but no fault
-    problems: tuple[Finding, ...]  # bad cells, each with its `row`; the good ones are kept
+def read_logs(
+    path: Path, options: ReadOptions, today: date, progress: Progress = unreported
+) -> list[Log]:
+    """The logs in a file, or in the predecessor's folder."""
+    logs = []
+    for file in predecessor.ledgers_in(path) or [path]:
+        with opened(file, progress) as source:
+            logs += logs_in(source, options, today)
+    return logs
 
 
-def read_log(path: Path, options: ReadOptions, today: date) -> Log:
+def logs_in(source: Source, options: ReadOptions, today: date) -> list[Log]:
     """Raises a `Refusal` if nothing in the file can be used, or if it can be read in two ways."""
-    table = find_table(read_grids(path))
-    rows = read_rows(table, options, today)
-    values = read_values(table, rows.frame, options.weight_unit)
-    problems = sorted(rows.problems + values.problems, key=_row_of)
-    records = _records(rows.frame, values.frame)
-    if records.is_empty():
-        raise Refusal("table_no_usable_rows").because(problems[:CAUSES_SHOWN])
-    require_daily_totals(records)
-    if options.intake_day == "before":
-        records = intake_on_day_before(records)
-    columns = _columns_read(table)
-    return Log(
-        name=nfc(path.name),
-        records=checked(Records, records),
-        columns=columns,
-        ignored=_ignored(table),
-        weight_unit_assumed=values.weight_unit_assumed,
-        notes=(*values.notes, *_intake_day_notes(columns, options), *rows.notes),
-        problems=tuple(problems),
-    )
+    with zip_entries(source) as entries:
+        if entries is None:
+            return _logs_in_file(source, options, today)
+        _require_modest_tables(entries)
+        return _logs_in_zip(entries, options, today)
 
 
-def _records(rows: pl.DataFrame, values: pl.DataFrame) -> pl.DataFrame:
-    absent = [pl.lit(None, pl.Int64).alias(field) for field in VALUE_FIELDS if field not in values]
-    records = rows.hstack(values).with_columns(absent).filter(HAS_VALUE)
-    weighed_at = pl.when(pl.col("weight_g").is_not_null()).then("time").alias("weighed_at")
-    return records.select("row", "customer", "day", weighed_at, *VALUE_FIELDS)
+def require_columns_found(logs: Sequence[Log], options: ReadOptions) -> None:
+    """A slip in a column's name must not pass for a choice that was followed."""
+    headers = [header for log in logs for header in (*log.columns.values(), *log.ignored)]
+    for named in options.columns:
+        if key_of(named) not in map(key_of, headers):
+            raise Refusal("table_column_missing", header=named, headers=tuple(headers[:30]))
 
 
-def _columns_read(table: Table) -> dict[str, str]:
-    fields = [field for field in ("customer", "day", *VALUE_FIELDS) if field in table.columns]
-    return {field: table.columns[field].header for field in fields}
+def _logs_in_file(source: Source, options: ReadOptions, today: date) -> list[Log]:
+    if predecessor.is_ledger(source):
+        return [predecessor.read_ledger(source, today)]
+    app = app_by_opening(source.head)
+    if app and app.to_grid:
+        return read_tables(source.name, [app.to_grid(source)], app, options, today)
+    if _JSON_OR_MARKUP.match(source.head):
+        raise _not_a_log(source.head)
+    named = set(map(key_of, options.columns))
+    grids = grids_in(source, lambda cell: meaning_of(cell) or key_of(cell) in named)
+    return read_tables(source.name, grids, app_by_cells(grids), options, today)
 
 
-def _ignored(table: Table) -> tuple[str, ...]:
-    read = {column.index for column in table.columns.values()}
-    return tuple(name for index, name in enumerate(table.headers) if name and index not in read)
+def _not_a_log(head: bytes) -> Refusal:
+    if b"<ClinicalDocument" in head:
+        return Refusal("file_is_clinical")
+    if predecessor.is_registry(head):
+        return Refusal("file_is_registry")
+    return Refusal("file_unknown")
 
 
-def _intake_day_notes(columns: dict[str, str], options: ReadOptions) -> list[Finding]:
-    headers = [columns[field] for field in INTAKE_FIELDS if field in columns]
-    yesterdays = [header for header in headers if _YESTERDAY.search(header)]
-    if yesterdays and options.intake_day == "same":
-        return [finding("table_asks_about_yesterday", header=yesterdays[0])]
-    return []
+def _require_modest_tables(entries: list[Source]) -> None:
+    sizes = [each.size for each in entries if not _JSON_OR_MARKUP.match(each.head)]
+    require_table_size(max(sizes, default=0))
+    if sum(sizes) > ZIP_TABLE_BYTES:
+        raise Refusal("zip_too_large", limit_mb=ZIP_TABLE_BYTES // MB)
 
 
-def _row_of(problem: Finding) -> int:
-    row = problem.params["row"]
-    return row if isinstance(row, int) else 0
+def _logs_in_zip(entries: list[Source], options: ReadOptions, today: date) -> list[Log]:
+    """What was passed over is said in the notes of the first log."""
+    found: list[Log] = []
+    passed: list[str] = []
+    failures: list[Finding] = []
+    for entry in sorted(entries, key=lambda each: each.path):
+        try:
+            found += _logs_in_file(entry, options, today)
+        except Refusal as refusal:
+            if refusal.code in _STOPS:
+                raise refusal.because([finding("zip_entry", file=entry.name)]) from None
+            if refusal.code in _NO_LOG:
+                passed.append(entry.name)
+            else:
+                failures += [finding("zip_entry_left_out", file=entry.name), refusal.finding]
+    logs, doubtful = _trusted(found)
+    if not logs:
+        raise Refusal("zip_without_logs").because(failures)
+    if passed := passed + doubtful:
+        names = tuple(name.rpartition("/")[2] for name in passed[:_NAMES_SHOWN])
+        failures.append(finding("zip_entries_passed", count=len(passed), names=names))
+    return [replace(logs[0], notes=(*logs[0].notes, *failures)), *logs[1:]]
+
+
+def _trusted(logs: list[Log]) -> tuple[list[Log], list[str]]:
+    """The logs to take, the best last, and the names of the others.
+
+    Beside an app's own files, an unknown table of calories is likely to be of calories burned.
+    """
+    exported = {app.name for app in APPS if not app.is_typed}
+    is_export = any(log.format in exported for log in logs)
+    taken, doubtful = [], []
+    for log in logs:
+        if is_export and log.format == GENERAL.name and "weight_g" not in log.columns:
+            doubtful.append(log.name)
+        else:
+            taken.append(log)
+    places = {app.name: place for place, app in enumerate(APPS)}
+    return sorted(taken, key=lambda log: places.get(log.format, -1)), doubtful

@@ -1,22 +1,25 @@
 """What every reader delivers, and the rules that hold for it whichever app wrote the file."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, Final
 
 import pandera.polars as pa
 import polars as pl
 
-from pipelines.importers.headers import VALUE_FIELDS
-from pipelines.records.findings import Refusal, finding
-from pipelines.records.observations import INTAKE_FIELDS
+from pipelines.importers.headers import BODY_FIELDS, VALUE_FIELDS
+from pipelines.importers.options import Choice
+from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.records.observations import INTAKE_FIELDS, Corrected, Observed
 from pipelines.records.units import ACCEPTED, EARLIEST_DAY, ONE_DAY
 
 CAUSES_SHOWN: Final = 10
 HAS_VALUE: Final = pl.any_horizontal(pl.col(VALUE_FIELDS).is_not_null())
-_HAS_INTAKE: Final = pl.any_horizontal(pl.col(INTAKE_FIELDS).is_not_null())
+HAS_INTAKE: Final = pl.any_horizontal(pl.col(INTAKE_FIELDS).is_not_null())
 
 
-def _accepted(field: str) -> Any:
-    lowest, highest = ACCEPTED[field]
+def _accepted(name: str) -> Any:
+    lowest, highest = ACCEPTED[name]
     return pa.Field(ge=lowest, le=highest, nullable=True)
 
 
@@ -30,6 +33,9 @@ class Records(pa.DataFrameModel):
     protein_g: pl.Int64 = _accepted("protein_g")
     carbs_g: pl.Int64 = _accepted("carbs_g")
     fat_g: pl.Int64 = _accepted("fat_g")
+    waist_mm: pl.Int64 = _accepted("waist_mm")
+    body_fat_bp: pl.Int64 = _accepted("body_fat_bp")
+    muscle_g: pl.Int64 = _accepted("muscle_g")
 
     class Config:
         strict = True
@@ -41,12 +47,62 @@ class Records(pa.DataFrameModel):
         return data.lazyframe.select(HAS_VALUE)
 
 
+@dataclass(frozen=True)
+class Log:
+    """One table of one file, as it was read."""
+
+    name: str
+    format: str  # the app that wrote it, or "table"
+    records: pl.DataFrame  # `Records`, in the file's order
+    columns: dict[str, str] = field(default_factory=dict)  # a field, and the header that held it
+    ignored: tuple[str, ...] = ()  # the other headers
+    weight_units: tuple[str, ...] = ()  # that the weights were read in
+    weight_unit_assumed: bool = False  # nothing gave a unit, so kilograms were assumed
+    notes: tuple[Finding, ...] = ()  # worth saying, but no fault
+    problems: tuple[Finding, ...] = ()  # bad cells, each with its `row`; the good ones are kept
+    choices: dict[str, Choice] = field(default_factory=dict)  # to remember, if it is imported
+    ledger: "ForeignLedger | None" = None  # is imported in place of the records, if there is one
+
+
+@dataclass(frozen=True)
+class ForeignLedger:
+    """Another program's events, which say more than records can: corrections and safety flags."""
+
+    owner: str | None
+    events: dict[str, Observed | Corrected]  # by their ids there, which `supersedes` names too
+
+
+def as_records(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows that have a value, with a column for every field, whether the file has it or not."""
+    absent = [pl.lit(None, pl.Int64).alias(name) for name in VALUE_FIELDS if name not in frame]
+    weighed_at = pl.when(pl.col("weight_g").is_not_null()).then("time").alias("weighed_at")
+    rows = frame.with_columns(absent).filter(HAS_VALUE)
+    return rows.select("row", "customer", "day", weighed_at, *VALUE_FIELDS)
+
+
+def joined(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Several files' records, in order. Energy alone does not displace the same with its macros."""
+    has_macros = pl.any_horizontal(pl.col(INTAKE_FIELDS[1:]).is_not_null())
+    is_poorer = ~has_macros & has_macros.any().over("customer", "day", "energy_kcal")
+    return without_intake(pl.concat(frames), where=is_poorer)
+
+
+def without_intake(records: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
+    kept = pl.when(~where.fill_null(False)).then(pl.col(INTAKE_FIELDS)).name.keep()
+    return records.with_columns(kept).filter(HAS_VALUE)
+
+
+def with_last_intakes(records: pl.DataFrame) -> pl.DataFrame:
+    last_row = pl.col("row").filter(HAS_INTAKE).max().over("customer", "day")
+    return without_intake(records, where=pl.col("row") != last_row)
+
+
 def require_daily_totals(records: pl.DataFrame) -> None:
     """Refuses a day with differing intakes: they may be meals to add up, or a correction.
 
     The whole file is refused, since a lone row of another day could then be a single meal too.
     """
-    intakes = records.filter(_HAS_INTAKE).unique(
+    intakes = records.filter(HAS_INTAKE).unique(
         ["customer", "day", *INTAKE_FIELDS], keep="first", maintain_order=True
     )
     repeated = intakes.filter(pl.len().over("customer", "day") > 1)
@@ -63,7 +119,8 @@ def require_daily_totals(records: pl.DataFrame) -> None:
 
 def intake_on_day_before(records: pl.DataFrame) -> pl.DataFrame:
     """Splits each row into yesterday's intake, then today's weigh-in."""
-    intakes = records.drop("weight_g", "weighed_at").with_columns(pl.col("day") - ONE_DAY)
+    intakes = records.drop("weight_g", "weighed_at", *BODY_FIELDS)
+    intakes = intakes.with_columns(pl.col("day") - ONE_DAY)
     weights = records.drop(INTAKE_FIELDS)
     both = pl.concat([intakes, weights], how="diagonal").select(records.columns)
     return both.filter(HAS_VALUE).sort("row", maintain_order=True)

@@ -7,13 +7,13 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.columns import Table, is_header
+from pipelines.importers.columns import Table
 from pipelines.importers.dates import read_dates, with_time
 from pipelines.importers.options import DateOrder, ReadOptions
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.units import EARLIEST_DAY, ONE_DAY
 
-_SUMMARY: Final = (
+SUMMARY: Final = (
     r"(?i)^\W*((grand |sub|weekly |monthly )?(totals?|sum|average|avg|mean)\b"
     r"|.{0,12}(합\s*계|총\s*계|소\s*계|총합|평\s*균)\W*$|계$)"
 )
@@ -23,6 +23,7 @@ _NO_YEAR: Final = r"^\d\d?\s*[-./월]\s*\d\d?\s*[.일]?\s*(\(.\))?$"
 @dataclass(frozen=True)
 class Rows:
     frame: pl.DataFrame  # the grid's usable rows, with `customer`, `day` and `time`
+    spoiled: pl.DataFrame  # `customer` and `day` of the rows that were left out
     notes: list[Finding]
     problems: list[Finding]
 
@@ -41,6 +42,7 @@ def read_rows(table: Table, options: ReadOptions, today: date) -> Rows:
     faulty = frame.filter(pl.col("reason") != "totals")
     return Rows(
         frame.filter(pl.col("reason").is_null()),
+        spoiled=faulty.select("customer", "day"),
         notes=[finding("table_totals_skipped", row=row) for row in totals],
         problems=list(_problems(table, faulty, earliest)),
     )
@@ -51,7 +53,7 @@ def _dated(table: Table, order: DateOrder | None) -> pl.DataFrame:
     written = table.text("day")
     if "time" in table.columns:
         written = with_time(written, table.text("time"))
-    dates = read_dates(cells.select(written).to_series(), order)
+    dates = read_dates(cells.select(written).to_series(), order, table.date_order)
     customer = table.text("customer").str.normalize("NFC").replace("", None)
     return cells.hstack(dates).with_columns(customer=customer)
 
@@ -62,7 +64,7 @@ def _without_repeated_headers(table: Table, frame: pl.DataFrame) -> pl.DataFrame
     suspects = frame.filter(wordy).select(table.body.cells.columns)
     repeats = []
     for row, cells in replace(table.body, cells=suspects).rows():
-        if not is_header(cells):
+        if not table.is_header(cells):
             continue
         if cells != table.headers or _restarts(frame, row):
             raise Refusal("table_second_header", row=row)
@@ -82,7 +84,7 @@ def _reason_to_skip(table: Table, earliest: date, today: date) -> pl.Expr:
     day, customer = pl.col("day"), pl.col("customer")
     any_cell = pl.col(r"^\d+$")
     reasons = {
-        "totals": day.is_null() & pl.any_horizontal(any_cell.str.contains(_SUMMARY)),
+        "totals": day.is_null() & pl.any_horizontal(any_cell.str.contains(SUMMARY)),
         "shifted": _shifted(table),
         "blank": table.text("day") == "",
         "yearless": table.text("day").str.contains(_NO_YEAR),

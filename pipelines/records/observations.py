@@ -79,7 +79,21 @@ class Marked(Event):
     by_customer: bool = False
 
 
-ObservationEvent = Observed | Corrected | ConflictResolved | Marked
+class ImportFinished(Event):
+    """The last row of an import's append. Its `batch` is the same for all of its customers."""
+
+    batch: str
+    formats: tuple[str, ...]
+    files: tuple[str, ...] = ()
+
+
+class ImportUndone(Event):
+    """The first row of the append that voids an import's records."""
+
+    batch: str
+
+
+ObservationEvent = Observed | Corrected | ConflictResolved | Marked | ImportFinished | ImportUndone
 
 
 def out_of_range(values: Mapping[str, object]) -> list[Finding]:

@@ -12,7 +12,7 @@ import pytest
 from rich.cells import cell_len
 from typer.testing import CliRunner
 
-from pipelines.importers.logs import read_log
+from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
 from workbench.cli.main import app
 from workbench.reports.analysis import analyses_of, trend_days_of_logs
@@ -56,7 +56,7 @@ def analyze(tmp_path):
 
 
 def trend_days(path):
-    return trend_days_of_logs([read_log(path, ReadOptions(), today=date(2030, 1, 1))])
+    return trend_days_of_logs(read_logs(path, ReadOptions(), today=date(2030, 1, 1)))
 
 
 def layers(chart, kind):

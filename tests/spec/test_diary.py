@@ -3,7 +3,7 @@
 import pytest
 
 from pipelines.history.days import days_of
-from pipelines.importers.logs import read_log
+from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
 from pipelines.records.observations import Corrected, Observed
 from tests.builders import OPERATOR, d
@@ -32,7 +32,7 @@ def bring(desk, *tables, key="c001", **options):
     path, logs = desk.home.path.parent / "log.csv", []
     for table in tables:
         path.write_text(table)
-        logs.append(read_log(path, ReadOptions(), desk.home.today()))
+        logs += read_logs(path, ReadOptions(), desk.home.today())
     return import_logs(desk.home, logs, key, OPERATOR, **options)
 
 
@@ -79,7 +79,7 @@ def test_a_dry_run_counts_the_same_and_writes_nothing(desk):
 
 def test_a_customers_share_of_several_files_is_one_batch(desk):
     bring(desk, TWO_DAYS, THREE_DAYS)
-    assert {row.envelope.batch for row in desk.ledgers.observations.rows()} == {range(1, 5)}
+    assert {row.envelope.batch for row in desk.ledgers.observations.rows()} == {range(1, 6)}
 
 
 def test_an_unknown_customer_refuses_everyones_rows(desk):

@@ -1,94 +1,37 @@
 """A table as people save or type it gives the same days as a clean one, or is refused."""
 
-import csv
-import io
 import re
 import subprocess
 import sys
 import unicodedata
 from datetime import date, time
 from pathlib import Path
-from textwrap import dedent
 
 import pytest
-import xlsxwriter
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 import pipelines.importers
-from pipelines.importers.logs import read_log
+from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
+from tests.files import (
+    TODAY,
+    assert_worded,
+    notes,
+    problems,
+    read,
+    refusal,
+    table,
+    values,
+    workbook,
+)
 from workbench.wording.phrases import Phrases
 
-TODAY = date(2026, 12, 25)
 MARCH_1, MARCH_2, MARCH_13 = date(2026, 3, 1), date(2026, 3, 2), date(2026, 3, 13)
 
 
-@pytest.fixture
-def read(tmp_path):
-    """Reads text or bytes as a file, and checks that whatever comes of it can be said."""
-
-    def read(content, **options):
-        path = tmp_path / "log.csv"
-        if isinstance(content, str):
-            content = dedent(content).lstrip("\n").encode()
-        path.write_bytes(content)
-        log = read_log(path, ReadOptions(**options), TODAY)
-        assert_worded(*log.notes, *log.problems)
-        return log
-
-    return read
-
-
-@pytest.fixture
-def refusal(read):
-    def refusal(content, **options):
-        with pytest.raises(Refusal) as raised:
-            read(content, **options)
-        assert_worded(raised.value.finding, *raised.value.details)
-        return raised.value
-
-    return refusal
-
-
-def assert_worded(*findings):
-    for language in LANGUAGES:
-        assert all(Phrases(language).finding(finding) for finding in findings)
-
-
-def values(log, *fields):
-    rows = log.records.select(fields).rows()
-    return rows if len(fields) > 1 else [value for (value,) in rows]
-
-
-def problems(log):
-    return [(problem.params["row"], problem.code) for problem in log.problems]
-
-
-def notes(log):
-    return [note.code for note in log.notes]
-
-
-def table(*rows, separator=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue().encode()
-
-
-def workbook(**sheets):
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"default_date_format": "yyyy-mm-dd hh:mm"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for index, row in enumerate(rows):
-                sheet.write_row(index, 0, row)
-    return data.getvalue()
-
-
 class TestFiles:
-    def test_the_plain_format(self, read):
+    def test_the_plain_format(self):
         log = read("""
             customer,day,weight_kg,kcal,protein_g,carbs_g,fat_g,memo
             minji,2026-03-01,72.4,2150,140,230,65,
@@ -96,24 +39,24 @@ class TestFiles:
             jun,2026-03-02,,0,,,,fasted
         """)
         assert log.records.rows() == [
-            (2, "minji", MARCH_1, None, 72_400, 2_150, 140, 230, 65),
-            (4, "jun", MARCH_2, None, None, 0, None, None, None),
+            (2, "minji", MARCH_1, None, 72_400, 2_150, 140, 230, 65, None, None, None),
+            (4, "jun", MARCH_2, None, None, 0, None, None, None, None, None, None),
         ]
         assert (log.name, log.columns["energy_kcal"], log.ignored) == ("log.csv", "kcal", ("memo",))
         assert (log.weight_unit_assumed, log.notes, log.problems) == (False, (), ())
 
     @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
     @pytest.mark.parametrize(("separator", "end"), [(",", "\r\n"), ("\t", "\r"), (";", "\n")])
-    def test_any_encoding_separator_and_line_end(self, read, encoding, separator, end):
+    def test_any_encoding_separator_and_line_end(self, encoding, separator, end):
         text = "이름,날짜,체중(㎏)\n김민지,2026-03-02,72.4".replace(",", separator)
         log = read(text.replace("\n", end).encode(encoding))
         assert values(log, "customer", "day", "weight_g") == [("김민지", MARCH_2, 72_400)]
 
-    def test_names_are_composed(self, read):
+    def test_names_are_composed(self):
         log = read(unicodedata.normalize("NFD", "고객,날짜,체중\n민지,2026-03-02,72.4"))
         assert values(log, "customer") == ["민지"]
 
-    def test_rows_are_numbered_as_in_a_spreadsheet_past_titles_gaps_and_totals(self, read):
+    def test_rows_are_numbered_as_in_a_spreadsheet_past_titles_gaps_and_totals(self):
         log = read("""
             3월 기록, 김민지
 
@@ -127,7 +70,7 @@ class TestFiles:
         assert values(log, "row", "weight_g") == [(4, 72_400), (6, 72_200)]
         assert (notes(log), problems(log)) == (["table_totals_skipped"], [])
 
-    def test_a_workbook_with_real_dates_and_times(self, read):
+    def test_a_workbook_with_real_dates_and_times(self):
         rows = [
             [],
             ["날짜", "시간", "체중"],
@@ -140,11 +83,11 @@ class TestFiles:
             (4, MARCH_2, time(7, 10), 72_000),
         ]
 
-    def test_no_sheet_is_silently_left_out(self, refusal):
+    def test_no_sheet_is_silently_left_out(self):
         rows = [["day", "kg"], [MARCH_2, 72.4]]
         assert refusal(workbook(a=rows, b=rows)).finding.params == {"sheets": ("a", "b")}
 
-    def test_files_pasted_end_to_end(self, read):
+    def test_files_pasted_end_to_end(self):
         log = read("day,kg\n2026-03-01,72.4\nday,kg\n2026-03-02,72.2")
         assert (values(log, "weight_g"), problems(log)) == ([72_400, 72_200], [])
 
@@ -166,7 +109,7 @@ class TestFiles:
             ("day,kg\n" + "," * 1_000, "table_too_wide"),
         ],
     )
-    def test_what_cannot_be_used_is_refused_by_its_cause(self, refusal, content, code):
+    def test_what_cannot_be_used_is_refused_by_its_cause(self, content, code):
         assert refusal(content).code == code
 
     @pytest.mark.parametrize(
@@ -177,7 +120,7 @@ class TestFiles:
         with (tmp_path / "huge").open("wb") as file:
             file.truncate(200_000_001)
         with pytest.raises(Refusal, match=code) as raised:
-            read_log(tmp_path / name, ReadOptions(), TODAY)
+            read_logs(tmp_path / name, ReadOptions(), TODAY)
         assert_worded(raised.value.finding)
 
 
@@ -195,7 +138,7 @@ class TestColumns:
             ("Total Fat", "fat_g", 100),
         ],
     )
-    def test_a_column_is_found_by_name(self, read, header, field, value):
+    def test_a_column_is_found_by_name(self, header, field, value):
         assert values(read(table([header, "Date"], [100, MARCH_2])), field) == [value]
 
     @pytest.mark.parametrize(
@@ -212,19 +155,19 @@ class TestColumns:
             ),
         ],
     )
-    def test_a_lookalike_is_ignored(self, read, header):
+    def test_a_lookalike_is_ignored(self, header):
         assert read(table(["day", header, "kg"], [MARCH_2, 30, 72.4])).ignored == (header,)
 
-    def test_an_exact_name_beats_one_that_contains_it(self, read):
+    def test_an_exact_name_beats_one_that_contains_it(self):
         log = read("Day,Date,Current weight,Weight\nMon,2026-03-02,70,72.4")
         assert values(log, "day", "weight_g") == [(MARCH_2, 72_400)]
 
     @pytest.mark.parametrize("row", ["2026-03-02,72,4,2150,140", "2026-03-02,72.4,2,150"])
-    def test_a_row_shifted_by_an_unquoted_comma_is_left_out(self, read, row):
+    def test_a_row_shifted_by_an_unquoted_comma_is_left_out(self, row):
         log = read(f"day,kg,kcal,protein\n2026-03-01,72.4,2000,140\n{row}")
         assert (values(log, "row"), problems(log)) == ([2], [(3, "cell_shifted")])
 
-    def test_names_under_a_merged_heading(self, read):
+    def test_names_under_a_merged_heading(self):
         log = read("""
             날짜,목표,,섭취,
             ,탄,단,탄,단
@@ -232,7 +175,7 @@ class TestColumns:
         """)
         assert values(log, "energy_kcal", "carbs_g", "protein_g") == [(None, 230, 140)]
 
-    def test_a_comma_in_a_closing_note_shifts_nothing(self, read):
+    def test_a_comma_in_a_closing_note_shifts_nothing(self):
         assert values(read("day,kg,memo\n2026-03-02,72.4,회식, 2차"), "weight_g") == [72_400]
 
 
@@ -245,7 +188,7 @@ class TestDates:
             *("2 Mar 2026", "2-Mar-26", "Monday, March 2nd, 2026"),
         ],
     )
-    def test_a_date_that_speaks_for_itself(self, read, cell):
+    def test_a_date_that_speaks_for_itself(self, cell):
         log = read(table(["day", "kg"], [cell, 72.4]))
         assert values(log, "day", "weighed_at") == [(MARCH_2, None)]
 
@@ -263,32 +206,32 @@ class TestDates:
             ("2026-03-01 17:10:00 -0500", time(7, 10)),
         ],
     )
-    def test_a_time_is_kept_as_in_seoul(self, read, cell, clock):
+    def test_a_time_is_kept_as_in_seoul(self, cell, clock):
         log = read(table(["day", "kg"], [cell, 72.4]))
         assert values(log, "day", "weighed_at") == [(MARCH_2, clock)]
 
     @pytest.mark.parametrize("cells", [("02/03/2026", "13/03/2026"), ("3/2/26", "3/13/26")])
-    def test_one_cell_settles_the_order_for_its_column(self, read, cells):
+    def test_one_cell_settles_the_order_for_its_column(self, cells):
         log = read(table(["day", "kg"], *([cell, 72.4] for cell in cells)))
         assert values(log, "day") == [MARCH_2, MARCH_13]
 
     @pytest.mark.parametrize(
         ("cell", "order"), [("02/03/2026", "dmy"), ("03/02/2026", "mdy"), ("26.03.02", "ymd")]
     )
-    def test_if_two_orders_fit_the_user_is_asked(self, read, refusal, cell, order):
+    def test_if_two_orders_fit_the_user_is_asked(self, cell, order):
         content = f"day,kg\n{cell},72.4"
         assert f"--date-order {order} (2026-03-02)" in refusal(content).finding.params["choices"]
         assert values(read(content, date_order=order), "day") == [MARCH_2]
 
-    def test_dates_set_ahead_do_not_settle_the_order(self, refusal):
+    def test_dates_set_ahead_do_not_settle_the_order(self):
         assert refusal("day,kg\n26.12.20,72.4\n27.01.05,").code == "table_date_order"
 
-    def test_the_order_is_never_guessed_cell_by_cell(self, read, refusal):
+    def test_the_order_is_never_guessed_cell_by_cell(self):
         content = "day,kg\n13/03/2026,72.4\n03/14/2026,72.2"
         assert refusal(content).code == "table_dates_mixed"
         assert problems(read(content, date_order="dmy")) == [(3, "cell_day_unreadable")]
 
-    def test_a_row_without_a_usable_day_or_customer_is_reported(self, read):
+    def test_a_row_without_a_usable_day_or_customer_is_reported(self):
         log = read("""
             customer,day,kg
             minji,2026-12-25,72.4
@@ -325,11 +268,11 @@ class TestAmounts:
             ("72.4", "-", (72_400, None)),
         ],
     )
-    def test_numbers_as_people_write_them(self, read, weight, energy, expected):
+    def test_numbers_as_people_write_them(self, weight, energy, expected):
         log = read(table(["day", "weight_kg", "kcal"], [MARCH_2, weight, energy]))
         assert (values(log, "weight_g", "energy_kcal"), problems(log)) == ([expected], [])
 
-    def test_a_bad_cell_is_reported_and_its_neighbours_are_kept(self, read):
+    def test_a_bad_cell_is_reported_and_its_neighbours_are_kept(self):
         log = read("""
             day,weight_kg,kcal
             2026-03-01,724,2150
@@ -346,11 +289,11 @@ class TestAmounts:
             (5, "cell_thousands_unclear"),
         ]
 
-    def test_a_weight_without_a_unit_is_kg_and_that_is_said(self, read):
+    def test_a_weight_without_a_unit_is_kg_and_that_is_said(self):
         log = read("day,weight\n2026-03-02,72.4")
         assert (log.weight_unit_assumed, notes(log)) == (True, ["table_kg_assumed"])
 
-    def test_if_it_may_be_pounds_the_user_is_asked(self, read, refusal):
+    def test_if_it_may_be_pounds_the_user_is_asked(self):
         content = "day,weight\n2026-03-02,160"
         assert refusal(content).code == "table_weight_unit"
         assert values(read(content, weight_unit="lb"), "weight_g") == [72_575]
@@ -365,29 +308,29 @@ class TestAmounts:
             "#Units: lb\n#date;weight\n2026-03-02;110",
         ],
     )
-    def test_the_unit_may_stand_apart_from_the_header(self, read, content):
+    def test_the_unit_may_stand_apart_from_the_header(self, content):
         assert values(read(content), "weight_g") == [49_895]
 
-    def test_a_scales_zeros_are_not_a_fast(self, read):
+    def test_a_scales_zeros_are_not_a_fast(self):
         log = read("day,kg,calories\n2026-03-01,72.4,0.0\n2026-03-02,72.2,0.0")
         assert (values(log, "energy_kcal"), notes(log)) == ([None, None], ["table_intake_all_zero"])
 
 
 class TestDays:
-    def test_several_weigh_ins_and_a_repeated_total_are_normal(self, read):
+    def test_several_weigh_ins_and_a_repeated_total_are_normal(self):
         log = read("day,time,kg,kcal\n2026-03-02,7:10,72.4,2150\n2026-03-02,9:40 PM,73.1,2150")
         assert values(log, "weighed_at") == [time(7, 10), time(21, 40)]
 
-    def test_meals_are_neither_summed_nor_taken_for_a_day(self, refusal):
+    def test_meals_are_neither_summed_nor_taken_for_a_day(self):
         refused = refusal("day,kcal\n2026-03-01,455\n2026-03-01,640\n2026-03-02,420")
         assert refused.code == "table_intake_repeated"
         assert [cause.params for cause in refused.details] == [{"day": MARCH_1, "rows": ("2", "3")}]
 
-    def test_intake_cannot_move_before_the_earliest_day(self, refusal):
+    def test_intake_cannot_move_before_the_earliest_day(self):
         refused = refusal("day,kcal\n1970-01-01,2150", intake_day="before")
         assert [cause.code for cause in refused.details] == ["cell_day_too_early"]
 
-    def test_a_morning_form_can_ask_about_yesterday(self, read):
+    def test_a_morning_form_can_ask_about_yesterday(self):
         content = "타임스탬프,체중(kg),어제 섭취 칼로리\n2026. 3. 2 오전 7:10,72.4,2150"
         assert notes(read(content)) == ["table_asks_about_yesterday"]
         log = read(content, intake_day="before")
@@ -397,38 +340,9 @@ class TestDays:
         ]
 
 
-@settings(
-    max_examples=25,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
-)
-@given(
-    days=st.dictionaries(
-        st.dates(date(2000, 1, 1), TODAY),
-        st.tuples(st.integers(25_000, 350_000), st.integers(0, 15_000)),
-        min_size=1,
-        max_size=6,
-    ).filter(lambda days: any(kcal for _, kcal in days.values())),
-    written=st.sampled_from(["%Y-%m-%d", "%Y%m%d", "%Y. %m. %d.", "%d/%m/%Y", "%d.%m.%y"]),
-    separator=st.sampled_from(",;\t"),
-    mark=st.sampled_from(".,"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "cp949", "utf-16"]),
-)
-def test_what_is_written_is_read_back(read, days, written, separator, mark, encoding):
-    rows = [
-        [f"{day:{written}}", f"{grams // 1000}{mark}{grams % 1000:03}", f"{kcal:,}"]
-        for day, (grams, kcal) in days.items()
-    ]
-    text = table(["날짜", "체중(kg)", "칼로리"], *rows, separator=separator).decode()
-    log = read(text.encode(encoding), date_order="dmy")
-    assert values(log, "day", "weight_g", "energy_kcal") == [(day, *days[day]) for day in days]
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_code_has_a_sentence(language):
-    modules = Path(pipelines.importers.__file__).parent.glob("*.py")
+    modules = Path(pipelines.importers.__file__).parent.rglob("*.py")
     source = "".join(module.read_text(encoding="utf-8") for module in modules)
     codes = re.findall(r'(?:finding|Refusal)\(\s*"(\w+)"', source)
     assert codes

@@ -16,9 +16,13 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock
 from workbench.cli.options import (
     AsJson,
+    ColumnOption,
     DateOrderOption,
+    HeightOption,
     IntakeDayOption,
+    IntakeRowsOption,
     LogFiles,
+    SheetOption,
     WeightUnitOption,
 )
 from workbench.cli.shell import Shell, shell_of
@@ -26,7 +30,7 @@ from workbench.cli.shell import Shell, shell_of
 if TYPE_CHECKING:
     from polars import DataFrame
 
-    from pipelines.importers.logs import Log
+    from pipelines.importers.records import Log
     from workbench.reports.analysis import Analysis
     from workbench.reports.analysis_text import Table
 
@@ -45,17 +49,31 @@ def analyze(
     weight_unit: WeightUnitOption = None,
     date_order: DateOrderOption = None,
     intake_day: IntakeDayOption = "same",
+    intake_rows: IntakeRowsOption = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
+    height: HeightOption = None,
     as_json: AsJson = False,
     report: ReportPath = None,
 ) -> None:
     """Trend and expenditure for any log, with no set-up. Several files are read as one log."""
     from workbench.cli.day_rows import day_rows
-    from workbench.cli.logs import read_logs
+    from workbench.cli.logs import named_columns, read_files
     from workbench.reports.analysis import analyses_of, trend_days_of_logs
 
     shell = shell_of(ctx)
-    options = ReadOptions(weight_unit=weight_unit, date_order=date_order, intake_day=intake_day)
-    logs = read_logs(shell, files, options)
+    options = ReadOptions(
+        weight_unit=weight_unit,
+        date_order=date_order,
+        intake_day=intake_day,
+        intake_rows=intake_rows,
+        sheet=sheet,
+        heights_cm=tuple(height or ()),
+        columns=named_columns(column),
+    )
+    logs = read_files(shell, files, options)
+    if all(log.records.is_empty() for log in logs):
+        raise Refusal("table_no_usable_rows")
     days = trend_days_of_logs(logs)
     if report is not None:
         _require_other_than(files, report)

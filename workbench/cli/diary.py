@@ -1,23 +1,18 @@
-"""Commands on customers' days: import, look, correct and mark."""
+"""Commands on customers' days: look, correct and mark."""
 
 from datetime import date
 from typing import Annotated, Final
 
 import typer
 
-from pipelines.importers.options import ReadOptions
 from pipelines.records.observations import MARKS, Mark, Marked
 from workbench.cli.options import (
     AsJson,
     AsOf,
     By,
-    DateOrderOption,
-    IntakeDayOption,
     Key,
     KnownAt,
-    LogFiles,
     Reason,
-    WeightUnitOption,
     parse_day,
     parse_kilograms,
 )
@@ -32,36 +27,6 @@ _CLEARABLE: Final = {
     "carbs": "carbs_g",
     "fat": "fat_g",
 }
-
-
-@app.command("import")
-def import_files(
-    ctx: typer.Context,
-    files: LogFiles,
-    customer: Annotated[
-        str | None,
-        typer.Option(metavar="KEY", help="Whose rows they are, if the file does not say."),
-    ] = None,
-    weight_unit: WeightUnitOption = None,
-    date_order: DateOrderOption = None,
-    intake_day: IntakeDayOption = "same",
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would be imported.")
-    ] = False,
-    by: By = None,
-) -> None:
-    """Append the observations in log files. Importing a file again adds only what is new."""
-    from workbench.cli.logs import read_logs, show_import
-    from workbench.diary.imports import import_logs
-
-    shell = shell_of(ctx)
-    home = shell.home
-    options = ReadOptions(weight_unit=weight_unit, date_order=date_order, intake_day=intake_day)
-    logs = read_logs(shell, files, options)
-    shares = import_logs(home, logs, customer, shell.actor(by), dry_run=dry_run)
-    show_import(shell, logs, shares, only_for=customer, dry_run=dry_run)
-    if all(each.problem for each in shares):
-        raise typer.Exit(1)
 
 
 @app.command()

@@ -1,22 +1,49 @@
-"""Reads log files for a command, and says what was odd about them and what an import did."""
+"""Reads log files for a command, and says what was odd about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from pipelines.importers.logs import Log, read_log
-from pipelines.importers.options import ReadOptions
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as ProgressBar
+
+from pipelines.importers.headers import UNITS_OF, meaning_of
+from pipelines.importers.logs import read_logs, require_columns_found
+from pipelines.importers.options import CHOICES, Choice, ReadOptions
+from pipelines.importers.records import Log
+from pipelines.importers.rows import excerpt
+from pipelines.importers.sources import Progress
+from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock
+from workbench.cli.options import COLUMN_FIELDS
 from workbench.cli.shell import Shell
-from workbench.diary.imports import Imported
+from workbench.diary.column_memory import with_remembered_columns
 
 PROBLEMS_SHOWN: Final = 20
-_COLUMNS: Final = ("key", "first", "last", "new", "different", "already_there")
 
 
-def read_logs(shell: Shell, files: Sequence[Path], options: ReadOptions) -> list[Log]:
-    logs = [_read(shell, path, options) for path in files]
+def named_columns(pairs: Sequence[str] | None) -> dict[str, Choice]:
+    """`--column weight=몸상태`, where the field may have any name that a header could give it."""
+    columns = {}
+    for pair in pairs or []:
+        name, _, header = pair.partition("=")
+        choice = next((each for each in CHOICES if each in (name, _field_named(name))), None)
+        if choice is None or not header.strip():
+            hint = f"Write FIELD=HEADER, where FIELD is one of {COLUMN_FIELDS}."
+            raise typer.BadParameter(hint, param_hint="--column")
+        columns[header] = choice
+    return columns
+
+
+def read_files(shell: Shell, files: Sequence[Path], options: ReadOptions) -> list[Log]:
+    if Home.is_at(shell.home_path):
+        options = with_remembered_columns(Home(shell.home_path), options)
+    logs = [log for path in files for log in _read(shell, path, options)]
+    require_columns_found(logs, options)
     for log in logs:
         for found in (*log.notes, *log.problems[:PROBLEMS_SHOWN]):
             shell.warn(f"{log.name}: {shell.say.finding(found)}")
@@ -25,45 +52,35 @@ def read_logs(shell: Shell, files: Sequence[Path], options: ReadOptions) -> list
     return logs
 
 
-def _read(shell: Shell, path: Path, options: ReadOptions) -> Log:
+def _field_named(name: str) -> str | None:
+    """None for a name such as `weight_lb`, whose unit would be lost."""
+    meaning = meaning_of(name)
+    if meaning and meaning.unit in (None, *UNITS_OF.get(meaning.field, ())[:1]):
+        return meaning.field
+    return "muscle_g" if name == "muscle" else None
+
+
+def _read(shell: Shell, path: Path, options: ReadOptions) -> list[Log]:
     try:
-        return read_log(path, options, kst_day(system_clock()))
+        with _progress_bar() as progress:
+            return read_logs(path, options, kst_day(system_clock()), progress)
     except Refusal:
         shell.warn(shell.say("cli.file_refused", file=str(path)))
         raise
 
 
-def show_import(
-    shell: Shell,
-    logs: Sequence[Log],
-    shares: Sequence[Imported],
-    *,
-    only_for: str | None,
-    dry_run: bool,
-) -> None:
-    for log in logs:
-        _show_columns(shell, log)
-        if only_for and (others := (log.records["customer"] != shares[0].key).sum()):
-            shell.tell("cli.others_skipped", file=log.name, count=others)
-    headers = [shell.say(f"column.{name}") for name in _COLUMNS]
-    shell.table(headers, map(_cells, shares), align=" ==>>>")
-    for share in shares:
-        shell.note_access(share.ledgers)
-        if share.problem:
-            shell.warn(f"{share.key}: {shell.say.finding(share.problem)}")
-    count = sum(share.new + share.different for share in shares)
-    shell.tell("cli.dry_run" if dry_run else "cli.imported", count=count)
-    if left_out := sum(len(log.problems) for log in logs):
-        shell.tell("cli.cells_left_out", count=left_out)
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """On a terminal only, and only once a file has taken more than one step."""
+    console = Console(stderr=True)
+    name = TextColumn("{task.description}", markup=False)
+    columns = (name, BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with ProgressBar(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=1, visible=False)
 
+        def show(file: str, share: float) -> None:
+            bar.update(task, description=excerpt(file), completed=share, visible=share < 1)
 
-def _show_columns(shell: Shell, log: Log) -> None:
-    columns = [f"{shell.say(f'field.{field}')} ← {header}" for field, header in log.columns.items()]
-    shell.tell("cli.columns_read", file=log.name, columns=columns)
-    if log.ignored:
-        shell.tell("cli.columns_ignored", file=log.name, columns=log.ignored)
-
-
-def _cells(share: Imported) -> list[str]:
-    counts = (share.new, share.different, share.already_there)
-    return [share.key, *map(str, (share.first_day, share.last_day, *counts))]
+        yield show

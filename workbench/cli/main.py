@@ -10,6 +10,7 @@ from workbench.cli import (
     customers,
     deliveries,
     diary,
+    imports,
     launch,
     practice,
     review,
@@ -45,7 +46,7 @@ def coachbench(
 app.command()(launch.demo)
 app.command()(launch.serve)
 app.command()(analyze.analyze)
-for commands in (practice, staff, review_topic, customers, diary, review, deliveries):
+for commands in (practice, staff, review_topic, customers, imports, diary, review, deliveries):
     app.add_typer(commands.app)
 
 

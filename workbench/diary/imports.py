@@ -1,8 +1,8 @@
 """Brings logs into customers' ledgers: all or nothing for each customer, and only what is new."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from statistics import median
 from typing import Final
@@ -10,20 +10,30 @@ from typing import Final
 import polars as pl
 from msgspec import structs
 
-from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.history.customer import Customer, read_customers
 from pipelines.history.days import days_of
-from pipelines.importers.logs import Log
+from pipelines.importers.headers import VALUE_FIELDS
+from pipelines.importers.records import Log, joined
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.event import digest_of
-from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.records.observations import INTAKE_FIELDS, Observed
-from workbench.case import locked_case
+from pipelines.records.findings import Finding, Refusal
+from pipelines.records.observations import ImportFinished, ObservationEvent, Observed
+from workbench.case import LockedCase, locked_case
+from workbench.diary.column_memory import remember_columns
+from workbench.diary.novelty import new_foreign_entries, new_records
+from workbench.diary.shares import Share, shares_of
 
-_WEIGHT: Final = ("weight_g", "weighed_at")
-_COMPARED: Final = ("weight_g", *INTAKE_FIELDS)
 _SUSPECT_RATIO: Final = 1.6  # between any real change of weight and the 2.2 of pounds
+_FILES_RECORDED: Final = 10
+
+
+@dataclass(frozen=True)
+class Difference:
+    day: date
+    field: str
+    recorded: int
+    offered: int
 
 
 @dataclass(frozen=True)
@@ -31,12 +41,15 @@ class Imported:
     """One customer's share of an import, in rows of the files."""
 
     ledgers: Ledgers
-    first_day: date
-    last_day: date
+    first_day: date | None
+    last_day: date | None
+    rows: int
     new: int = 0
     different: int = 0  # from a value that was recorded; these are imported too
     already_there: int = 0
+    differences: tuple[Difference, ...] = ()
     problem: Finding | None = None
+    batch: str | None = field(default=None, compare=False)  # the import's id, if it wrote here
 
     @property
     def key(self) -> str:
@@ -44,55 +57,37 @@ class Imported:
 
 
 def import_logs(
-    home: Home, logs: Sequence[Log], key: str | None, by: str, *, dry_run: bool = False
+    home: Home,
+    logs: Sequence[Log],
+    key: str | None,
+    by: str,
+    *,
+    dry_run: bool = False,
+    track: Callable[[list[Ledgers]], Iterable[Ledgers]] = iter,
 ) -> list[Imported]:
     """A file that cannot be used refuses the whole import. A damaged ledger stops its own share."""
-    shares = _shares(home, logs, key)
-    customers = read_customers(list(shares))
-    for customer in customers:
+    shares = shares_of(home, logs, key)
+    for customer in read_customers(list(shares)):
         if isinstance(customer, Customer):
             _require_usable(customer, shares[customer.ledgers])
-    return [_import(home, each, _records(shares[each.ledgers]), by, dry_run) for each in customers]
+    batch = None if dry_run else secrets.token_hex(4)
+    imported = [_import(home, each, shares[each], by, batch) for each in track(list(shares))]
+    if not dry_run:
+        remember_columns(home, logs)
+    return imported
 
 
-@dataclass(frozen=True)
-class _Share:
-    log: Log
-    records: pl.DataFrame
+def rows_of_others(logs: Sequence[Log], shares: Sequence[Imported]) -> int:
+    """How many rows were left out, as they name somebody other than the chosen customer."""
+    offered = sum(_size(log, log.records) for log in logs)
+    return offered - sum(share.rows for share in shares)
 
 
-def _shares(home: Home, logs: Sequence[Log], key: str | None) -> dict[Ledgers, list[_Share]]:
-    roster = {ledgers.key: ledgers for ledgers in home.customers()}
-    chosen = home.customer(key).key if key is not None else None
-    shares: defaultdict[Ledgers, list[_Share]] = defaultdict(list)
-    for log in logs:
-        records = _owned_records(log, chosen)
-        _require_registered(log, records, list(roster))
-        for (owner,), own in records.partition_by("customer", as_dict=True).items():
-            shares[roster[owner]].append(_Share(log, own))
-    return shares
+def _size(log: Log, records: pl.DataFrame) -> int:
+    return len(log.ledger.events if log.ledger else records)
 
 
-def _owned_records(log: Log, chosen: str | None) -> pl.DataFrame:
-    """The log's records, each with its owner. Rows that name somebody else are never theirs."""
-    records = log.records.with_columns(pl.col("customer").fill_null(pl.lit(chosen, pl.String)))
-    if records["customer"].has_nulls():
-        raise Refusal("import_needs_customer", file=log.name)
-    if chosen is not None:
-        records = records.filter(customer=chosen)
-    if records.is_empty():
-        raise Refusal("import_is_for_others", file=log.name, key=chosen)
-    return records
-
-
-def _require_registered(log: Log, records: pl.DataFrame, keys: list[str]) -> None:
-    owner = pl.col("customer")
-    strangers = records.filter(~owner.is_in(keys), owner.is_first_distinct()).select("row", owner)
-    if findings := [finding("import_stranger", row=row, key=key) for row, key in strangers.rows()]:
-        raise Refusal("import_customers_unknown", file=log.name).because(findings)
-
-
-def _require_usable(customer: Customer, shares: list[_Share]) -> None:
+def _require_usable(customer: Customer, shares: list[Share]) -> None:
     if "health_data" not in customer.authority.consents:
         raise Refusal("consent_needed", key=customer.key, purpose="health_data")
     for share in shares:
@@ -103,54 +98,67 @@ def _require_usable(customer: Customer, shares: list[_Share]) -> None:
                 raise Refusal("import_weight_far", file=share.log.name, key=customer.key)
 
 
-def _records(shares: list[_Share]) -> list[Observed]:
-    rows = pl.concat(share.records for share in shares).select("day", *_WEIGHT, *INTAKE_FIELDS)
+def _import(
+    home: Home, ledgers: Ledgers, shares: list[Share], by: str, batch: str | None
+) -> Imported:
+    """Without a batch, it is a dry run."""
+    days = [day for share in shares for day in share.records["day"].unique()]
+    first, last = min(days, default=None), max(days, default=None)
+    offered = sum(_size(share.log, share.records) for share in shares)
+    tables = [share.records for share in shares if not share.log.ledger]
+    foreign = [share.log.ledger for share in shares if share.log.ledger]
+    try:
+        with locked_case(home, ledgers, by) as case:
+            fresh = new_records(case.customer, _observed(tables))
+            inherited = new_foreign_entries(case.customer, foreign)
+            differences, different = _differences(case.customer, fresh)
+            entries = [Entry(each, f"import {batch} {place}") for place, each in enumerate(fresh)]
+            count = len(fresh) + len(inherited)
+            if batch and count:
+                _write(case, batch, shares, [*entries, *inherited])
+    except LedgerDamaged as damage:
+        return Imported(ledgers, first, last, offered, problem=damage.finding)
+    counts = (offered, count - different, different, offered - count)
+    return Imported(ledgers, first, last, *counts, differences, batch=batch if count else None)
+
+
+def _observed(tables: list[pl.DataFrame]) -> list[Observed]:
+    if not tables:
+        return []
+    rows = joined(tables).select("day", "weighed_at", *VALUE_FIELDS)
     return [Observed(flow="import", **row) for row in rows.iter_rows(named=True)]
 
 
-def _import(
-    home: Home, customer: Customer | Damaged, records: list[Observed], by: str, dry_run: bool
-) -> Imported:
-    days = [record.day for record in records]
-    try:
-        with locked_case(home, customer.ledgers, by) as case:
-            fresh = list(_not_yet_imported(case.customer, records))
-            different = _count_different(case.customer, fresh)
-            if not dry_run:
-                case.observe_once([Entry(each, key=f"import {digest_of(each)}") for each in fresh])
-    except LedgerDamaged as damage:
-        return Imported(customer.ledgers, min(days), max(days), problem=damage.finding)
-    new, already_there = len(fresh) - different, len(records) - len(fresh)
-    return Imported(customer.ledgers, min(days), max(days), new, different, already_there)
+def _write(
+    case: LockedCase, batch: str, shares: list[Share], entries: list[Entry[ObservationEvent]]
+) -> None:
+    # A sheet of many customers may be named after any of them, so only its format is kept.
+    names = (
+        share.log.name if len(share.records) == len(share.log.records) else "" for share in shares
+    )
+    finished = ImportFinished(
+        batch=batch,
+        formats=tuple(dict.fromkeys(share.log.format for share in shares)),
+        files=tuple(name for name in names if name)[:_FILES_RECORDED],
+    )
+    case.observe_once([*entries, Entry(finished, f"import {batch}")])
 
 
-def _not_yet_imported(customer: Customer, records: list[Observed]) -> Iterator[Observed]:
-    """Each record, less the weight or the intake that an earlier import has brought.
-
-    They are told apart so that a longer export, which adds a day's intake, does not also bring
-    back a weight that the operator has corrected since.
-    """
-    events = (row.event for row in customer.observations())
-    imported = [event for event in events if isinstance(event, Observed) and event.flow == "import"]
-    seen = {_part(record, names) for record in imported for names in (_WEIGHT, INTAKE_FIELDS)}
+def _differences(customer: Customer, records: list[Observed]) -> tuple[tuple[Difference, ...], int]:
+    """The values that are not the recorded day's, and how many records hold one."""
+    if not (customer.diary.records and records):
+        return (), 0
+    days = days_of([customer.diary]).select("day", *VALUE_FIELDS)
+    recorded = days.rows_by_key("day", named=True, unique=True)
+    differences: list[Difference] = []
+    count = 0
     for record in records:
-        for names in (_WEIGHT, INTAKE_FIELDS):
-            if (part := _part(record, names)) in seen:
-                record = structs.replace(record, **dict.fromkeys(names))
-            seen.add(part)
-        if any(getattr(record, name) is not None for name in _COMPARED):
-            yield record
-
-
-def _part(record: Observed, names: tuple[str, ...]) -> tuple[object, ...]:
-    return (record.day, *(getattr(record, name) for name in names))
-
-
-def _count_different(customer: Customer, records: list[Observed]) -> int:
-    if not customer.diary.records:
-        return 0
-    days = days_of([customer.diary]).select("day", *_COMPARED)
-    offered = pl.DataFrame(map(structs.asdict, records), schema=days.schema)
-    both = offered.join(days, on="day", suffix="_recorded")
-    differences = [pl.col(name) != pl.col(f"{name}_recorded") for name in _COMPARED]
-    return len(both.filter(pl.any_horizontal(differences)))
+        offered = structs.asdict(record)
+        own = [
+            Difference(record.day, name, value, offered[name])
+            for name, value in recorded.get(record.day, {}).items()
+            if value is not None and offered[name] not in (None, value)
+        ]
+        differences += own
+        count += bool(own)
+    return tuple(differences), count

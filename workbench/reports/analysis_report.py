@@ -7,7 +7,7 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.logs import Log
+from pipelines.importers.records import Log
 from workbench.reports import analysis_text as text
 from workbench.reports.analysis import Analysis
 from workbench.reports.charts import expenditure_chart, intake_chart, weight_chart
