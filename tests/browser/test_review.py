@@ -119,7 +119,7 @@ def test_a_card_is_held_released_and_rejected(clinic, review):
     expect(review.error("reason")).to_have_text("Write a few words here.")
     review.fill({"reason": "She is travelling"}).press("Reject it")
     assert clinic.state(plan) == "closed"
-    expect(review.side.root).not_to_contain_text("Held")
+    expect(review.side.root.locator(f'[data-id="{plan}"]')).to_have_count(0)
 
 
 def test_an_active_plan_is_rolled_back_and_its_note_is_sent(clinic, review, chat):
@@ -300,12 +300,13 @@ def test_two_operators_race_and_one_is_then_demoted_and_logged_out(
         rival.press("Approve")
         rival.says("Only an operator can do this.")
         assert clinic.state(last) == "proposed"
-        expect(rival.side.root.locator(".item")).to_have_count(1)
+        expect(rival.side.root.locator(".item .name")).to_contain_text(["Joon's own"] * 2)
+        expect(rival.side.root.locator(".item")).to_have_count(2)  # a plan and a report
         expect(rival.name).to_have_text("Joon's own")
         expect(rival.page.locator("[data-do]")).to_have_count(0)
 
         rival.page.request.post(f"{site}/logout")
-        rival.side.root.locator(".item").click()
+        rival.side.root.locator(".item").first.click()
         expect(rival.button("Log in")).to_be_visible()
 
 
