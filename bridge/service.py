@@ -2,22 +2,78 @@
 
 import asyncio
 import signal
+from collections.abc import Callable
 from typing import Final
 
-from bridge.courier import Courier, rest
+from bridge.cards import Postman
+from bridge.courier import Courier
+from bridge.inbox import Reception
+from bridge.pace import Pace, rest
+from bridge.routes import TICK_S, Routes
 from bridge.sandbox import BOT_USERNAME
 from bridge.transport import Failure, Transport, access_from_environment, connected
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
+from workbench.checkin.menus import COMMANDS
 from workbench.cli.shell import Shell
+from workbench.outbox import post_dispatch
 from workbench.outbox.dispatch import Outbox
 from workbench.outbox.status import sole_bridge
 from workbench.practice.features import record_test_message
 from workbench.practice.settings import read_settings
 from workbench.review.checks import recheck
 from workbench.roster.enrolment import rooms_in_use
+from workbench.wording.phrases import Phrases
 
 RECONNECT_S: Final = 10
+
+
+class Bridge:
+    """The parts of a bridge that is connected."""
+
+    def __init__(
+        self,
+        outbox: Outbox,
+        transport: Transport,
+        pace: Pace,
+        say: Phrases,
+        log: Callable[[str], None],
+    ) -> None:
+        self._transport = transport
+        self._routes = Routes(outbox.home, say, log)
+        self._reception = Reception(self._routes, transport, say, log)
+        self._postman = Postman(outbox.home, transport, pace, say, log)
+        self._courier = Courier(outbox, transport, say, log, pace)
+
+    async def run(self, stopping: asyncio.Event) -> None:
+        async with asyncio.TaskGroup() as parts:
+            parts.create_task(self._publish_menu())
+            polling = parts.create_task(self._reception.poll(stopping))
+            parts.create_task(self._reception.answer(stopping, self._postman.woken))
+            parts.create_task(self._keep_time(stopping))
+            parts.create_task(self._postman.run(stopping))
+            parts.create_task(self._courier.run(stopping))
+            await stopping.wait()
+            polling.cancel()
+
+    async def run_once(self, stopping: asyncio.Event) -> None:
+        await self._publish_menu()
+        await self._reception.poll(stopping, once=True)
+        await self._reception.answer(stopping, self._postman.woken, once=True)
+        await self._courier.run(stopping, once=True)
+        await asyncio.to_thread(self._routes.tick)  # which may have word of those deliveries
+        await self._postman.run(stopping, once=True)
+
+    async def _keep_time(self, stopping: asyncio.Event) -> None:
+        while not stopping.is_set():
+            await asyncio.to_thread(self._routes.tick)
+            await rest(stopping, TICK_S)
+
+    async def _publish_menu(self) -> None:
+        """Telegram picks by the language of the app, and Korean is for all but English."""
+        for say, app_language in ((Phrases("ko"), None), (Phrases("en"), "en")):
+            commands = [(command, say(f"menu.{command}")) for command in COMMANDS]
+            await self._transport.set_menu(commands, app_language)
 
 
 async def run(shell: Shell, *, once: bool, recover_only: bool) -> None:
@@ -25,8 +81,13 @@ async def run(shell: Shell, *, once: bool, recover_only: bool) -> None:
     with sole_bridge(shell.home):
         for revision in outbox.recover():
             shell.warn(shell.say("bridge.unknown", revision=revision, cause="interrupted"))
+        recovered = post_dispatch.recover(shell.home)
+        if recovered.interrupted:
+            shell.warn(shell.say("bridge.posts_interrupted", count=recovered.interrupted))
         if not recover_only:
-            await _deliver(shell, outbox, once)
+            pace = Pace(shell.home.clock, shell.say, shell.warn)
+            pace.pause_until(recovered.paused_until)
+            await _connect(shell, outbox, pace, once)
 
 
 async def check(shell: Shell, chat_id: int, by: str) -> None:
@@ -45,7 +106,7 @@ async def check(shell: Shell, chat_id: int, by: str) -> None:
     shell.tell("bridge.tested", username=transport.bot.username, chat=chat_id)
 
 
-async def _deliver(shell: Shell, outbox: Outbox, once: bool) -> None:
+async def _connect(shell: Shell, outbox: Outbox, pace: Pace, once: bool) -> None:
     access = access_from_environment(read_settings(shell.home.path).telegram)
     stopping = _set_by_a_signal()
     while not stopping.is_set():
@@ -53,7 +114,8 @@ async def _deliver(shell: Shell, outbox: Outbox, once: bool) -> None:
             async with connected(access) as transport:
                 shell.warn(shell.say("bridge.started", username=transport.bot.username))
                 _own_up_to_a_sandbox(shell, transport)
-                await Courier(outbox, transport, shell.say, shell.warn).run(stopping, once=once)
+                bridge = Bridge(outbox, transport, pace, shell.say, shell.warn)
+                await (bridge.run_once(stopping) if once else bridge.run(stopping))
                 return
         except Refusal as refusal:
             # A machine that has just booted may not have its network yet.

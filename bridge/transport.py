@@ -24,9 +24,11 @@ from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import Bot
 from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE
+from workbench.outbox.post_dispatch import Keyboard
 from workbench.practice.settings import TelegramSettings
 
 TELEGRAM_API: Final = "https://api.telegram.org"
+_WANTED_UPDATES: Final = ["message", "callback_query"]
 _NEVER_LEFT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 T = TypeVar("T")
@@ -73,7 +75,12 @@ class Transport:
         return None
 
     async def send(
-        self, destination: Destination, text: str, image: bytes | None = None
+        self,
+        destination: Destination,
+        text: str,
+        image: bytes | None = None,
+        *,
+        keyboard: Keyboard | None = None,
     ) -> int | Failure:
         """The message's id, if the receipt matches chat and topic. Never call it twice for a text.
 
@@ -84,7 +91,11 @@ class Transport:
             call = self._client.send_photo(chat_id, image, text, message_thread_id=thread_id)
         else:
             call = self._client.send_message(
-                chat_id, text, message_thread_id=thread_id, disable_web_page_preview=True
+                chat_id,
+                text,
+                message_thread_id=thread_id,
+                disable_web_page_preview=True,
+                reply_markup=_markup(keyboard) if keyboard else None,
             )
         message = await _attempt(call, self._timeout_s)
         if isinstance(message, Failure):
@@ -99,6 +110,39 @@ class Transport:
             return Failure("misdelivered")
         return message.message_id
 
+    async def updates(self, offset: int | None, wait_s: int) -> list[object] | Failure:
+        """Undecoded, since the library would fail the whole batch over one that it cannot read.
+
+        Asking with an offset confirms every earlier update, and Telegram then forgets those.
+        """
+        timeout_s = wait_s + self._timeout_s
+        asked = {"offset": offset, "timeout": wait_s, "allowed_updates": _WANTED_UPDATES}
+        call = self._client.do_api_request("getUpdates", asked, read_timeout=timeout_s)
+        batch = await _attempt(call, timeout_s)
+        return batch if isinstance(batch, list | Failure) else Failure("bad_reply")
+
+    async def answer_press(self, query_id: str, toast: str) -> None:
+        await _attempt(self._client.answer_callback_query(query_id, toast or None), self._timeout_s)
+
+    async def set_menu(self, commands: list[tuple[str, str]], language: str | None) -> None:
+        """A bot without its menu still works, so a failure is let pass."""
+        call = self._client.set_my_commands(commands, language_code=language)
+        await _attempt(call, self._timeout_s)
+
+    async def download(self, file_id: str, limit: int) -> bytes | Failure:
+        file = await _attempt(self._client.get_file(file_id), self._timeout_s)
+        if not isinstance(file, telegram.File) or (file.file_size or 0) > limit:
+            return Failure("refused")
+        # The library would read a path that is no URL from this machine's own disk.
+        if not (file.file_path or "").startswith(self._client.base_file_url):
+            return Failure("bad_reply")
+        data = await _attempt(file.download_as_bytearray(), self._timeout_s)
+        return (
+            bytes(data)
+            if isinstance(data, bytearray) and len(data) <= limit
+            else Failure("refused")
+        )
+
 
 _PREFLIGHT_CAUSES: Final = {"refused": "chat_not_found"} | {
     cause: cause for cause in ("forbidden", "chat_migrated", "token_refused", "rate_limited")
@@ -110,6 +154,7 @@ async def connected(access: Access) -> AsyncIterator[Transport]:
     """Asks who the bot is, which also proves the token."""
     for name in ("telegram", "httpx", "httpcore"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     timeout_s = access.settings.timeout_seconds
     request = HTTPXRequest(
         read_timeout=timeout_s, proxy=access.settings.proxy, httpx_kwargs={"trust_env": False}
@@ -130,6 +175,15 @@ async def connected(access: Access) -> AsyncIterator[Transport]:
         yield Transport(client, bot, timeout_s)
 
 
+def _markup(keyboard: Keyboard) -> telegram.InlineKeyboardMarkup:
+    return telegram.InlineKeyboardMarkup(
+        [
+            [telegram.InlineKeyboardButton(label, callback_data=data) for label, data in row]
+            for row in keyboard
+        ]
+    )
+
+
 async def _attempt(call: Awaitable[T], timeout_s: float) -> T | Failure:
     try:
         # The library's timeouts are for each step, so a slow trickle would outlast them all.
@@ -146,6 +200,8 @@ def _failure(exception: Exception) -> Failure:
             return Failure("rate_limited", _retry_after_s(exception))
         case error.ChatMigrated():
             return Failure("chat_migrated")
+        case error.Conflict():
+            return Failure("conflict")
         case error.Forbidden():
             return Failure("forbidden")
         case error.InvalidToken():

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Destination
 from pipelines.records.event import Event, Value
-from pipelines.records.observations import Observed
+from pipelines.records.observations import Flow
 from workbench.outbox.buttons import Choice, chosen
 
 
@@ -88,7 +88,8 @@ class Saved:
     """A check-in that is in the ledger, and has yet to be confirmed."""
 
     ledgers: Ledgers
-    observed: Observed
+    flow: Flow
+    day: date
     key: str
 
 

@@ -12,14 +12,14 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records import authority as events
-from pipelines.records.authority import PURPOSES, AuthorityEvent, Destination
+from pipelines.records.authority import PURPOSES, Address, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
 from workbench.case import locked_case
 from workbench.practice.bells import PROMPT_TIMES
 from workbench.roster.form import CustomerForm
 from workbench.roster.terms import Terms, terms_of
 
-_ROSTER: Final = "roster"  # held so that no two customers take one key or one chat
+ROSTER: Final = "roster"  # held so that no two customers take one key or one chat
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Enrolled:
 def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolled]:
     """All are checked before any is written. Registering the same terms again changes nothing."""
     everyones_terms = terms_of(forms, home.today())
-    with home.lock(_ROSTER):
+    with home.lock(ROSTER):
         existing = {ledgers.key: ledgers for ledgers in home.customers()}
         rooms, practice = rooms_in_use(home), read_practice(home)
         seen: set[str] = set()
@@ -40,7 +40,7 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
             if key in seen or (key in existing and _differs(existing[key], terms)):
                 raise Refusal("customer_exists", key=key)
             seen.add(key)
-            _claim_room(rooms, terms)
+            claim_room(rooms, terms.address, key)
             _refuse_the_review_chat(practice, terms)
         return [
             _enrol(home, terms, existing.get(terms.profile.key), by) for terms in everyones_terms
@@ -62,7 +62,7 @@ def update(
     """
     ledgers = home.customer(key)
     [terms] = terms_of([form], home.today())
-    with home.lock(_ROSTER), locked_case(home, ledgers, by) as case:
+    with home.lock(ROSTER), locked_case(home, ledgers, by) as case:
         authority = case.customer.authority
         if seen_rows not in (None, authority.rows):
             raise Refusal("changed_meanwhile")
@@ -71,7 +71,7 @@ def update(
         if not replaces_program and _would_replace_program(authority, terms):
             raise Refusal("baseline_immutable", starts_on=authority.programs[-1].starts_on)
         _refuse_withdrawn_consents(authority, terms)
-        _claim_room(rooms_in_use(home), terms)
+        claim_room(rooms_in_use(home), terms.address, form.key)
         _refuse_the_review_chat(case.practice, terms)
         changes = list(_changes(authority, terms))
         case.authorize(*changes)
@@ -89,6 +89,14 @@ def rooms_in_use(home: Home) -> dict[Destination, str]:
             if authority and authority.destination:
                 rooms[authority.destination] = authority.profile.key
     return rooms
+
+
+def claim_room(rooms: dict[Destination, str], address: Address | None, key: str) -> None:
+    """A slip in a chat id must not send one person's health data to another."""
+    if address:
+        owner = rooms.setdefault(address.destination, key)
+        if owner != key:
+            raise Refusal("chat_in_use", chat=str(address.destination.chat_id), key=owner)
 
 
 def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrolled:
@@ -109,14 +117,6 @@ def _tell_the_agenda(home: Home, ledgers: Ledgers, terms: Terms) -> None:
 
 def _differs(ledgers: Ledgers, terms: Terms) -> bool:
     return bool(list(_changes(read_customer(ledgers).authority, terms)))
-
-
-def _claim_room(rooms: dict[Destination, str], terms: Terms) -> None:
-    """A slip in a chat id must not send one person's health data to another."""
-    if terms.address:
-        owner = rooms.setdefault(terms.address.destination, terms.profile.key)
-        if owner != terms.profile.key:
-            raise Refusal("chat_in_use", chat=str(terms.address.destination.chat_id), key=owner)
 
 
 def _refuse_the_review_chat(practice: Practice, terms: Terms) -> None:

@@ -58,6 +58,7 @@ _DIGITS: Final = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?"
 # 이천백, 2천, 1천 800. Without a digit these are ordinary syllables, so they then need a unit.
 _SINO_PART: Final = rf"(?:\d|[{_SINO_DIGITS}])?[십백천]"
 _SINO: Final = rf"{_SINO_PART}(?: ?{_SINO_PART})*(?: ?\d{{1,3}}|[{_SINO_DIGITS}])?"
+NUMERAL: Final = rf"{_SINO}|{_DIGITS}"
 _MEASURED: Final = "|".join(_UNITS[unit] for unit in ("kcal", "kg", "g"))
 _TOKEN: Final = re.compile(
     rf"D ?\+ ?(?P<program_day>\d+)"
@@ -90,6 +91,11 @@ def read_quantities(text: str) -> Iterator[Quantity]:
             yield _measured(match, _amount(match["digits"]))
         else:
             yield Quantity(match[0], _date_amount(match), "date")
+
+
+def amount_of(numeral: str) -> Decimal:
+    """The value of text that matches `NUMERAL`."""
+    return _amount(numeral) if re.fullmatch(_DIGITS, numeral) else _sino_amount(numeral)
 
 
 def _measured(match: re.Match[str], amount: Decimal) -> Quantity:

@@ -1,0 +1,61 @@
+"""Whose update it is, and which part of the workbench answers it. Nothing here needs a network."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from bridge.faults import contained, described
+from pipelines.history.practice import read_practice
+from pipelines.ledger.home import Home
+from pipelines.records.findings import Refusal
+from workbench.checkin.confirming import assessed, confirm
+from workbench.checkin.inbox import Inbox
+from workbench.checkin.incoming import Handled, Incoming, Saved
+from workbench.checkin.switchboard import Switchboard
+from workbench.wording.phrases import Phrases
+
+TICK_S: Final = 30
+_MENDABLE: Final = ("busy", "write_failed", "ledger_damaged", "chat_file_damaged")
+
+
+class Routes:
+    def __init__(self, home: Home, say: Phrases, log: Callable[[str], None]) -> None:
+        self.home, self._say, self._log = home, say, log
+        self._switchboard = Switchboard(home)
+
+    def answer(self, updates: Sequence[Incoming]) -> dict[Incoming, Handled]:
+        """At most one update for each chat. Those that are left out must be tried again.
+
+        A crash has an update answered a second time, so all that it causes has a dedupe key.
+        """
+        outcomes = {update: handled for update in updates if (handled := self._attempt(update))}
+        with contained(self._say, self._log):
+            self._confirm([handled.saved for handled in outcomes.values() if handled.saved])
+        for update, handled in outcomes.items():
+            with contained(self._say, self._log):
+                if handled.photo is None:  # which the bridge has yet to fetch
+                    Inbox(self.home).finish(update)
+        return outcomes
+
+    def tick(self) -> None:
+        """What the clock asks for. It runs at the start and every `TICK_S`, beside the answers."""
+        with contained(self._say, self._log):
+            self._switchboard.tidy()
+
+    def _confirm(self, saves: list[Saved]) -> None:
+        for saved, customer, candidate in assessed(self.home, saves):
+            with contained(self._say, self._log):
+                confirm(self.home, saved, customer, candidate)
+
+    def _attempt(self, update: Incoming) -> Handled | None:
+        """A lock, a disk or a ledger may be mended. Anything else would only hold up the chat."""
+        try:
+            return self._route(update)
+        except Exception as error:
+            self._log(described(self._say, error))
+            is_passing = isinstance(error, Refusal) and error.code in _MENDABLE
+            return None if is_passing or isinstance(error, OSError) else Handled()
+
+    def _route(self, update: Incoming) -> Handled:
+        if update.place == read_practice(self.home).review_topic:
+            return Handled()
+        return self._switchboard.answer(update)

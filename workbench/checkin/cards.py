@@ -1,0 +1,117 @@
+"""A draft as the card that a person reads. Only the summary ever shows an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Final
+
+from pipelines.records.units import ONE_DAY
+from workbench.checkin.answers import Values
+from workbench.checkin.drafts import EDIT_MENU, Draft
+from workbench.checkin.flows import Option, Step
+from workbench.outbox.posts import Button
+from workbench.wording.phrases import Phrases
+
+Rows = tuple[tuple[Button, ...], ...]
+
+EXCERPT_CHARACTERS: Final = 150  # so that a summary of many long answers is still one message
+
+
+@dataclass(frozen=True)
+class Card:
+    text: str
+    buttons: Rows = ()
+
+
+def card_of(say: Phrases, draft: Draft, today: date, lead: str) -> Card:
+    if step := draft.step:
+        return _question(say, draft, step, today, lead)
+    if draft.at == EDIT_MENU:
+        steps = [
+            button(say, f"question_title.{each.name}", f"edit {each.name}") for each in draft.steps
+        ]
+        back = (button(say, "chat.to_summary", "summary"),)
+        return Card(say("chat.what_to_edit"), (*in_rows(steps, 3), back))
+    title = say("chat.summary", flow=draft.flow, day=draft.day)
+    lines = [
+        f"- {say(f'question_title.{each.name}')}: {shown(say, each, draft.answers.get(each.name))}"
+        for each in draft.steps
+    ]
+    text = paragraphs(lead, "\n".join([title, *lines]), say("chat.check_and_save"))
+    return Card(text, ((button(say, "chat.save", "save"), button(say, "chat.edit", "edit")),))
+
+
+def shown(say: Phrases, step: Step, answer: Values | None) -> str:
+    """An answer in a few words."""
+    if not answer:
+        return say("chat.was_unknown" if answer is None else "option.nothing")
+    if step.name == "digestion":
+        return digestion_in_words(say, answer)
+    if say.has(f"answer.{step.name}"):
+        return say(f"answer.{step.name}", **dict.fromkeys(step.fields) | answer)
+    if option := next((each for each in step.options if each.values == answer), None):
+        return label_of(say, option)
+    return excerpt(str(answer.get(step.name, "")))
+
+
+def digestion_in_words(say: Phrases, told: Values) -> str:
+    if "digestion" in told:
+        return excerpt(str(told["digestion"]))
+    parts = [say(f"bristol.{told['bristol_type']}")] if "bristol_type" in told else []
+    return ", ".join([*parts, say("option.bloated")] if told.get("bloated") else parts)
+
+
+def label_of(say: Phrases, option: Option) -> str:
+    return option.name if option.name.isdigit() else say(f"option.{option.name}")
+
+
+def button(say: Phrases, phrase: str, action: str) -> Button:
+    return Button(label=say(phrase), action=action)
+
+
+def in_rows(buttons: Sequence[Button], width: int) -> Rows:
+    return tuple(tuple(buttons[first : first + width]) for first in range(0, len(buttons), width))
+
+
+def excerpt(text: str, limit: int = EXCERPT_CHARACTERS) -> str:
+    line = " / ".join(filter(None, text.splitlines()))
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) -> Card:
+    progress = say("chat.progress", done=len(draft.answers), total=len(draft.steps))
+    if draft.doubted:
+        return Card(
+            paragraphs(progress, say("chat.weight_doubted")),
+            ((button(say, "chat.weight_is_right", "insist"),), *_secondary(say, draft, step)),
+        )
+    this_day, day_before = _days_in_words(say, draft.day, today)
+    question = say(f"question.{step.name}", today=this_day, yesterday=day_before)
+    title = say("chat.question_title", name=step.name)
+    options = [
+        Button(label=label_of(say, each), action=f"pick {each.name}") for each in step.options
+    ]
+    numbers = [each for each in options if each.label.isdigit()]
+    worded = [each for each in options if not each.label.isdigit()]
+    return Card(
+        paragraphs("\n".join(filter(None, [lead, progress])), f"{title}\n{question}"),
+        (*in_rows(numbers, 7), *in_rows(worded, 2), *_secondary(say, draft, step)),
+    )
+
+
+def _secondary(say: Phrases, draft: Draft, step: Step) -> Rows:
+    buttons = [button(say, "chat.unknown", "unknown")] if step.may_be_unknown else []
+    if draft.previous:
+        buttons.append(button(say, "chat.back", "back"))
+    return in_rows(buttons, 2)
+
+
+def _days_in_words(say: Phrases, day: date, today: date) -> tuple[str, str]:
+    """A draft of another day names both of its days by date, so that neither is mistaken."""
+    if day == today:
+        return say("chat.today"), say("chat.yesterday")
+    return say("chat.on_day", day=day), say("chat.on_day", day=day - ONE_DAY)

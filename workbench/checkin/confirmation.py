@@ -1,0 +1,108 @@
+"""What a customer reads after saving: the facts as stored, and a few things to do, by rule."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Final
+
+from msgspec import structs
+
+from pipelines.candidates.gates import GATE_OF, SAFETY_GATE
+from pipelines.history.customer import Customer
+from pipelines.history.revisions import Tracked
+from pipelines.records.candidate import Candidate
+from pipelines.records.targets import Macros
+from pipelines.records.units import Load
+from workbench.checkin.answers import Values
+from workbench.checkin.cards import digestion_in_words, excerpt, paragraphs
+from workbench.checkin.flows import feels_poorly, slept_badly
+from workbench.wording.phrases import Phrases
+
+MAX_BULLETS: Final = 3
+LITTLE_WATER_ML: Final = 1_000
+_MEASURED: Final = (
+    "weight_g",
+    "energy_kcal",
+    "carbs_g",
+    "protein_g",
+    "fat_g",
+    "sleep_min",
+    "sleep_quality",
+    "condition",
+)
+
+
+def confirmation(customer: Customer, candidate: Candidate, day: date, told: Values) -> str:
+    """`candidate` is today's. A check-in of an earlier day has nothing to do for today."""
+    say = Phrases(customer.authority.profile.language)
+    facts = _facts(say, told)
+    listed = say(
+        "confirmation.facts", **{name: fact or say("told.missing") for name, fact in facts.items()}
+    )
+    if day != candidate.as_of:
+        title = say("confirmation.title_earlier", day=day)
+        return paragraphs(title, listed, say("confirmation.earlier"))
+    bullets = list(_to_do(say, customer, candidate, told))[:MAX_BULLETS]
+    return paragraphs(
+        say("confirmation.title"),
+        listed,
+        say("confirmation.whole" if all(facts.values()) else "confirmation.partial"),
+        say("confirmation.to_do"),
+        "\n".join(f"- {bullet}" for bullet in bullets),
+    )
+
+
+def last_told(customer: Customer) -> Tracked | None:
+    """The latest message that reached the customer with their targets."""
+    delivered = {
+        each.delivery.last.seq: each
+        for each in customer.revisions
+        if each.delivery
+        and each.is_delivered
+        and (each.content.targets or each.content.origin == "rollback")
+    }
+    return delivered[max(delivered)] if delivered else None
+
+
+def _facts(say: Phrases, told: Values) -> dict[str, str]:
+    """Empty where one is missing."""
+    facts = {name: say(f"told.{name}", **told) if name in told else "" for name in _MEASURED}
+    training = str(told.get("training", ""))
+    if training in ("rest", "by_trainer"):
+        training = say(f"told.{training}")
+    return facts | {"training": excerpt(training), "digestion": digestion_in_words(say, told)}
+
+
+def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values) -> Iterator[str]:
+    gates = [GATE_OF[reason].number for reason in candidate.reasons if reason in GATE_OF]
+    if any(number <= SAFETY_GATE for number in gates):
+        yield say("to_do.wait_for_coach")
+        return
+    load = candidate.situation.loads[0] if candidate.situation else "medium"
+    target = _target(customer, candidate.as_of, load)
+    yield say("to_do.target", **structs.asdict(target)) if target else say("to_do.log")
+    if target and (feels_poorly(told) or slept_badly(told)):
+        yield say("to_do.recover" if load == "low" else "to_do.go_easy")
+    elif target and customer.authority.schedule:
+        yield say(f"to_do.{load}")
+    elif slept_badly(told):
+        yield say("to_do.sleep")
+    water_ml = told.get("water_ml")
+    if "weight_g" not in told:
+        yield say("to_do.weigh")
+    elif isinstance(water_ml, int) and water_ml < LITTLE_WATER_ML:
+        yield say("to_do.water")
+
+
+def _target(customer: Customer, day: date, load: Load) -> Macros | None:
+    """By the plan that they were given, even if another has been activated since."""
+    tracked, program = last_told(customer), customer.authority.program_for(day)
+    if tracked is None or not program.covers(day) or tracked.content.pins.authority < program.seq:
+        return None
+    revision = tracked.content
+    if revision.targets is None:
+        return revision.pins.replaces  # what a roll-back went back to
+    if day > (revision.choices.until or date.max):
+        return None
+    planned = (each for each in revision.targets.days if (each.day, each.load) == (day, load))
+    standing = next(each for each in revision.targets.standing if each.load == load)
+    return next(planned, standing)

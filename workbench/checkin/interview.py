@@ -1,0 +1,219 @@
+"""Takes a person through a draft: opening it, taking each answer, and saving it."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Final
+
+from msgspec import structs
+
+from pipelines.history.customer import read_customer
+from pipelines.ledger.verification import LedgerDamaged
+from pipelines.records.observations import Flow
+from pipelines.records.units import BP_PER_WHOLE, KST
+from workbench.case import locked_case
+from workbench.checkin import answers, saving
+from workbench.checkin.alerts import raise_alarm
+from workbench.checkin.answers import Values
+from workbench.checkin.cards import card_of, label_of, paragraphs
+from workbench.checkin.drafts import EDIT_MENU, SUMMARY, Draft
+from workbench.checkin.flows import Step
+from workbench.checkin.incoming import Said
+from workbench.checkin.turns import Turn
+from workbench.outbox.buttons import Choice, reconcile
+from workbench.outbox.posts import CARD_LIFE, posted
+
+FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
+_TYPED_ACTIONS: Final = {"save": ("저장", "save"), "back": ("이전", "뒤로", "back")}
+
+
+def in_hand(turn: Turn) -> Draft | None:
+    """The draft whose card is still open."""
+    conversation = turn.conversation
+    is_open = conversation.open_until is not None and turn.at < conversation.open_until
+    return conversation.drafts[-1] if is_open and conversation.drafts else None
+
+
+def resume(turn: Turn, flows: Collection[Flow], otherwise: Flow) -> None:
+    """The latest unfinished draft of these flows, whatever its day, or else today's check-in."""
+    drafts = [each for each in turn.conversation.drafts if each.flow in flows and each.has_news]
+    if not drafts:
+        open_day(turn, otherwise, turn.today)
+    elif drafts[-1].day == turn.today:
+        _show(turn, drafts[-1], turn.say("chat.resumed"))
+    else:
+        _show(turn, drafts[-1], turn.say("chat.resumed_earlier", day=drafts[-1].day))
+
+
+def open_day(turn: Turn, flow: Flow, day: date) -> None:
+    """Moving on to today saves what was answered on earlier days, so that none of it is lost."""
+    same_flow = [each for each in turn.conversation.drafts if each.flow == flow]
+    earlier = [each for each in same_flow if each.day < day == turn.today]
+    for draft in earlier:
+        _file(turn, draft)
+    filed = tuple(each.day for each in earlier if each.has_news)
+    notice = turn.say("chat.filed", days=filed) if filed else ""
+    draft, lead = _draft_of(turn, flow, day, same_flow)
+    name = turn.authority.profile.name
+    _show(turn, draft, paragraphs(notice, turn.say(lead, flow=flow, day=day, name=name)))
+
+
+def take_press(turn: Turn, choice: Choice) -> None:
+    draft = in_hand(turn)
+    if draft is None or choice.post.subject != turn.conversation.cursor:
+        turn.toast = turn.say("chat.stale", speaker=turn.speaker)
+    else:
+        _act(turn, draft, choice.action)
+
+
+def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> bool:
+    """Returns whether they were an answer, however unreadable, rather than free text."""
+    draft, typed = in_hand(turn), (said.at, said.message_id)
+    last_typed = turn.conversation.last_typed
+    if draft is None:
+        return False
+    if last_typed and typed <= last_typed:
+        return typed == last_typed  # a duplicate, or else too late to answer this question
+    step = draft.step
+    if action := _action_typed(turn, draft, said.text):
+        _act(turn, draft, action)
+    elif step is None:
+        if draft.has_news and asks_again:
+            ask_again(turn, draft, "chat.use_the_buttons")
+        return False
+    elif (values := _read(step, said.text)) is not None:
+        _take(turn, draft, values)
+    else:
+        is_long = len(said.text) > answers.MAX_CHARACTERS
+        if asks_again:
+            ask_again(turn, draft, "chat.too_long" if is_long else "chat.unreadable")
+        return not is_long
+    turn.remember(last_typed=typed)
+    return True
+
+
+def ask_again(turn: Turn, draft: Draft, why: str) -> None:
+    """The same question, and nothing changes: the buttons of its first card still work."""
+    card = card_of(turn.say, draft, turn.today, turn.say(why, limit=answers.MAX_CHARACTERS))
+    turn.reply(card, subject=turn.conversation.cursor)
+
+
+def _draft_of(turn: Turn, flow: Flow, day: date, drafts: list[Draft]) -> tuple[Draft, str]:
+    """The day's draft, and the phrase that introduces it."""
+    if unfinished := next((each for each in drafts if each.day == day and each.has_news), None):
+        return unfinished, "chat.resumed"
+    try:
+        record = saving.saved_record(read_customer(turn.ledgers), flow, day)
+    except LedgerDamaged:  # answers can still wait in a draft
+        record = None
+    if record is None:
+        return Draft.begun(flow, day, turn.at), f"begun.{flow}"
+    return Draft.of_saved(flow, day, turn.at, saving.values_of(record.observed)), "chat.reopened"
+
+
+def _action_typed(turn: Turn, draft: Draft, text: str) -> str | None:
+    """The button that these words stand for."""
+    plain, step = answers.tidied(text), draft.step
+    card = card_of(turn.say, draft, turn.today, "")
+    offered = {button.action: button.label for row in card.buttons for button in row}
+    meant = [action for action, words in _TYPED_ACTIONS.items() if plain in words]
+    meant += [action for action, label in offered.items() if answers.tidied(label) == plain]
+    if answers.is_unknown(text):
+        meant.append("unknown")
+    if step and (number := answers.numbered_choice(text)):
+        meant += [
+            f"pick {each.name}" for each in step.options if label_of(turn.say, each) == number
+        ]
+    return next((action for action in meant if action in offered), None)
+
+
+def _read(step: Step, text: str) -> Values | None:
+    return step.read(text) if step.read and len(text) <= answers.MAX_CHARACTERS else None
+
+
+def _act(turn: Turn, draft: Draft, action: str) -> None:
+    match action.split():
+        case ["pick", name] if draft.step:
+            option = next(each for each in draft.step.options if each.name == name)
+            if option.sign:
+                raise_alarm(turn, (option.sign,), draft.flow)
+            _accept(turn, draft, option.values)
+        case ["unknown"]:
+            _accept(turn, draft, None)
+        case ["insist"]:
+            _accept(turn, draft, draft.doubted)
+        case ["back"]:
+            _show(turn, draft.gone_back(), turn.say("chat.gone_back"))
+        case ["edit"]:
+            _show(turn, draft.moved_to(EDIT_MENU))
+        case ["edit", name]:
+            _show(turn, draft.moved_to(name), turn.say("chat.editing"))
+        case ["summary"]:
+            _show(turn, draft.moved_to(SUMMARY))
+        case ["save"]:
+            _save(turn, draft)
+
+
+def _take(turn: Turn, draft: Draft, values: Values) -> None:
+    weight_g = values.get("weight_g")
+    if not isinstance(weight_g, int):
+        _accept(turn, draft, values)
+        return
+    weighed_at = turn.at.astimezone(KST).time() if draft.day == turn.today else None
+    draft = structs.replace(draft, weighed_at=draft.weighed_at or weighed_at)
+    if draft.doubted is None and _is_far_from_the_last(turn, draft.day, weight_g):
+        _show(turn, structs.replace(draft, doubted=values))
+    else:
+        _accept(turn, draft, values)
+
+
+def _is_far_from_the_last(turn: Turn, day: date, weight_g: int) -> bool:
+    try:
+        last_g = saving.last_weight_g(read_customer(turn.ledgers), before=day)
+    except LedgerDamaged:
+        return False
+    return last_g is not None and abs(weight_g - last_g) * BP_PER_WHOLE > FAR_BP * last_g
+
+
+def _accept(turn: Turn, draft: Draft, values: Values | None) -> None:
+    for record in posted(turn.shelf):
+        if record.subject == turn.conversation.cursor and record.phase == "unknown":
+            reconcile(turn.shelf, record, message_id=None)
+    _show(turn, draft.answered(values), turn.say("chat.answer_saved"))
+
+
+def _save(turn: Turn, draft: Draft) -> None:
+    try:
+        _file(turn, draft)
+    except LedgerDamaged:
+        ask_again(turn, draft, "chat.cannot_save")
+        return
+    turn.remember(cursor="", open_until=None)
+    if draft.has_news:
+        turn.saved = (draft.flow, draft.day)
+    else:
+        turn.tell("chat.unchanged")
+
+
+def _file(turn: Turn, draft: Draft) -> None:
+    if draft.has_news:
+        with locked_case(turn.home, turn.ledgers, turn.speaker) as case:
+            saving.save(case, draft, f"{turn.update.key} {draft.flow} {draft.day}")
+    turn.remember(drafts=_others(turn, draft))
+
+
+def _show(turn: Turn, draft: Draft, lead: str = "") -> None:
+    """Makes it the draft in hand, at a new version: every earlier card is stale from here on."""
+    turn.remember(
+        drafts=(*_others(turn, draft), draft),
+        cursor=turn.update.key,
+        open_until=turn.home.clock() + CARD_LIFE,
+    )
+    turn.reply(card_of(turn.say, draft, turn.today, lead), subject=turn.update.key)
+
+
+def _others(turn: Turn, draft: Draft) -> tuple[Draft, ...]:
+    return tuple(
+        each
+        for each in turn.conversation.drafts
+        if each.has_news and (each.flow, each.day) != (draft.flow, draft.day)
+    )

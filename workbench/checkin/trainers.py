@@ -1,0 +1,128 @@
+"""A trainer's side of the chat: pick a customer, and record the session. They see nothing else."""
+
+from datetime import date, datetime
+from typing import Final
+
+from pipelines.ledger.home import Home
+from pipelines.records.authority import Trainer
+from pipelines.records.event import Value
+from pipelines.records.units import ONE_DAY, kst_day
+from workbench.checkin import interview
+from workbench.checkin.alerts import advice, alert, operators_phrases, raise_alarm
+from workbench.checkin.cards import Card, in_rows, paragraphs
+from workbench.checkin.directory import Found, read_authority
+from workbench.checkin.incoming import Handled, Incoming, Pressed, Said
+from workbench.checkin.safety import danger_signs
+from workbench.checkin.turns import Turn
+from workbench.outbox.buttons import Choice
+from workbench.outbox.posts import CARD_LIFE, Button, Post, post
+from workbench.outbox.shelf import Shelf
+from workbench.wording.phrases import Phrases
+
+COMMANDS: Final = ("session", "yesterday")
+_NAMES_ON_A_CARD: Final = 60  # Telegram takes about a hundred buttons
+
+
+class _Picked(Value):
+    customer: str  # the id
+    until: datetime
+
+
+def picked_turn(home: Home, update: Incoming) -> Turn | None:
+    """With the customer whom this trainer last picked, while the pick lasts."""
+    picked = Shelf(home).read(_file(update), _Picked) if update.is_private else None
+    return _turn(home, update, picked.customer) if picked and update.at < picked.until else None
+
+
+def unpick(home: Home, update: Incoming) -> None:
+    Shelf(home).remove(_file(update))
+
+
+def hear(home: Home, said: Said, trainees: list[Found]) -> Handled:
+    trainer = next(authority.trainer for _, authority in trainees if authority.trainer)
+    turn = picked_turn(home, said)
+    if turn is None and len(trainees) == 1:
+        turn = _turn(home, said, trainees[0][0].id)
+    if turn and turn.is_repeat:
+        return turn.end()
+    signs = danger_signs(said.text)
+    if signs and turn:
+        raise_alarm(turn, signs, "trainer")
+    elif signs:
+        _alarm_about_nobody(home, said, trainer, signs)
+    if said.command:
+        offer_customers(home, said, trainer, trainees)
+    elif turn and not said.photo:
+        interview.take_words(turn, said, asks_again=not signs)
+    return turn.end() if turn else Handled()
+
+
+def take_press(home: Home, press: Pressed, choice: Choice) -> Handled:
+    verb, _, argument = choice.action.partition(" ")
+    owner, _, day = argument.partition(" ") if verb == "session" else (choice.shelf.owner, "", "")
+    turn = _turn(home, press, owner)
+    if turn is None:
+        return Handled()
+    if turn.is_repeat:
+        return turn.end()
+    if verb != "session":
+        interview.take_press(turn, choice)
+    elif turn.at < choice.post.expires_at:
+        interview.open_day(turn, "trainer", date.fromisoformat(day))
+    else:
+        turn.toast = turn.say("chat.stale", speaker="trainer")
+    if not turn.toast:
+        Shelf(home).write(_file(press), _Picked(customer=owner, until=turn.at + CARD_LIFE))
+    return turn.end()
+
+
+def offer_customers(home: Home, said: Said, trainer: Trainer, trainees: list[Found]) -> None:
+    say, today = Phrases(trainer.language), kst_day(min(said.at, home.clock()))
+    day = today - ONE_DAY if said.command == "yesterday" else today
+    buttons = [
+        Button(label=authority.profile.name, action=f"session {ledgers.id} {day}")
+        for ledgers, authority in sorted(trainees, key=lambda each: each[1].profile.name)
+        if "health_data" in authority.consents
+    ]
+    hello = say("training.hello", name=trainer.name) if said.command in ("start", "help") else ""
+    text = paragraphs(hello, say("training.pick" if buttons else "training.nobody", day=day))
+    for first in range(0, len(buttons) or 1, _NAMES_ON_A_CARD):
+        rows = in_rows(buttons[first : first + _NAMES_ON_A_CARD], 2)
+        _tell(home, said, Card(text, rows), part=f"names from {first}")
+
+
+def _turn(home: Home, update: Incoming, customer: str) -> Turn | None:
+    """None unless this person is that customer's trainer now, and may record anything of them."""
+    ledgers = home.customer_by_id(customer)
+    if ledgers is None:
+        return None
+    authority = read_authority(ledgers)
+    is_theirs = authority.trainer is not None and authority.trainer.room == update.place
+    if not is_theirs or "health_data" not in authority.consents:
+        return None
+    return Turn(home, ledgers, authority, update, "trainer")
+
+
+def _alarm_about_nobody(home: Home, said: Said, trainer: Trainer, signs: tuple[str, ...]) -> None:
+    """With no customer picked there is nobody to flag, so the operator has to ask who is meant."""
+    say = Phrases(trainer.language)
+    text = paragraphs(advice(say, signs, "trainer"), say("training.say_who"))
+    _tell(home, said, Card(text), part="advice")
+    text = operators_phrases(home)("alert.from_trainer", name=trainer.name, signs=signs)
+    alert(Shelf(home), f"{said.key} alert", text)
+
+
+def _tell(home: Home, said: Said, card: Card, part: str) -> None:
+    message = Post(
+        key=f"{said.key} {part}",
+        audience="trainer",
+        destination=said.place,
+        text=card.text,
+        buttons=card.buttons,
+        user_id=said.user_id,
+    )
+    post(Shelf(home), message)
+
+
+def _file(update: Incoming) -> str:
+    return f"picked-by-{update.user_id}.json"
