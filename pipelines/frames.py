@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import TypeVar
 
+import msgspec
 import polars as pl
 from msgspec import Struct, inspect, structs
+
+S = TypeVar("S", bound=Struct)
 
 _SCALARS: dict[type[inspect.Type], pl.DataType] = {
     inspect.IntType: pl.Int64(),
@@ -12,6 +16,7 @@ _SCALARS: dict[type[inspect.Type], pl.DataType] = {
     inspect.StrType: pl.String(),
     inspect.LiteralType: pl.String(),
     inspect.DateType: pl.Date(),
+    inspect.DateTimeType: pl.Datetime("us", "UTC"),
     inspect.TimeType: pl.Time(),
 }
 
@@ -50,6 +55,13 @@ def frame_of(record: type[Struct], rows: Iterable[Struct | None]) -> pl.DataFram
     nulls = (None,) * len(record.__struct_fields__)
     values = [nulls if row is None else structs.astuple(row) for row in rows]
     return pl.DataFrame(values, schema=schema_of(record), orient="row")
+
+
+def records_of(record: type[S], frame: pl.DataFrame) -> list[S]:
+    """The other way: a record for each row, from the columns that are named like its fields."""
+    return [
+        msgspec.convert(row, record) for row in frame.select(record.__struct_fields__).to_dicts()
+    ]
 
 
 def struct_of(record: type[Struct], prefix: str = "") -> pl.Expr:

@@ -16,6 +16,7 @@ TABLE_FORMATS: Final[tuple[TableFormat, ...]] = get_args(TableFormat)
 MAX_SHEET_ROWS: Final = 1_048_575  # Excel's, less the header
 
 _STARTS_A_FORMULA: Final = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_MOMENT: Final = "%Y-%m-%d %H:%M:%S"
 _COLUMN_WIDTHS: Final = (12, 48)
 
 
@@ -36,7 +37,7 @@ def csv_file(table: pl.DataFrame) -> bytes:
     headers = pl.Series(table.columns).str.replace(_STARTS_A_FORMULA, "'$1")
     cells.columns = headers.to_list()
     # Without the byte order mark, Excel reads Korean as the system's code page.
-    cells.write_csv(file := BytesIO(), include_bom=True, datetime_format="%Y-%m-%d %H:%M:%S")
+    cells.write_csv(file := BytesIO(), include_bom=True, datetime_format=_MOMENT)
     return file.getvalue()
 
 
@@ -49,6 +50,12 @@ def xlsx_file(sheets: Mapping[str, pl.DataFrame]) -> bytes:
                 raise Refusal("too_many_rows_for_xlsx", table=name, limit=MAX_SHEET_ROWS)
             _add_sheet(workbook, name, _as_cells(table))
     return file.getvalue()
+
+
+def text_rows(table: pl.DataFrame) -> list[tuple[str, ...]]:
+    """For a screen or a terminal. An unknown value is an empty cell."""
+    texts = _as_cells(table).with_columns(cs.float().round(4), cs.datetime().dt.strftime(_MOMENT))
+    return texts.cast(pl.String).fill_null("").rows()
 
 
 def _add_sheet(workbook: Workbook, name: str, table: pl.DataFrame) -> None:

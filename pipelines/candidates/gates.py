@@ -12,10 +12,11 @@ from polars import col
 
 from pipelines.candidates.limits import BODY_G
 from pipelines.records.candidate import Decision
-from pipelines.records.units import PROGRAM_DAYS
+from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
 
 SAFETY_GATE: Final = 3
 RAPID_BP: Final = 150
+ADHERENCE_BP: Final = 1_500  # how far intake may be from target
 LAST_DAY_WITHOUT_EXTENSION: Final = 28
 
 
@@ -42,6 +43,7 @@ _EXTENSION_REQUIRED: Final = col("program_day").is_between(
 _GOAL_REACHED: Final = (_GOAL_DIRECTION != 0) & (
     _GOAL_DIRECTION * (col("trend_weight_g") - col("goal_weight_g")) >= 0
 )
+_OFF_TARGET: Final = (col("intake_ratio_bp") - BP_PER_WHOLE).abs() > ADHERENCE_BP
 _TOO_FEW_WEIGHTS: Final = (_FEWER_WEIGH_INS < 4) | (
     col("current_weigh_ins") + col("prior_weigh_ins") < 10
 )
@@ -65,7 +67,7 @@ GATES: Final = (
     Gate(5, "goal_reached", "human_review", _GOAL_REACHED),
     Gate(6, "too_few_weights", "observe", _TOO_FEW_WEIGHTS),
     Gate(6, "too_few_nutrition_days", "observe", col("nutrition_days") < 5),
-    Gate(7, "low_adherence", "maintain", ~col("intake_ratio_bp").is_between(8_500, 11_500)),
+    Gate(7, "low_adherence", "maintain", _OFF_TARGET),
     Gate(7, "cooldown", "maintain", col("as_of") < col("next_change_on")),
     Gate(7, "temporary_plan", "maintain", col("temporary_until").is_not_null()),
     Gate(7, "settling", "maintain", col("disrupted_days") > 0),

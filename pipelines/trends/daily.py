@@ -45,6 +45,13 @@ def trend_days_of_log(records: pl.DataFrame) -> pl.DataFrame:
     return days.with_columns(customer=keys["key"].gather(days["customer"]))
 
 
+def only_recorded_span(days: pl.DataFrame) -> pl.DataFrame:
+    """Each customer's trend days from their first observation to their last."""
+    recorded = pl.when("is_recorded").then("day")
+    first, last = recorded.min().over("customer"), recorded.max().over("customer")
+    return days.filter(pl.col("day").is_between(first, last))
+
+
 def _with_trends(days: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
     days = with_estimate(judge_days(days), priors)
     checked(_TRENDS, days.select(_ADDED))

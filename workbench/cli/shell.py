@@ -4,11 +4,9 @@ Results go to standard output, and everything else to standard error. Text is ne
 """
 
 import getpass
-import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +26,7 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
 from workbench.inputs import one_line
 from workbench.practice.access_log import record_access
-from workbench.practice.settings import default_home_path, read_settings
+from workbench.practice.settings import default_home_path, default_language, read_settings
 from workbench.wording.phrases import Phrases
 
 T = TypeVar("T")
@@ -57,12 +55,7 @@ class Shell:
 
     @cached_property
     def say(self) -> Phrases:
-        """In the language that was asked for, or else the home's, or else the system's."""
-        language = self.named_language
-        with suppress(Refusal, OSError):
-            language = language or read_settings(self.home_path).language
-        system = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
-        return Phrases(language or ("ko" if system.startswith("ko") else "en"))
+        return Phrases(self.named_language or default_language(self.home_path))
 
     def actor(self, by: str | None) -> str:
         return one_line(by or self.named_actor or getpass.getuser(), "by")

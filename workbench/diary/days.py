@@ -8,7 +8,7 @@ from pipelines.history.customer import read_customer
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
-from pipelines.trends.daily import trend_days
+from pipelines.trends.daily import only_recorded_span, trend_days
 from workbench.practice.features import require_feature
 from workbench.times import evaluation_day
 
@@ -23,8 +23,5 @@ def recorded_days(
     if "health_data" not in read_customer(ledgers).authority.consents:
         raise Refusal("consent_needed_to_look", key=ledgers.key)
     customer = read_customer(ledgers, known_at)
-    recorded = pl.col("day").filter("is_recorded")
-    days = trend_days([customer], day).filter(
-        pl.col("day").is_between(recorded.min(), recorded.max())
-    )
+    days = only_recorded_span(trend_days([customer], day))
     return days.with_columns(customer=pl.lit(customer.key))

@@ -1,5 +1,7 @@
 """The home's `settings.toml`, and the making of a new home. Secrets never go in that file."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -10,7 +12,7 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from pipelines.records.units import Clock, Language, system_clock
+from pipelines.records.units import LANGUAGES, Clock, Language, system_clock
 from workbench.inputs import read_toml, typed
 
 FILE_NAME: Final = "settings.toml"
@@ -41,6 +43,18 @@ class Settings(Value):
 
 def default_home_path() -> Path:
     return platformdirs.user_data_path("coachbench", appauthor=False)
+
+
+def default_language(home_path: Path) -> Language:
+    """The environment's, or else the home's, or else the system's."""
+    for language in LANGUAGES:
+        if language == os.environ.get("COACHBENCH_LANG"):
+            return language
+    with suppress(Refusal, OSError):
+        if configured := read_settings(home_path).language:
+            return configured
+    system = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
+    return "ko" if system.startswith("ko") else "en"
 
 
 def create_home(path: Path, clock: Clock = system_clock) -> Home:

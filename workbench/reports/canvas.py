@@ -27,6 +27,7 @@ LINE: Final = "M-1.4,-0.2H1.4V0.2H-1.4Z"
 DASHES: Final = "M-1.4,-0.15H-0.3V0.15H-1.4ZM0.3,-0.15H1.4V0.15H0.3Z"
 
 _AXIS_PX: Final = 42  # the same for every chart, so that stacked ones line up
+_NOTEBOOK_PX: Final = 680
 _FONT: Final = "'Apple SD Gothic Neo', 'Malgun Gothic', 'Noto Sans CJK KR', Arial, sans-serif"
 _CONFIG: Final[Spec] = {
     "font": _FONT,
@@ -123,9 +124,15 @@ class Canvas:
         if symbol and symbol not in self._symbols:
             self._symbols.append(symbol)
 
+    def draw_tips(self, rows: pl.DataFrame, tips: dict[str, pl.Expr], y: pl.Expr) -> None:
+        """A line has one tooltip for all its days, so each day gets a point that cannot be seen."""
+        self.draw(
+            rows, {"type": "point", "size": 120, "filled": True, "opacity": 0}, tips=tips, y=y
+        )
+
     def chart(self, title: str, *, height: int, show_days: bool, if_empty: str) -> alt.LayerChart:
         layers = self._placed(title, show_days) if self._layers else [self._notice(if_empty)]
-        return _PlainChart(layer=layers, height=height, description=title, **_SETTINGS)
+        return plain_chart(layers, title, height)
 
     def _add(self, rows: list[Spec], mark: Spec, encoding: Spec) -> None:
         # A screen reader is given the chart's description, not a label for each of 2,000 dots.
@@ -138,50 +145,12 @@ class Canvas:
         placed = [
             {**layer, "encoding": {**layer["encoding"], "x": x, "y": y}} for layer in self._layers
         ]
-        return [*placed, self._legend()]
+        return [*placed, legend_of(self._symbols, self.say)] if self._symbols else placed
 
     def _value_axis(self, title: str) -> Spec:
-        axis = {
-            "title": title,
-            "titleAngle": 0,
-            "titleAlign": "left",
-            "titleBaseline": "bottom",
-            "titleX": -_AXIS_PX,
-            "titleY": -10,
-            "titleColor": MUTED,
-            "titleFontSize": 12,
-            "minExtent": _AXIS_PX,
-            "maxExtent": _AXIS_PX,
-            "tickCount": {"expr": "max(2, round(height / 32))"},
-            "format": ",~f",
-        }
+        axis = titled_axis(title) | {"format": ",~f"}
         scale = {"domain": [self.extent.low, self.extent.high], "nice": False, "zero": False}
         return {"field": "y", "type": "quantitative", "scale": scale, "axis": axis, "stack": None}
-
-    def _legend(self) -> Spec:
-        """A layer without rows, whose three scales merge into one legend."""
-        labels = [self.say(f"chart.{symbol.name}") for symbol in self._symbols]
-        legend = {
-            "title": None,
-            "orient": "top",
-            "offset": 8,
-            # Not `width`, which changes during layout and leaves a second row cut off.
-            "columns": {"expr": "containerSize()[0] < 520 ? 3 : 8"},
-            "columnPadding": 10,
-            "symbolSize": 80,
-            "symbolStrokeWidth": 1,
-            "symbolOpacity": 1,
-        }
-        encoding = {
-            look: {
-                "field": "label",
-                "type": "nominal",
-                "scale": {"domain": labels, "range": [getattr(s, look) for s in self._symbols]},
-                "legend": legend,
-            }
-            for look in ("shape", "fill", "stroke")
-        }
-        return {"data": {"values": []}, "mark": {"type": "point"}, "encoding": encoding}
 
     def _notice(self, text: str) -> Spec:
         mark = {"type": "text", "text": text, "color": MUTED, "fontSize": 12}
@@ -211,6 +180,58 @@ class _PlainChart(alt.LayerChart):
         ignore = [*(options.pop("ignore", None) or ()), "layer"]
         spec = super().to_dict(False, ignore=ignore, **options)
         return spec | {"layer": msgspec.to_builtins(self.layer)}
+
+
+def plain_chart(layers: list[Spec], description: str, height: int, **more: Spec) -> alt.LayerChart:
+    return _PlainChart(layer=layers, height=height, description=description, **_SETTINGS, **more)
+
+
+def standalone(chart: alt.LayerChart) -> alt.LayerChart:
+    """An ordinary Altair chart with a width, for a notebook, whose user may well add to it."""
+    return alt.LayerChart.from_dict(chart.to_dict() | {"width": _NOTEBOOK_PX})
+
+
+def titled_axis(title: str) -> Spec:
+    """A left axis whose title lies above it, and so serves as the chart's."""
+    return {
+        "title": title,
+        "titleAngle": 0,
+        "titleAlign": "left",
+        "titleBaseline": "bottom",
+        "titleX": -_AXIS_PX,
+        "titleY": -10,
+        "titleColor": MUTED,
+        "titleFontSize": 12,
+        "minExtent": _AXIS_PX,
+        "maxExtent": _AXIS_PX,
+        "tickCount": {"expr": "max(2, round(height / 32))"},
+    }
+
+
+def legend_of(symbols: Sequence[Symbol], say: Phrases) -> Spec:
+    """A layer without rows, whose three scales merge into one legend."""
+    labels = [say(f"chart.{symbol.name}") for symbol in symbols]
+    legend = {
+        "title": None,
+        "orient": "top",
+        "offset": 8,
+        # Not `width`, which changes during layout and leaves a second row cut off.
+        "columns": {"expr": "containerSize()[0] < 520 ? 3 : 8"},
+        "columnPadding": 10,
+        "symbolSize": 80,
+        "symbolStrokeWidth": 1,
+        "symbolOpacity": 1,
+    }
+    encoding = {
+        look: {
+            "field": "label",
+            "type": "nominal",
+            "scale": {"domain": labels, "range": [getattr(s, look) for s in symbols]},
+            "legend": legend,
+        }
+        for look in ("shape", "fill", "stroke")
+    }
+    return {"data": {"values": []}, "mark": {"type": "point"}, "encoding": encoding}
 
 
 def _channel(name: str) -> Spec:

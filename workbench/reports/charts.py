@@ -4,6 +4,7 @@ Charts of the same rows line up when stacked; `show_days=False` leaves the dates
 They have no width until the caller gives one, and hold nothing that a customer wrote.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Final
@@ -12,6 +13,7 @@ import altair as alt
 import polars as pl
 
 from pipelines.records.units import BP_PER_WHOLE
+from workbench.reports.annotations import draw_changes, draw_goal_weight, draw_projection
 from workbench.reports.canvas import (
     ACCENT,
     ACCENT_SOFT,
@@ -28,7 +30,9 @@ from workbench.reports.canvas import (
 from workbench.reports.day_axis import AT, DAY_MS
 from workbench.wording.phrases import Phrases
 
-_MOST_DAILY_BARS: Final = 120
+Paths = Mapping[Symbol, pl.DataFrame]  # projections, each with the look that it is drawn in
+
+_MOST_DAILY_BARS: Final = 150
 _MOST_VALUES_A_LABEL: Final = 3
 
 _WEIGH_IN: Final = Symbol("weigh_in", "circle", "#7d8b99")
@@ -66,22 +70,35 @@ def weight_chart(
     say: Phrases,
     *,
     goal: GoalCorridor | None = None,
+    goal_weight_g: int | None = None,
+    steps_kcal: Mapping[date, int] = {},
+    paths: Mapping[Symbol, pl.DataFrame] = {},
     height: int = 190,
     show_days: bool = True,
 ) -> alt.LayerChart:
-    """A goal that starts before the first trend in `days` fans out from that trend."""
+    """A goal that starts before the first trend in `days` fans out from that trend.
+
+    A path is drawn as far as `days` go, so the caller adds empty days for it.
+    """
     days = _with_range(days, pl.col("trend_weight_g") / 1_000, pl.col("trend_sd_g") / 1_000)
     corridor = _corridor(days, goal)
-    canvas = Canvas(days, say, _weight_extent(days, corridor))
+    paths = {
+        look: path.join(days, on="day", how="semi").sort("day") for look, path in paths.items()
+    }
+    canvas = Canvas(days, say, _weight_extent(days, corridor, paths))
     tips = {"weigh_in": _WEIGHT_KG, "trend": pl.col("estimate")}
 
     band = {"type": "area", "color": AMBER_SOFT, "opacity": 0.75, "clip": True}
     canvas.draw(corridor, band, symbol=_GOAL, y=pl.col("low"), y2=pl.col("high"))
+    draw_changes(canvas, steps_kcal)
+    draw_goal_weight(canvas, goal_weight_g)
     _draw_range(canvas, days, symbol=None)
     dot = _WEIGH_IN.mark(size=26 if len(days) <= _MOST_DAILY_BARS else 7) | {"opacity": 0.8}
     samples = days.filter(pl.col("sample_g").is_not_null())
     canvas.draw(samples, dot, symbol=_WEIGH_IN, tips=tips, y=_WEIGHT_KG)
     _draw_estimate(canvas, days, _TREND)
+    for look, path in paths.items():
+        draw_projection(canvas, path, look)
     _draw_outliers(canvas, days.filter("weight_outlier"), _WEIGHT_KG, "{:,.1f}")
     _draw_marks(canvas, days)
     return canvas.chart(
@@ -136,10 +153,8 @@ def expenditure_chart(
 
     _draw_estimate(canvas, days, _ESTIMATE)
     _draw_range(canvas, days, symbol=_LIKELY)
-    # A line has one tooltip for all its days, so each day gets a point that cannot be seen.
-    unseen = {"type": "point", "size": 120, "filled": True, "opacity": 0}
     tips = {"estimate": pl.col("estimate"), "from": pl.col("low"), "to": pl.col("high")}
-    canvas.draw(days.drop_nulls("estimate"), unseen, tips=tips, y=pl.col("estimate"))
+    canvas.draw_tips(days.drop_nulls("estimate"), tips, y=pl.col("estimate"))
     return canvas.chart(
         say("chart.expenditure"),
         height=height,
@@ -157,7 +172,8 @@ def _with_range(days: pl.DataFrame, estimate: pl.Expr, sd: pl.Expr) -> pl.DataFr
 def _corridor(days: pl.DataFrame, goal: GoalCorridor | None) -> pl.DataFrame:
     if goal is None:
         return days.clear()
-    ahead = days.filter(pl.col("day") >= goal.starts_on, pl.col("trend_weight_g").is_not_null())
+    has_begun = pl.col("trend_weight_g").is_not_null().cum_sum() > 0
+    ahead = days.filter(pl.col("day") >= goal.starts_on).filter(has_begun)
     start_kg = pl.col("trend_weight_g").first() / 1_000
     weeks = (pl.col("day") - pl.col("day").first()).dt.total_days() / 7
     return ahead.with_columns(
@@ -166,10 +182,11 @@ def _corridor(days: pl.DataFrame, goal: GoalCorridor | None) -> pl.DataFrame:
     )
 
 
-def _weight_extent(days: pl.DataFrame, corridor: pl.DataFrame) -> Extent:
+def _weight_extent(days: pl.DataFrame, corridor: pl.DataFrame, paths: Paths) -> Extent:
     """Ordinary days set the scale. The goal and outliers may stretch it, but only so far."""
     outliers = days.filter("weight_outlier")["weight_g"] / 1_000
     ordinary = [days["sample_g"] / 1_000, days["low"], days["high"]]
+    ordinary += [path[edge] / 1_000 for path in paths.values() for edge in ("low_g", "high_g")]
     extent = extent_of(ordinary, at_least=2)
     reach = extent.widened(extent.size / 2)
     for edge in (corridor["low"], corridor["high"]):

@@ -42,6 +42,9 @@ class DayAxis:
     def middle_ms(self) -> int:
         return (_ms(self.first) + _ms(self.last)) // 2
 
+    def holds(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
     def encoding(self, say: Phrases, *, is_labelled: bool) -> Spec:
         margin_ms = DAY_MS * max(1 + _FEWEST_DAYS - self.length, 1, self.length // 60) // 2
         domain = [_ms(self.first) - margin_ms, _ms(self.last) + margin_ms]

@@ -33,6 +33,12 @@ def picture_of(chart: alt.LayerChart) -> Picture:
     return Picture(str(chart.description), _svg(chart, _WIDE_PX), _svg(chart, _NARROW_PX))
 
 
+def small_picture_of(chart: alt.LayerChart) -> Picture:
+    """For half of a page, which is as wide as a phone."""
+    svg = _svg(chart, _NARROW_PX)
+    return Picture(str(chart.description), svg, svg)
+
+
 def render(template: str, say: Phrases, **values: object) -> str:
     return _templates().get_template(template).render(say=say, **values)
 
@@ -62,7 +68,7 @@ def _svg(chart: alt.LayerChart, width: int) -> Markup:
     # Points that cannot be seen are there for tooltips, which a picture does not have.
     spec["layer"] = [layer for layer in spec["layer"] if layer["mark"].get("opacity") != 0]
     load_font()  # labels are measured in it, where the machine has no other with Hangul
-    # Safe to embed: Vega escapes its text, and charts hold nothing that a customer wrote.
+    # Safe to embed: Vega escapes its text, and a report may run no script.
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 
 

@@ -9,7 +9,7 @@ showing, as a `Command`, through a hidden text control.
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
 import altair as alt
 import marimo as mo
@@ -17,6 +17,7 @@ import msgspec
 from markupsafe import Markup
 from starlette.types import ASGIApp
 
+from workbench.web.fields import flattened
 from workbench.web.head_start import HeadStart
 from workbench.web.screen import Command, Screen
 
@@ -86,7 +87,30 @@ def hidden(controls: mo.ui.array) -> mo.Html:
 
 def chart_html(chart: alt.LayerChart) -> Markup:
     fitted: Any = chart.properties(width="container")
-    return Markup(mo.as_html(fitted).text)
+    return markup(mo.as_html(fitted))
+
+
+def brushable(
+    name: str, chart: alt.LayerChart | None, screen: S, redraw: Callable[[S], None]
+) -> mo.Html:
+    """Its brush reaches the screen as the command `brush`. Assign the result to a name."""
+    if chart is None:
+        return mo.Html("")
+
+    def receive(_: object) -> None:
+        ranges = flattened(control.selections.get("brush", {}))
+        if screen.handle(_handed_on("visit"), Command(do="brush", id=name, fields=ranges)):
+            redraw(screen)
+
+    fitted: Any = chart.properties(width="container")
+    control: Any = mo.ui.altair_chart(
+        fitted, chart_selection=False, legend_selection=False, on_change=receive
+    )
+    return cast(mo.Html, control)
+
+
+def markup(element: mo.Html) -> Markup:
+    return Markup(element.text)
 
 
 def _handed_on(name: str) -> Any:

@@ -7,6 +7,7 @@ import polars as pl
 from markupsafe import Markup
 
 from workbench.case import Case
+from workbench.insight.progress import energy_steps
 from workbench.reports.charts import GoalCorridor, intake_chart, weight_chart
 from workbench.web.cells import chart_html
 from workbench.wording.phrases import Phrases
@@ -22,7 +23,14 @@ def progress_charts(say: Phrases, case: Case, weeks: int) -> Markup | None:
     days = case.days.filter(has_begun, pl.col("day") > case.today - timedelta(weeks=weeks))
     if days.is_empty():
         return None
-    weight = weight_chart(days, say, goal=_corridor(case), height=165, show_days=False)
+    weight = weight_chart(
+        days,
+        say,
+        goal=_corridor(case),
+        steps_kcal=energy_steps(case.customer),
+        height=165,
+        show_days=False,
+    )
     return chart_html(weight) + chart_html(intake_chart(days, say, height=58))
 
 

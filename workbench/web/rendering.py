@@ -31,6 +31,7 @@ _TEMPLATES: Final = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["lines"] = _with_line_breaks
+_TEMPLATES.filters["sentence"] = lambda finding, say: say.finding(finding)
 _TEMPLATES.globals.update(
     LANGUAGES=units.LANGUAGES,
     LOADS=units.LOADS,

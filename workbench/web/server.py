@@ -9,23 +9,35 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from workbench.notebooks import notebooks_folder
 from workbench.practice.settings import read_settings
 from workbench.web.cells import FRONTEND_FOLDER, FRONTEND_PATH, Notebooks
+from workbench.web.cohort.screen import CohortScreen
 from workbench.web.customers.screen import CustomersScreen
 from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.doors import Doors
+from workbench.web.downloads import download_routes
 from workbench.web.frontend import Frontend
 from workbench.web.guard import Guard
 from workbench.web.head_start import HeadStart
 from workbench.web.headers import SecurityHeaders
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.screen import ReviewScreen
-from workbench.web.screen import APPS
 from workbench.web.site import Site
+from workbench.web.trends.screen import TrendsScreen
+from workbench.web.what_if.screen import WhatIfScreen
 
-_SCREENS: Final = (ReviewScreen, CustomersScreen, DeliveriesScreen, PracticeScreen)
+_SCREENS: Final = (
+    ReviewScreen,
+    CustomersScreen,
+    DeliveriesScreen,
+    TrendsScreen,
+    CohortScreen,
+    WhatIfScreen,
+    PracticeScreen,
+)
 _HERE: Final = Path(__file__).parent
-_STYLESHEETS: Final = ("marimo", "base", "layout", "review")
+_STYLESHEETS: Final = ("marimo", "base", "layout", "review", "coach")
 _HEAD: Final = "".join(
     [
         *(f'<link rel="stylesheet" href="/static/{name}.css">' for name in _STYLESHEETS),
@@ -37,9 +49,10 @@ _HEAD: Final = "".join(
 
 
 def build_app(site: Site) -> ASGIApp:
-    notebooks = Notebooks((_notebooks() / f"{name}.py" for name in APPS), _HEAD)
+    notebooks = Notebooks((notebooks_folder() / f"{each.app}.py" for each in _SCREENS), _HEAD)
     routes = [
         *Doors().routes(),
+        *download_routes(),
         Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
         Route(FRONTEND_PATH + "/{name:path}", Frontend(FRONTEND_FOLDER).serve),
         Mount("/static", StaticFiles(directory=_HERE / "static")),
@@ -47,9 +60,3 @@ def build_app(site: Site) -> ASGIApp:
     ]
     app = HeadStart(Starlette(routes=routes, lifespan=notebooks.lifespan), _SCREENS)
     return SecurityHeaders(Guard(app, site, read_settings(site.home.path).language))
-
-
-def _notebooks() -> Path:
-    """Inside the package when it is installed, and beside it in a checkout."""
-    packaged = _HERE.parent / "_notebooks"
-    return packaged if packaged.is_dir() else _HERE.parent.parent / "notebooks"

@@ -98,6 +98,9 @@ addEventListener("input", ({ target }) => {
       item.hidden = !item.textContent.toLowerCase().includes(wanted);
     }
   }
+  if (target.dataset?.moves) target.form.elements[target.dataset.moves].value = target.value;
+  const slider = target.form?.querySelector(`[data-moves="${CSS.escape(target.name)}"]`);
+  if (slider) slider.value = target.value.replace(/\D/g, "");
   const form = target.closest?.("form[data-preview], form.at-once");
   if (!form) return;
   dropPreview();
@@ -113,6 +116,8 @@ addEventListener("input", ({ target }) => {
 addEventListener("keydown", (event) => {
   const presses = event.key === "Enter" && !event.target.matches("textarea");
   if (event.repeat && presses) event.preventDefault();
+  const runs = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+  if (runs) event.target.closest?.("form[data-look]")?.requestSubmit();
 }, true);
 
 /** Calls back when the page's `data-<name>` is no longer what it was. */

@@ -1,0 +1,65 @@
+"""Cohort: who is on track and who is not, what past changes achieved, and a box for SQL."""
+
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="full", app_title="coachbench")
+
+with app.setup:
+    import marimo as mo
+
+    from workbench.web import cells
+    from workbench.web.cohort.screen import CohortScreen
+
+
+@app.cell
+def open_page():
+    screen = cells.opened(CohortScreen)
+    get_screen, _set_screen = mo.state(screen)
+    get_charts_drawn, _set_charts_drawn = mo.state(screen.charts_drawn)
+
+    def redraw(changed):
+        _set_screen(changed)
+        if changed.charts_drawn is not get_charts_drawn():
+            _set_charts_drawn(changed.charts_drawn)
+
+    return get_charts_drawn, get_screen, redraw, screen
+
+
+@app.cell
+def listen(redraw, screen):
+    # This cell never reads the state, so its controls outlive every redraw.
+    commands = cells.channels(screen, redraw)
+    cells.hidden(commands)
+    return
+
+
+@app.cell
+def navigation_bar(get_screen):
+    mo.Html(get_screen().bar_html())
+    return
+
+
+@app.cell
+def charts(get_charts_drawn, redraw, screen):
+    # It runs only when the charts must start afresh, so that a brush outlives the table's redraw.
+    get_charts_drawn()
+    scatter = cells.brushable("scatter", screen.chart("scatter"), screen, redraw)
+    bars = cells.brushable("bars", screen.chart("bars"), screen, redraw)
+    return bars, scatter
+
+
+@app.cell
+def cohort(bars, get_screen, scatter):
+    mo.Html(get_screen().page_html(cells.markup(scatter), cells.markup(bars)))
+    return
+
+
+@app.cell
+def notice(get_screen):
+    mo.Html(get_screen().notice_html())
+    return
+
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,124 @@
+"""A coach's commands, which read and never write a ledger."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from workbench.cli.options import AsJson, AsOf, KnownAt, Port
+from workbench.cli.shell import shell_of
+
+app = typer.Typer()
+
+OnlyCustomer = Annotated[
+    str | None, typer.Option("--customer", metavar="KEY", help="Only this customer.")
+]
+
+
+@app.command()
+def sql(
+    ctx: typer.Context,
+    query: Annotated[str, typer.Argument(help='One SELECT. Try "SHOW TABLES" or "DESCRIBE days".')],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save it as .xlsx, .csv or .parquet.")
+    ] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    as_json: AsJson = False,
+) -> None:
+    """Query the views of days, snapshots, candidates, revisions, deliveries and more."""
+    from pipelines.cohort.user_sql import run_query
+    from workbench.cli.answers import read_everyone, save_table, show_table
+
+    shell = shell_of(ctx)
+    result = run_query(query, read_everyone(shell, as_of, known_at).views.all())
+    if out:
+        save_table(shell, result, "query", out)
+    if as_json or not out:
+        show_table(shell, result, as_json)
+
+
+@app.command()
+def report(
+    ctx: typer.Context,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help=".html for a report; .xlsx, .csv or .parquet.")
+    ],
+    customer: OnlyCustomer = None,
+    kind: Annotated[
+        Literal["progress", "plan"] | None,
+        typer.Option(help="Which of a customer's reports; by default, progress."),
+    ] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="VIEW", help="The view to export; .xlsx takes them all.")
+    ] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+) -> None:
+    """Write a customer's progress or plan, or else the practice's week; or export tables."""
+    from workbench.cli.answers import read_customer, read_everyone, save_report, save_views
+
+    is_page = out.suffix.lower() in (".html", ".htm")
+    if kind and not (customer and is_page):
+        raise typer.BadParameter("It needs --customer and an .html file.", param_hint="--kind")
+    if table and is_page:
+        raise typer.BadParameter("It needs an .xlsx, .csv or .parquet file.", param_hint="--table")
+    shell = shell_of(ctx)
+    if customer is None:
+        reading = read_everyone(shell, as_of, known_at)
+    else:
+        reading = read_customer(shell, customer, as_of, known_at)
+    if is_page:
+        save_report(shell, reading, (kind or "progress") if customer else None, out)
+    else:
+        save_views(shell, reading.views, table, "days" if customer else "cohort", out)
+
+
+@app.command()
+def project(
+    ctx: typer.Context,
+    key: Annotated[str, typer.Argument(metavar="KEY", help="The customer's key.")],
+    energy: Annotated[
+        int | None, typer.Option(metavar="N", help="Another daily target to compare, in kcal.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show where a customer's weight is heading, and when it reaches their goal."""
+    from workbench.cli.answers import read_customer, show_projection
+
+    shell = shell_of(ctx)
+    show_projection(shell, read_customer(shell, key).views, energy, as_json)
+
+
+@app.command("what-if")
+def what_if(
+    ctx: typer.Context,
+    policy: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A policy, as for `policy approve`.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Show which of today's decisions another policy would change."""
+    from workbench.cli.answers import read_everyone, show_differences
+    from workbench.insight.what_if import try_policy
+    from workbench.practice.policy import read_policy
+
+    shell = shell_of(ctx)
+    supposed, views = read_policy(policy), read_everyone(shell).views
+    show_differences(shell, try_policy(views, supposed), len(views.batch), as_json)
+
+
+@app.command()
+def notebook(
+    ctx: typer.Context,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="[FILE]", help="If it does not exist, it starts as the starter."),
+    ] = Path("coachbench_notebook.py"),
+    port: Port = 0,
+    browser: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
+) -> None:
+    """Open a notebook of your own in `marimo edit`, on this home's data."""
+    from workbench.cli.notebook import edit_notebook
+
+    raise typer.Exit(edit_notebook(shell_of(ctx), file, port, browser=browser))

@@ -1,0 +1,105 @@
+"""One customer's way so far, and where it leads."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import pairwise
+
+import polars as pl
+
+from pipelines.cohort.rows import ChangeRow, MeasureRow
+from pipelines.cohort.views import Views
+from pipelines.frames import records_of
+from pipelines.history.authority import Program
+from pipelines.history.customer import Customer
+from pipelines.records.candidate import Candidate
+from pipelines.records.findings import Refusal
+from pipelines.records.targets import Macros
+from pipelines.records.units import ONE_DAY
+from pipelines.trends import projection
+from pipelines.trends.daily import only_recorded_span
+from pipelines.trends.estimate import LONG_GAP_DAYS
+from pipelines.trends.projection import Arrival, Outlook, Projected
+
+
+@dataclass(frozen=True)
+class Forecast:
+    outlook: Outlook
+    path: pl.DataFrame  # of `Projected`
+    arrival: Arrival | None  # None without a goal weight
+
+    def after(self, weeks: int) -> Projected:
+        return Projected(**self.path.row(7 * weeks, named=True))
+
+
+@dataclass(frozen=True)
+class Progress:
+    views: Views  # of a batch of one
+
+    @property
+    def customer(self) -> Customer:
+        return self.views.batch[0]
+
+    @property
+    def as_of(self) -> date:
+        return self.views.as_of
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.views.decided[0]
+
+    @property
+    def program(self) -> Program:
+        return self.customer.authority.program_for(self.as_of)
+
+    @property
+    def active(self) -> Macros | None:
+        return self.customer.timeline.average_on(self.customer.plan_day(self.as_of))
+
+    @cached_property
+    def measures(self) -> MeasureRow:
+        return records_of(MeasureRow, self.views.cohort)[0]
+
+    @cached_property
+    def changes(self) -> list[ChangeRow]:
+        return records_of(ChangeRow, self.views.changes)
+
+    @cached_property
+    def days(self) -> pl.DataFrame:
+        """Trend days from the first record up to the day, but not on into a long silence."""
+        recorded = only_recorded_span(self.views.trend_days)
+        if recorded.is_empty() or self.as_of - recorded["day"][-1] > timedelta(LONG_GAP_DAYS):
+            return recorded
+        return self.views.trend_days.filter(pl.col("day") >= recorded["day"][0])
+
+    @cached_property
+    def outlook(self) -> Outlook | None:
+        target_kcal = self.active.energy_kcal if self.active else None
+        return projection.outlook_of(self.views.trend_days, target_kcal)
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return self.forecast_from(self.outlook) if self.outlook else None
+
+    def require_forecast(self) -> Forecast:
+        if self.forecast is None:
+            raise Refusal("no_projection", key=self.customer.key)
+        return self.forecast
+
+    def forecast_from(self, outlook: Outlook) -> Forecast:
+        path, goal = projection.project(outlook), self.program.goal
+        if goal is None or goal.weight_g is None:
+            return Forecast(outlook, path, None)
+        # A band that asks for no change gets there from whichever side they are on.
+        way = goal.low_bp + goal.high_bp or goal.weight_g - outlook.trend_weight_g
+        return Forecast(outlook, path, projection.arrival(path, goal.weight_g, is_loss=way < 0))
+
+
+def energy_steps(customer: Customer) -> dict[date, int]:
+    """By how much the average target moved, on each day that it did, for whatever reason."""
+    return {
+        after.first_day: step
+        for before, after in pairwise(customer.timeline.spans())
+        if before.last_day + ONE_DAY == after.first_day
+        if (step := after.average.energy_kcal - before.average.energy_kcal)
+    }

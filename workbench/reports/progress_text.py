@@ -1,0 +1,102 @@
+"""A customer's progress in words and cells, so that the screen and the report say the same."""
+
+from datetime import date, timedelta
+from typing import Final
+
+from msgspec.structs import asdict
+
+from pipelines.candidates.gates import ADHERENCE_BP
+from pipelines.records.units import BP_PER_WHOLE
+from pipelines.trends.projection import Arrival, habit_kcal
+from workbench.insight.progress import Forecast, Progress
+from workbench.reports import analysis_text
+from workbench.reports.analysis import Analysis, analyses_of
+from workbench.reports.analysis_text import Figure
+from workbench.wording.phrases import Phrases
+
+WEEKS_QUOTED: Final = 4
+_NEEDS_ITS_YEAR: Final = timedelta(days=270)
+_HABIT_DIFFERS_BP: Final = ADHERENCE_BP // 3
+
+
+def analysis_of(progress: Progress) -> Analysis | None:
+    """None for a customer with no records."""
+    return None if progress.days.is_empty() else analyses_of(progress.days)[0]
+
+
+def figures_of(progress: Progress, analysis: Analysis, say: Phrases) -> list[Figure]:
+    """Those that are known, of: trend, rate, intake against target, and expenditure."""
+    summary, measures = analysis.summary, progress.measures
+    facts, figures = asdict(measures) | asdict(summary), []
+    is_current = summary.estimated_on == progress.as_of
+    if summary.trend_weight_g:
+        has_change = is_current and measures.change_g is not None
+        note = "progress.since_start" if has_change else "analysis.trend_note"
+        value = say("analysis.trend_value", **facts)
+        note = say(note, change_g=measures.change_g, estimated_on=summary.estimated_on)
+        figures.append(Figure(say("analysis.trend_label"), value, note))
+    if summary.rate_bp is not None:
+        has_goal = is_current and measures.goal_low_bp is not None
+        note = say("progress.goal_band" if has_goal else "analysis.trend_note", **facts)
+        figures.append(
+            Figure(say("analysis.rate_label"), say("analysis.rate_value", **facts), note)
+        )
+    if (snapshot := progress.candidate.snapshot) and snapshot.intake_ratio_bp is not None:
+        week = asdict(snapshot)
+        value, note = say("fact.adherence_value", **week), say("progress.intake_note", **week)
+        figures.append(Figure(say("fact.adherence"), value, note))
+    if summary.expenditure_kcal is not None:
+        parts = (
+            say(f"analysis.expenditure_{each}", **facts) for each in ("label", "value", "note")
+        )
+        figures.append(Figure(*parts))
+    return figures
+
+
+def cautions_on(progress: Progress, analysis: Analysis, say: Phrases) -> list[str]:
+    cautions = analysis_text.cautions_on(analysis, say)
+    if analysis.summary.last_day < progress.as_of:
+        cautions.append(say("progress.silent_since", day=analysis.summary.last_day))
+    if progress.customer.diary.conflicts:
+        cautions.append(say("why.correction_conflict"))
+    return cautions
+
+
+def forecast_figures(progress: Progress, forecast: Forecast, say: Phrases) -> list[Figure]:
+    ahead = asdict(forecast.after(WEEKS_QUOTED))
+    label = say("progress.ahead_label", count=WEEKS_QUOTED)
+    figures = [
+        Figure(label, say("progress.ahead_value", **ahead), say("progress.ahead_note", **ahead))
+    ]
+    goal = progress.program.goal
+    if forecast.arrival and goal:
+        label = say("progress.arrival_label", weight_g=goal.weight_g)
+        figures.append(Figure(label, *_arrival(forecast.arrival, progress.as_of, say)))
+    return figures
+
+
+def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> list[str]:
+    """What it assumes and, if they eat otherwise than their target, where that leads instead."""
+    outlook = forecast.outlook
+    remarks = [say(f"progress.assumes_{outlook.basis}", energy_kcal=outlook.energy_kcal)]
+    habit, target = habit_kcal(progress.views.trend_days), outlook.energy_kcal
+    if outlook.basis != "target" or not (habit and target):
+        return remarks
+    if BP_PER_WHOLE * abs(habit - target) > _HABIT_DIFFERS_BP * target:
+        ahead = progress.forecast_from(outlook.eating(habit)).after(WEEKS_QUOTED)
+        remarks.append(say("progress.on_habit", habit=habit, count=WEEKS_QUOTED, **asdict(ahead)))
+    return remarks
+
+
+def _arrival(arrival: Arrival, today: date, say: Phrases) -> tuple[str, str]:
+    def written(day: date | None) -> str:
+        return say.format(day, "date" if day and day - today > _NEEDS_ITS_YEAR else "day")
+
+    days = {name: written(day) for name, day in asdict(arrival).items()}
+    if arrival.likely == today:
+        case = "reached"
+    elif arrival.likely:
+        case = "between" if arrival.latest else "from"
+    else:
+        case = "doubtful" if arrival.earliest else "never"
+    return say(f"arrival.{case}", **days), say(f"arrival.{case}_note", **days)

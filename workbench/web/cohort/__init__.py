@@ -1,0 +1,1 @@
+"""Cohort: everyone at once, and a box for SQL."""

@@ -1,0 +1,1 @@
+"""Trends: one customer's progress."""

@@ -1,0 +1,1 @@
+"""What-if: another target or policy, with nothing written."""
