@@ -2,27 +2,43 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from importlib.resources import files
 from typing import Final
 
-from workbench.checkin import danger_words as words
+import msgspec
+
+from pipelines.records.event import Value
 
 _GAP: Final = ".{0,10}?"
+_NEARBY: Final = 40  # characters, within which a denial stands
 _CLAUSE_END: Final = re.compile(r"[\n!?;]|\.(?!\d)|\bbut\b")
 # "흉통이나 호흡곤란, 실신은 없어요" and "no chest pain or fainting" deny every sign in the list.
 _AND_SO_ON: Final = re.compile(r"(?:이나|나|도|이랑|랑|과|와|거나)? ?(?:[,/·]|및|\bn?or\b)? ?")
+_OR: Final = re.compile(r"\bn?or\b")
 
 
-def _compiled(patterns: Iterable[str]) -> re.Pattern[str]:
-    either = "|".join(f"(?:{pattern})" for pattern in patterns)
-    return re.compile(re.sub(r" \??", " ?", either).replace("…", _GAP))
+class _WordList(Value):
+    harmless: list[str]
+    denied_after: list[str]
+    denied_before: list[str]
+    denied_within: list[str]
+    parts: dict[str, str]
+    signs: dict[str, list[str]]
+
+    def compiled(self, patterns: list[str]) -> re.Pattern[str]:
+        either = "|".join(f"(?:{pattern})" for pattern in patterns)
+        whole = re.sub(r"<([a-z_]+)>", lambda part: f"(?:{self.parts[part[1]]})", either)
+        return re.compile(re.sub(r" \??", " ?", whole).replace("…", _GAP))
 
 
-_SIGNS: Final = {sign: _compiled(patterns) for sign, patterns in words.SIGNS.items()}
-_HARMLESS: Final = _compiled(words.HARMLESS)
-_DENIED_AFTER: Final = _compiled([words.DENIED_AFTER])
-_DENIED_WITHIN: Final = _compiled([words.DENIED_WITHIN, words.DENIED_IN_ENGLISH])
-_DENIED_BEFORE: Final = _compiled([words.DENIED_BEFORE])
+_WORDS: Final = msgspec.toml.decode(
+    (files(__package__) / "danger_words.toml").read_bytes(), type=_WordList
+)
+_SIGNS: Final = {sign: _WORDS.compiled(patterns) for sign, patterns in _WORDS.signs.items()}
+_HARMLESS: Final = _WORDS.compiled(_WORDS.harmless)
+_DENIED_AFTER: Final = _WORDS.compiled(_WORDS.denied_after)
+_DENIED_BEFORE: Final = _WORDS.compiled(_WORDS.denied_before)
+_DENIED_WITHIN: Final = _WORDS.compiled(_WORDS.denied_within)
 
 
 def danger_signs(text: str) -> tuple[str, ...]:
@@ -35,13 +51,15 @@ def danger_signs(text: str) -> tuple[str, ...]:
 def _signs_in(clause: str) -> list[str]:
     hits = [(hit, sign) for sign, pattern in _SIGNS.items() for hit in pattern.finditer(clause)]
     hits.sort(key=lambda each: each[0].span())
-    spans = [hit for hit, _ in hits]
-    denied = [_is_denied(hit) for hit in spans]
-    for place in range(1, len(spans)):  # an English denial runs forward through a list
-        if _is_listed(spans[place - 1], spans[place]) and spans[place][0].isascii():
+    denied = [_is_denied(hit) for hit, _ in hits]
+    listed = [
+        place for place in range(1, len(hits)) if _is_listed(hits[place - 1][0], hits[place][0])
+    ]
+    for place in listed:  # an English denial runs forward, if the list has an "or" to come
+        if _OR.search(clause, hits[place - 1][0].end()):
             denied[place] |= denied[place - 1]
-    for place in range(len(spans) - 1, 0, -1):  # and a Korean one backward
-        if _is_listed(spans[place - 1], spans[place]) and not spans[place][0].isascii():
+    for place in reversed(listed):  # and a Korean one runs backward
+        if not hits[place][0][0].isascii():
             denied[place - 1] |= denied[place]
     return [sign for (_, sign), is_denied in zip(hits, denied, strict=True) if not is_denied]
 
@@ -49,9 +67,9 @@ def _signs_in(clause: str) -> list[str]:
 def _is_denied(hit: re.Match[str]) -> bool:
     before, after = hit.string[: hit.start()], hit.string[hit.end() :]
     return bool(
-        _DENIED_AFTER.match(after[:40])
+        _DENIED_AFTER.match(after[:_NEARBY])
         or _DENIED_WITHIN.search(hit[0])
-        or _DENIED_BEFORE.search(before[-40:])
+        or _DENIED_BEFORE.search(before[-_NEARBY:])
     )
 
 
