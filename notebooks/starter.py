@@ -122,7 +122,7 @@ def intake_by_weekday(days):
     by_weekday = mo.sql(
         """
         SELECT isodow(day) AS number, dayname(day) AS weekday, count(*) AS days_logged,
-               round(avg(energy_kcal - target_kcal)) AS kcal_over_target
+               avg(energy_kcal - target_kcal)::INT AS kcal_over_target
         FROM days
         WHERE energy_kcal IS NOT NULL AND target_kcal IS NOT NULL
           AND NOT partial AND NOT intake_outlier

@@ -7,6 +7,7 @@ WITH history AS (
         count(*) FILTER (is_recorded AND day BETWEEN $as_of - 14 AND $as_of - 8)
             AS earlier_coverage_days,
         bool_or(away OR ill) FILTER (day >= $as_of - 7) AS is_excused,
+        bool_or(is_in_gap) FILTER (day = $as_of) AS is_a_guess,
         bool_or(is_in_gap) FILTER (day >= $as_of - $pace_days) AS has_a_gap,
         any_value(trend_weight_g) FILTER (day = $as_of - $pace_days) AS earlier_trend_g,
         arg_min(trend_weight_g, day) FILTER (day >= starts_on AND NOT is_in_gap) AS first_trend_g
@@ -53,8 +54,8 @@ SELECT
     END AS standing,
     decision,
     reasons[1] AS reason,
-    trend_weight_g,
-    trend_weight_g - first_trend_g AS change_g,
+    CASE WHEN NOT is_a_guess THEN trend_weight_g END AS trend_weight_g,
+    CASE WHEN NOT is_a_guess THEN trend_weight_g - first_trend_g END AS change_g,
     rate_bp,
     pace_bp,
     goal_low_bp,

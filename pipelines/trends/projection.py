@@ -23,12 +23,13 @@ MIN_DAYS_KNOWN: Final = 7  # of weigh-ins for any outlook, and of food logs for 
 
 _SDS_FOR_80_PCT: Final = 1.2816
 _DAILY_SCATTER_KCAL: Final = 400
-_LASTING_SLIP_KCAL: Final = 60  # between what somebody means to eat and what they go on to eat
 _PACE_SD_KCAL: Final = 200
 _TISSUE_SD_SHARE: Final = 0.1  # a kilogram is not 7,700 kcal in everyone
 
 # What is assumed: the target is eaten, recent intake goes on, or the recent pace does.
 Basis = Literal["target", "habit", "pace"]
+# How far intake comes to differ from that, lastingly. With no target, nothing holds it in place.
+_SLIP_KCAL: Final[dict[Basis, int]] = {"target": 60, "habit": 200, "pace": 60}
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ def _projected(outlook: Outlook, days: int) -> Projected:
     weight_g = outlook.trend_weight_g + change_g
     balance_sd_kcal = math.hypot(
         outlook.balance_sd_kcal,
-        _LASTING_SLIP_KCAL,
+        _SLIP_KCAL[outlook.basis],
         _TISSUE_SD_SHARE * outlook.balance_kcal,
         kalman.EXPENDITURE_DRIFT_KCAL * math.sqrt(days / 3),  # a random walk, averaged over them
         _DAILY_SCATTER_KCAL / math.sqrt(days or 1),

@@ -37,7 +37,7 @@ def compare(home):
     print(f"plain read {plain:.1f} s; candidates {ours:.1f} s; ratio {ours / plain:.2f} (goal 1)")
 
 
-def main():
+def with_a_large_home(compare):
     if sys.argv[1:]:
         compare(Path(sys.argv[1]))
         return
@@ -48,4 +48,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with_a_large_home(compare)

@@ -80,7 +80,7 @@ def coverage_bars(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
         "field": "coverage",
         "type": "quantitative",
         "scale": {"domain": [-0.5, 7.5], "nice": False},
-        "axis": _below(say("chart.coverage")) | {"values": list(range(8)), "format": "d"},
+        "axis": _below(say("chart.coverage")) | {"values": list(range(8)), "tickCount": 8},
     }
     y_axis = titled_axis(title) | {"tickMinStep": 1, "format": ",d"}
     bars = {
@@ -110,7 +110,7 @@ def _points(cohort: pl.DataFrame, say: Phrases) -> pl.DataFrame:
 
 def _linear(field: str, points: pl.DataFrame, around: tuple[float, float]) -> Spec:
     extent = extent_of([points[field], pl.Series(around)], at_least=0)
-    extent = extent.widened(extent.size / 20)
+    extent = extent.widened(extent.size / 12)
     scale = {"domain": [extent.low, extent.high], "nice": False, "zero": False}
     return {"field": field, "type": "quantitative", "scale": scale}
 

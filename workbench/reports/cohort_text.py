@@ -1,6 +1,7 @@
 """The cohort and its past changes in words and cells, for the screen and the practice's report."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Final
 
 import polars as pl
@@ -10,6 +11,7 @@ from pipelines.cohort.rows import OUTCOMES, STANDINGS, ChangeRow, MeasureRow, St
 from pipelines.cohort.views import Views
 from pipelines.frames import divide, records_of
 from workbench.reports.analysis_text import Figure, Table
+from workbench.reports.progress_text import day_text
 from workbench.wording.explaining import Explained, day_number_text
 from workbench.wording.phrases import Phrases
 
@@ -21,7 +23,7 @@ FIGURES: Final = {
     "goal": "",
     "intake_ratio_bp": "pct0",
     "coverage_days": "n",
-    "last_recorded_on": "day",
+    "last_recorded_on": "",
 }
 _CHANGE_COLUMNS: Final = ("changed_on", "energy", "eaten", "unchanged", "predicted", "observed")
 
@@ -49,7 +51,7 @@ def lines_of(views: Views, measures: pl.DataFrame, say: Phrases) -> list[Line]:
                 standing=row.standing,
                 program_day=day_number_text(say, row.program_day),
                 why=Explained.of_candidate(say, views.decided[place]).brief,
-                cells=[_cell(row, name, say) for name in FIGURES],
+                cells=[_cell(row, name, say, views.as_of) for name in FIGURES],
             )
         )
     return lines
@@ -95,7 +97,9 @@ def outcome_sentence(change: ChangeRow, say: Phrases) -> str:
     return say(f"outcome_told.{change.outcome or 'pending'}", **asdict(change))
 
 
-def _cell(row: MeasureRow, name: str, say: Phrases) -> str:
+def _cell(row: MeasureRow, name: str, say: Phrases, today: date) -> str:
+    if name == "last_recorded_on":
+        return day_text(say, row.last_recorded_on, today)
     if name != "goal":
         return say.format(getattr(row, name), FIGURES[name])
     return say.format(None) if row.goal_low_bp is None else say("cohort.band", **asdict(row))

@@ -46,10 +46,9 @@ def figures_of(progress: Progress, analysis: Analysis, say: Phrases) -> list[Fig
         value, note = say("fact.adherence_value", **week), say("progress.intake_note", **week)
         figures.append(Figure(say("fact.adherence"), value, note))
     if summary.expenditure_kcal is not None:
-        parts = (
-            say(f"analysis.expenditure_{each}", **facts) for each in ("label", "value", "note")
-        )
-        figures.append(Figure(*parts))
+        value = say("analysis.expenditure_value", **facts)
+        note = say("analysis.expenditure_note" if is_current else "analysis.trend_note", **facts)
+        figures.append(Figure(say("analysis.expenditure_label"), value, note))
     return figures
 
 
@@ -88,11 +87,13 @@ def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> li
     return remarks
 
 
-def _arrival(arrival: Arrival, today: date, say: Phrases) -> tuple[str, str]:
-    def written(day: date | None) -> str:
-        return say.format(day, "date" if day and day - today > _NEEDS_ITS_YEAR else "day")
+def day_text(say: Phrases, day: date | None, today: date) -> str:
+    """With its year only where it is far enough off to need one."""
+    return say.format(day, "date" if day and abs(day - today) > _NEEDS_ITS_YEAR else "day")
 
-    days = {name: written(day) for name, day in asdict(arrival).items()}
+
+def _arrival(arrival: Arrival, today: date, say: Phrases) -> tuple[str, str]:
+    days = {name: day_text(say, day, today) for name, day in asdict(arrival).items()}
     if arrival.likely == today:
         case = "reached"
     elif arrival.likely:

@@ -18,20 +18,20 @@ WHERE standing = 'drifting'
 ORDER BY abs(off_goal_bp) DESC""",
     "weekends": """\
 SELECT name,
-       round(avg(energy_kcal - days.target_kcal) FILTER (isodow(day) <= 5)) AS weekday_kcal_over,
-       round(avg(energy_kcal - days.target_kcal) FILTER (isodow(day) >= 6)) AS weekend_kcal_over
+       avg(energy_kcal - days.target_kcal) FILTER (isodow(day) <= 5)::INT AS weekday_kcal_over,
+       avg(energy_kcal - days.target_kcal) FILTER (isodow(day) >= 6)::INT AS weekend_kcal_over
 FROM days JOIN customers USING (customer)
 WHERE NOT partial AND NOT intake_outlier
 GROUP BY customer, name
 ORDER BY weekend_kcal_over - weekday_kcal_over DESC""",
     "sleep": """\
 SELECT sleep_min < 360 AS under_six_hours, count(*) AS days,
-       round(avg(100 * energy_kcal / target_kcal)) AS pct_of_target
+       avg(100 * energy_kcal / target_kcal)::INT AS pct_of_target
 FROM days JOIN wellbeing USING (customer, day)
 WHERE sleep_min IS NOT NULL AND NOT partial AND NOT intake_outlier
 GROUP BY ALL""",
     "changes": """\
-SELECT outcome, count(*) AS changes, round(avg(after_kcal - before_kcal)) AS mean_step_kcal
+SELECT outcome, count(*) AS changes, avg(after_kcal - before_kcal)::INT AS mean_step_kcal
 FROM changes
 GROUP BY outcome
 ORDER BY changes DESC""",
