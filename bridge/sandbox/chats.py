@@ -50,6 +50,8 @@ class Chat(Struct, frozen=True):
             raise ValueError("id must be positive for a private chat and negative for a group")
         if not self.title.strip():
             raise ValueError("title must not be empty")
+        if any(member <= 0 for member in self.members):
+            raise ValueError("a member's id must be positive")
 
     def _check_topics(self) -> None:
         topics = self.topics + self.closed_topics

@@ -1,1 +1,1 @@
-"""The chat page: what the bot sent, as its readers would see it."""
+"""The chat page, on which anyone can be a customer, an operator or a trainer."""

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from bridge.sandbox.faults import Fault
 from bridge.sandbox.page.view import look_at
 from bridge.sandbox.page.wording import KOREAN, WORDING
+from bridge.sandbox.rules import BOT_USERNAME
 from bridge.sandbox.state import Sandbox
 
 _HERE = Path(__file__).parent
@@ -19,7 +20,7 @@ _KST = timezone(timedelta(hours=9))
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
@@ -37,12 +38,12 @@ class Page:
         query = request.query_params
         if query.get("seen") == self._sandbox.version:
             return Response(status_code=204, headers=_HEADERS)
-        asked = query.get("chat")
         html = _TEMPLATES.get_template("page.html").render(
-            view=look_at(self._sandbox, asked),
+            view=look_at(self._sandbox, query),
             words=WORDING.get(query.get("lang", ""), KOREAN),
-            asked=asked,
-            root=str(request.base_url),
+            place={name: query[name] for name in ("chat", "topic", "as") if query.get(name)},
+            name_of=lambda user_id: self._sandbox.person(user_id).name,
+            bot_link=f"https://t.me/{BOT_USERNAME}",
             faults=list(Fault),
         )
         return HTMLResponse(html, headers=_HEADERS)

@@ -18,9 +18,29 @@ class Words(Struct, frozen=True):
     blocked: str
     topic: str
     no_messages: str
-    how_to_send: str
-    try_it: str
-    sample_text: str
+    how_to_start: str
+    general: str
+    parts: dict[str, str]
+    playing: str
+    bot: str
+    anonymous: str
+    edited: str
+    photo: str
+    invited: str
+    open_invite: str
+    newcomer: str
+    name: str
+    invite_link: str
+    join: str
+    type_here: str
+    send: str
+    attach: str
+    menu: str
+    reply: str
+    replying_to: str
+    cancel_reply: str
+    reply_hint: str
+    no_answer: str
     unknown_chat: str
     show_latest: str
     fail_next: str
@@ -45,9 +65,29 @@ KOREAN = Words(
     blocked="봇 차단됨",
     topic="토픽",
     no_messages="아직 메시지가 없습니다",
-    how_to_send="검토 화면에서 계획을 승인하고 전송하면, 고객이 받을 메시지가 여기에 나타납니다.",
-    try_it="터미널에서 직접 보내 볼 수도 있습니다.",
-    sample_text="안녕하세요",
+    how_to_start="초대 링크를 아래에 붙여 넣거나 메시지를 보내 보세요. 봇은 모르는 사람에게는 답하지 않습니다.",
+    general="일반",
+    parts={"customer": "고객", "operator": "운영자", "trainer": "트레이너", "other": "그 밖의 대화"},
+    playing="내 역할",
+    bot="봇",
+    anonymous="익명 관리자",
+    edited="수정됨",
+    photo="사진",
+    invited="코치에게서 초대 링크를 받았습니다",
+    open_invite="초대 링크 열기",
+    newcomer="새 사람으로 참여",
+    name="이름",
+    invite_link="초대 링크",
+    join="참여",
+    type_here="메시지",
+    send="보내기",
+    attach="사진 보내기",
+    menu="메뉴",
+    reply="답장",
+    replying_to="답장할 메시지",
+    cancel_reply="답장 취소",
+    reply_hint="그룹에서는 명령(/queue)과 봇 메시지에 단 답장만 봇에게 전달됩니다.",
+    no_answer="봇이 응답하지 않았습니다. 브리지가 실행 중인지 확인하세요.",
     unknown_chat="이 번호의 대화가 없습니다",
     show_latest="최근 대화 보기",
     fail_next="다음 전송 실패시키기",
@@ -88,9 +128,29 @@ ENGLISH = Words(
     blocked="Bot blocked",
     topic="Topic",
     no_messages="No messages yet",
-    how_to_send="Approve a plan in Review and send it. What the customer would read appears here.",
-    try_it="Or send one from a terminal:",
-    sample_text="Hello",
+    how_to_start="Paste an invite link below, or just write. The bot does not answer strangers.",
+    general="General",
+    parts={"customer": "Customer", "operator": "Operator", "trainer": "Trainer", "other": "Other"},
+    playing="You are",
+    bot="Bot",
+    anonymous="Anonymous admin",
+    edited="edited",
+    photo="Photo",
+    invited="Your coach has sent you an invite link",
+    open_invite="Open the invite link",
+    newcomer="Join as someone new",
+    name="Name",
+    invite_link="Invite link",
+    join="Join",
+    type_here="Message",
+    send="Send",
+    attach="Send a photo",
+    menu="Menu",
+    reply="Reply",
+    replying_to="Replying to",
+    cancel_reply="Cancel the reply",
+    reply_hint="In a group, the bot hears only commands (/queue) and replies to its messages.",
+    no_answer="The bot did not answer. Is the bridge running?",
     unknown_chat="No chat has this id",
     show_latest="Show the latest chat",
     fail_next="Make the next send fail",
