@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli import (
+    agenda,
     analyze,
     customers,
     deliveries,
@@ -46,7 +47,17 @@ def coachbench(
 app.command()(launch.demo)
 app.command()(launch.serve)
 app.command()(analyze.analyze)
-for commands in (practice, staff, review_topic, customers, imports, diary, review, deliveries):
+for commands in (
+    practice,
+    staff,
+    review_topic,
+    agenda,
+    customers,
+    imports,
+    diary,
+    review,
+    deliveries,
+):
     app.add_typer(commands.app)
 
 

@@ -11,6 +11,7 @@ import uvicorn
 
 from pipelines.history.practice import read_practice
 from pipelines.records.findings import Refusal
+from workbench.agenda.noon import standing_in_for_the_bridge
 from workbench.cli.shell import Shell
 from workbench.practice.staff import has_operator
 from workbench.web.server import build_app
@@ -36,7 +37,11 @@ def serve_site(shell: Shell, site: Site, host: str, port: int) -> None:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, server_header=False
     )
-    with _listening(host, port) as listener, site.bridge.kept_running():
+    with (
+        _listening(host, port) as listener,
+        site.bridge.kept_running(),
+        standing_in_for_the_bridge(site.home),
+    ):
         _announce(shell, site, listener)
         uvicorn.Server(config).run(sockets=[listener])
 

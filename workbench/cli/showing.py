@@ -8,6 +8,7 @@ from pipelines.history.customer import Damaged
 from pipelines.history.practice import Practice
 from pipelines.history.revisions import Tracked
 from pipelines.records.findings import Refusal
+from workbench.agenda import outages
 from workbench.case import read_case
 from workbench.cli.documents import candidate_document, revision_document, unrecorded_document
 from workbench.cli.shell import Shell
@@ -58,6 +59,8 @@ def show_queue(shell: Shell, items: list[Item], as_json: bool) -> None:
         revisions = [item.tracked for item in items if item.tracked and item.tracked.is_open]
         shell.json([revision_document(shell.home, each) for each in revisions])
         return
+    if outage := outages.undismissed(shell.home):
+        shell.warn(outage.text(shell.say))
     if not items:
         shell.tell("cli.queue_empty")
         return

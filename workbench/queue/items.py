@@ -1,7 +1,7 @@
-"""The queue, derived from the ledgers each time: nothing can be on it that they do not show."""
+"""The queue, derived each time from what is stored: nothing is ever put on it by hand."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Literal, get_args
 
 from pipelines.candidates.gates import is_about_safety
@@ -9,6 +9,7 @@ from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
+from workbench.agenda.notices import Notice, notices_of
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
 from workbench.review.deciding import has_unseen_correction
@@ -30,6 +31,8 @@ Group = Literal[
     "maintain",
     "observe",
     "report",
+    "renewal",
+    "silent",
     "sending",
 ]
 GROUPS: Final[tuple[Group, ...]] = get_args(Group)
@@ -44,6 +47,7 @@ class Item:
     tracked: Tracked | None  # None where there is no revision to act on
     status: Status | None = None
     is_stale: bool = False  # as far as shows without folding the days, which only a card does
+    notice: Notice | None = None
 
     @property
     def key(self) -> str:
@@ -51,6 +55,8 @@ class Item:
 
     @property
     def id(self) -> str:
+        if self.notice:
+            return f"{self.ledgers.id}-{self.notice.name}"
         return self.tracked.id if self.tracked else self.ledgers.id
 
 
@@ -61,7 +67,7 @@ def read_queue(home: Home, everyone: list[Ledgers] | None = None) -> list[Item]:
         if isinstance(customer, Damaged):
             items.append(Item("review", customer.ledgers, customer.key, None, None))
         else:
-            items.extend(_items_of(home, Case(customer, practice, now)))
+            items.extend(items_of(home, Case(customer, practice, now)))
     return by_urgency(items)
 
 
@@ -71,6 +77,8 @@ def by_urgency(items: list[Item]) -> list[Item]:
 
 def summary(say: Phrases, item: Item) -> str:
     """What the item is about, in a few words."""
+    if item.notice:
+        return item.notice.text(say, "brief")
     if item.tracked is None:
         return say(f"bare_item.{item.group}")
     told = Explained.of_revision(say, item.tracked.content)
@@ -84,7 +92,7 @@ def summary(say: Phrases, item: Item) -> str:
     return told.brief
 
 
-def _items_of(home: Home, case: Case) -> Iterator[Item]:
+def items_of(home: Home, case: Case) -> Iterator[Item]:
     customer = case.customer
     program_day = customer.authority.program_for(case.today).day_number(case.today)
     statuses = {each.id: status_of(home, each.delivery) for each in customer.revisions}
@@ -108,6 +116,8 @@ def _items_of(home: Home, case: Case) -> Iterator[Item]:
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
+    for notice in notices_of(home, case):
+        yield replace(item("silent" if notice.kind == "silent" else "renewal", None), notice=notice)
 
 
 def _group(case: Case, tracked: Tracked, status: Status | None) -> Group | None:

@@ -72,6 +72,11 @@ def blocks(case: Case, tracked: Tracked) -> Iterator[Finding]:
         yield finding("gate", cause=f"stale_{cause}")
 
 
+def is_stale_by(found: list[Finding]) -> bool:
+    """Whether staleness is among these blocks."""
+    return any(str(each.params["cause"]).startswith("stale_") for each in found)
+
+
 def telegram_blocks(case: Case) -> Iterator[Finding]:
     authority = case.customer.authority
     if "telegram" not in authority.consents:

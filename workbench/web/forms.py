@@ -11,6 +11,7 @@ from msgspec import structs
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Finding, Refusal
 from workbench.web.fields import plain_name
+from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
 
 # Findings that name a rule and not a field, with the field that would mend each.
@@ -118,17 +119,6 @@ class Form:
         path = place or found.params.get("field")
         label = self.label(_dotted(path)) if isinstance(path, str) else None
         return on_screen(self.say, structs.replace(found, params=found.params | {"label": label}))
-
-
-def on_screen(say: Phrases, found: Finding) -> str:
-    """A finding's sentence, in the form for screens if its remedy is a command or a file's."""
-    name = f"on_screen.{found.code}"
-    params = {"label": found.params.get("field"), **found.params}
-    return say(name, **params) if say.has(name) else say.finding(found)
-
-
-def refusal_on_screen(say: Phrases, refusal: Refusal) -> str:
-    return "\n".join(on_screen(say, each) for each in (refusal.finding, *refusal.details))
 
 
 def _place_of(name: str) -> str:

@@ -14,9 +14,10 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.inputs import typed
 from workbench.web.fields import nested
-from workbench.web.forms import Attempt, Form, refusal_on_screen
+from workbench.web.forms import Attempt, Form
 from workbench.web.rendering import render
 from workbench.web.visit import Visit
+from workbench.wording.on_screen import refusal_on_screen
 
 APPS: Final = ("review", "customers", "deliveries", "practice")
 

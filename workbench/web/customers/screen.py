@@ -19,10 +19,10 @@ from workbench.web.customers.changes import CHANGES, Request
 from workbench.web.customers.day_commands import PAGE_DAYS
 from workbench.web.customers.suggestion import suggestion_for
 from workbench.web.customers.tabs import TABS, Tabs
-from workbench.web.forms import refusal_on_screen
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording import customers as words
 from workbench.wording.days import DAY_COLUMNS
+from workbench.wording.on_screen import refusal_on_screen
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import KST
 from workbench.outbox.status import Status, bridge_is_running, status_of
 from workbench.web.deliveries.past import Past, read_past
-from workbench.web.forms import refusal_on_screen
 from workbench.web.revision_commands import carry_out, evidence_fields, outcome_notice
 from workbench.web.screen import Act, Command, Look, Notice, Screen
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text
+from workbench.wording.on_screen import refusal_on_screen
 
 TABS: Final = ("deliveries", "history")
 SETTLED_SHOWN: Final = 50

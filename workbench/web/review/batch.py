@@ -6,9 +6,9 @@ from typing import Final
 from pipelines.records.findings import Refusal
 from workbench.queue.items import Item
 from workbench.review.steps import STEPS
-from workbench.web.forms import refusal_on_screen
 from workbench.web.screen import Command, Notice
 from workbench.web.visit import Visit
+from workbench.wording.on_screen import refusal_on_screen
 
 BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
 

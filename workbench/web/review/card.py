@@ -10,16 +10,15 @@ from pipelines.ledger.home import Ledgers
 from pipelines.records.observations import Corrected, Marked
 from workbench.case import Case, read_case
 from workbench.outbox.status import Status, status_of
-from workbench.review.checks import blocks
-from workbench.review.deciding import has_unseen_correction
+from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import Offers, offers_for
-from workbench.review.staleness import newer_observations
-from workbench.web.forms import on_screen
+from workbench.review.remarks import remarks_on
 from workbench.web.progress_charts import progress_charts
 from workbench.web.visit import Visit
-from workbench.wording.customers import alert_lines, goal_text, targets_text
+from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, destination_text, step_line
+from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
 
 CHART_WEEKS: Final = 6
@@ -83,7 +82,6 @@ def read_card(visit: Visit, identity: str) -> Card:
     tracked = None if identity == ledgers.id else case.revision(identity)
     status = status_of(visit.home, tracked.delivery) if tracked else None
     found = list(blocks(case, tracked)) if tracked and tracked.could_still_go_out else []
-    is_stale = any(str(each.params["cause"]).startswith("stale_") for each in found)
     return Card(
         id=identity,
         case=case,
@@ -93,12 +91,14 @@ def read_card(visit: Visit, identity: str) -> Card:
         goal=goal_text(say, authority.program_for(case.today).goal),
         alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
         blocks=[on_screen(say, each) for each in found],
-        remarks=_remarks(say, case, tracked) if tracked else [],
+        remarks=remarks_on(say, case, tracked) if tracked else [],
         delivery=_where_it_stands(say, case, tracked, status),
         charts=progress_charts(say, case, CHART_WEEKS),
         corrections=_corrections(say, case),
         history=_history(say, case),
-        offers=offers_for(case, tracked, status, is_blocked=bool(found), is_stale=is_stale),
+        offers=offers_for(
+            case, tracked, status, is_blocked=bool(found), is_stale=is_stale_by(found)
+        ),
         report=_report_beside(case, tracked),
     )
 
@@ -121,26 +121,6 @@ def _where_it_stands(
     if tracked and tracked.delivery:
         return delivery_text(say, tracked.delivery, status)
     return destination_text(say, case.customer.authority.destination)
-
-
-def _remarks(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
-    remarks = []
-    if tracked.is_open and (count := newer_observations(case.customer, tracked)):
-        remarks.append(say("card.newer_observations", count=count))
-    if (
-        tracked.is_open
-        and tracked.content.message is None
-        and tracked.content.reasons != case.candidate.reasons
-    ):
-        remarks.append(say("card.reasons_changed"))
-    if tracked.is_delivered and tracked.content.targets and has_unseen_correction(case, tracked):
-        remarks.append(say("card.corrected_since"))
-    computed = tracked.content.candidate.targets
-    if computed and "operator_edit" in tracked.content.reasons:
-        remarks.append(say("card.computed", targets=targets_text(say, computed)))
-    if until := tracked.content.choices.until:
-        remarks.append(say("card.until", day=until))
-    return remarks
 
 
 def _corrections(say: Phrases, case: Case) -> list[str]:

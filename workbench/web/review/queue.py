@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Final
 
 from pipelines.ledger.home import Ledgers
+from workbench.agenda.outages import Outage, undismissed
 from workbench.queue.items import Group, Item, by_urgency, read_queue
 from workbench.web.visit import Visit
 
@@ -23,9 +24,12 @@ class Queue:
     visit: Visit
     items: list[Item] = field(default_factory=list)
     expanded: set[str] = field(default_factory=set)
+    outage: Outage | None = None
 
     def read_all(self) -> None:
         self.items = read_queue(self.visit.home, self.visit.customers())
+        is_operator = self.visit.staff().role == "operator"
+        self.outage = undismissed(self.visit.home) if is_operator else None
 
     def read_again(self, *customers: Ledgers) -> None:
         """Only these customers, so that an action costs the same in a practice of any size."""
@@ -60,6 +64,9 @@ class Queue:
             ]
             sections.append(Section(group, len(items), shown))
         return sections
+
+    def notice_item(self, identity: str | None) -> Item | None:
+        return next((item for item in self.items if item.notice and item.id == identity), None)
 
     def after(self, identity: str | None) -> list[str]:
         """The ids that follow this one, coming round to those before it."""

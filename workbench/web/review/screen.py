@@ -6,13 +6,14 @@ from typing import Final
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
+from workbench.agenda import notices, outages
 from workbench.case import Case, read_case
 from workbench.diary.flags import clear_flags
 from workbench.queue.items import summary
 from workbench.review import drafting, proposals
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
-from workbench.web.forms import Form, refusal_on_screen
+from workbench.web.forms import Form
 from workbench.web.review import editor
 from workbench.web.review.batch import BATCH_SIZE, Batch
 from workbench.web.review.card import Card, read_card
@@ -26,6 +27,7 @@ from workbench.web.revision_commands import (
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.customers import targets_text
 from workbench.wording.explaining import Explained, day_number_text
+from workbench.wording.on_screen import refusal_on_screen
 
 # After any other action the same customer stays in view, since there is more to do for them.
 _OPENS_THE_NEXT: Final = ("send", "hold", "reject", "acknowledge", "reconcile", "abandon")
@@ -68,6 +70,8 @@ class ReviewScreen(Screen):
             **dict.fromkeys(("approve_together", "send_together"), self._act_together),
             **dict.fromkeys(("approve_both", "send_both"), self._act_on_both),
             "run": self._run,
+            "dismiss": self._dismiss,
+            "dismiss_outage": self._dismiss_outage,
         }
 
     def refresh(self) -> bool:
@@ -100,6 +104,8 @@ class ReviewScreen(Screen):
             return self.draw(
                 "review/batch.html", batch=self.batch, form=self.form("batch", self.batch.ticks)
             )
+        if item := self.queue.notice_item(self.selected):
+            return self.draw("review/notice.html", item=item, day_number=day_number_text)
         if self.card is None:
             return self.draw("review/empty.html", has_customers=bool(self.visit.customers()))
         case = self.card.case
@@ -118,6 +124,13 @@ class ReviewScreen(Screen):
         if identity is None:
             return
         self.visit.log("view_card", self.visit.customer(identity))
+        if notices.is_name(_after_customers_id(identity)):
+            # One that has left the queue has no card of its own to say so.
+            if self.queue.notice_item(identity):
+                self.selected = identity
+            else:
+                self._show(self.queue.first_of([]))
+            return
         try:
             self.card = read_card(self.visit, identity)
         except LedgerDamaged as damage:
@@ -245,12 +258,28 @@ class ReviewScreen(Screen):
             self._show(self.queue.first_of([]))
         self.notice = notice
 
+    def _dismiss(self, command: Command, _: str) -> None:
+        ledgers, following = self.changing(command), self.queue.after(command.id)
+        changed = notices.dismiss(self.home, ledgers, _after_customers_id(command.id))
+        self.queue.read_again(ledgers)
+        self._show(self.queue.first_of(following))
+        self.done("agenda.dismissed", changed=changed)
+
+    def _dismiss_outage(self, command: Command, _: str) -> None:
+        self.visit.log(command.do)
+        self.done("agenda.dismissed", changed=outages.dismiss(self.home))
+        self.queue.outage = None
+
     def _run(self, _: Command, by: str) -> None:
         self.visit.log("run")
         proposed = proposals.run(self.home, by, with_reports=True).proposed
         self.queue.read_all()
         self._show(self.queue.first_of([] if proposed else [self.selected or ""]))
         self.done(_run_phrase(proposed), count=len(proposed))
+
+
+def _after_customers_id(identity: str) -> str:
+    return identity.partition("-")[2]
 
 
 def _next_for_them(case: Case, action: str, outcome: Outcome) -> Tracked:

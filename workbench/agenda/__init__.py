@@ -1,0 +1,1 @@
+"""What is due now, as a function of the clock: prompts, the daily run, and notices."""

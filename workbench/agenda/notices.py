@@ -1,0 +1,91 @@
+"""What the calendar puts on the queue: a silent customer, an extension or a renewal to settle.
+
+Each leaves when its cause does, or when an operator dismisses it.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Final, Literal, get_args
+
+from pipelines.candidates.gates import LAST_DAY_WITHOUT_EXTENSION
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.findings import Refusal
+from pipelines.records.units import kst_day
+from workbench.agenda import prompts
+from workbench.case import Case, read_case
+from workbench.outbox.shelf import Shelf
+from workbench.wording.phrases import Phrases
+
+Kind = Literal["silent", "extension", "renewal"]
+
+RENEWAL_DAY: Final = 70
+_EXTENSION_WARNING: Final = timedelta(days=6)  # D+22, for a programme that stops after D+28
+_RENEWAL_LINGERS: Final = timedelta(days=14)
+_SILENT_AFTER: Final = 2 * prompts.REMIND_AFTER
+_DISMISSED: Final = "dismissed.json"
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Kind
+    day: date  # the first day of the silence, or the last day that is agreed
+    count: int = 0  # of prompts without an answer
+
+    @property
+    def name(self) -> str:
+        """Another silence, or another programme, is another notice."""
+        return f"{self.kind}-{self.day}"
+
+    def text(self, say: Phrases, part: Literal["brief", "headline", "advice"]) -> str:
+        return say(f"notice_{part}.{self.kind}", day=self.day, count=self.count)
+
+
+def is_name(text: str) -> bool:
+    return text.partition("-")[0] in get_args(Kind)
+
+
+def notices_of(home: Home, case: Case) -> list[Notice]:
+    authority, shelf = case.customer.authority, Shelf(home, case.customer.ledgers)
+    if authority.is_paused_on(case.today) or "health_data" not in authority.consents:
+        return []
+    notices = list(_of_the_programme(case))
+    with suppress(Refusal):  # a damaged working file must not take the whole queue with it
+        notices += _of_silence(shelf, case)
+        dismissed = _dismissed(shelf) if notices else []
+        return [each for each in notices if each.name not in dismissed]
+    return notices
+
+
+def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
+    """Returns whether the notice was still there."""
+    shelf = Shelf(home, ledgers)
+    with home.lock(ledgers.id):
+        if all(each.name != name for each in notices_of(home, read_case(home, ledgers))):
+            return False
+        shelf.write(_DISMISSED, [*_dismissed(shelf), name])
+    return True
+
+
+def _of_the_programme(case: Case) -> Iterator[Notice]:
+    authority, today = case.customer.authority, case.today
+    program = authority.program_for(today)
+    first_weeks_end = program.starts_on + timedelta(days=LAST_DAY_WITHOUT_EXTENSION - 1)
+    agreed_through = max(first_weeks_end, program.extended_through or first_weeks_end)
+    if program.day_number(today) >= RENEWAL_DAY:
+        if program is authority.programs[-1] and today <= program.ends_on + _RENEWAL_LINGERS:
+            yield Notice("renewal", program.ends_on)
+    elif agreed_through < program.ends_on and today >= agreed_through - _EXTENSION_WARNING:
+        yield Notice("extension", agreed_through)
+
+
+def _of_silence(shelf: Shelf, case: Case) -> Iterator[Notice]:
+    unanswered = prompts.unanswered_prompts(shelf, case.customer)
+    is_overdue = bool(unanswered) and case.now >= unanswered[0] + _SILENT_AFTER
+    if is_overdue and prompts.expects_check_in(case.customer, case.today):
+        yield Notice("silent", kst_day(unanswered[0]), len(unanswered))
+
+
+def _dismissed(shelf: Shelf) -> list[str]:
+    return shelf.read(_DISMISSED, list[str]) or []

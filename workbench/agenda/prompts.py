@@ -1,0 +1,138 @@
+"""One customer's daily prompt and its one reminder. Each has a key, so it is posted only once."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Final
+
+from pipelines.history.customer import Customer
+from pipelines.records.authority import Address
+from pipelines.records.event import Value
+from pipelines.records.observations import Mark, Observed
+from pipelines.records.units import KST, ONE_DAY, kst_day
+from workbench.outbox.posts import Button, Post, post, posted
+from workbench.outbox.shelf import Shelf
+from workbench.wording.phrases import Phrases
+
+REMIND_AFTER: Final = timedelta(hours=4)
+# After so many prompts in a row without an answer, so many days pass between them.
+THINNING: Final = {0: 1, 3: 3, 6: 7}
+
+_TOO_LATE_TO_REMIND: Final = time(22, 30)  # a prompt after this gets no reminder
+_QUIET_MARKS: Final[tuple[Mark, ...]] = ("period", "away", "ill")
+_FILE: Final = "prompts.json"
+
+
+class _Prompted(Value):
+    unanswered: tuple[datetime, ...] = ()  # as of the latest, which is the last
+
+
+def attend(shelf: Shelf, customer: Customer) -> datetime | None:
+    """Posts what is due now, and returns when to come back today. Earlier days are dropped."""
+    now, address = shelf.home.clock(), customer.authority.address
+    today = kst_day(now)
+    if address is None or address.prompt_at is None:
+        return None
+    if now < (prompt_at := on_day(today, address.prompt_at)):
+        return prompt_at
+    if not expects_check_in(customer, today) or _has_checked_in(customer, today):
+        return None
+
+    earlier = unanswered_prompts(shelf, customer)
+    prompted_at = _latest_prompt(shelf)
+    if prompted_at is None or kst_day(prompted_at) != today:
+        if earlier and (today - kst_day(earlier[-1])).days < _days_between(len(earlier)):
+            return None
+        is_thinned = _days_between(len(earlier)) > 1
+        _post(shelf, customer, address, "prompt", "nudge" if is_thinned else "prompt")
+        shelf.write(_FILE, _Prompted(unanswered=(*earlier, now)))
+        earlier, prompted_at = [*earlier, now], now
+    is_thinned = _days_between(max(len(earlier) - 1, 0)) > 1
+    return None if is_thinned else _remind(shelf, customer, address, prompted_at)
+
+
+def unanswered_prompts(shelf: Shelf, customer: Customer) -> list[datetime]:
+    """The prompts since the customer's last check-in, oldest first."""
+    prompts = (shelf.read(_FILE, _Prompted) or _Prompted()).unanswered
+    heard_at = _last_heard(customer) if prompts else None
+    return [each for each in prompts if heard_at is None or each > heard_at]
+
+
+def expects_check_in(customer: Customer, day: date) -> bool:
+    authority = customer.authority
+    return (
+        {"health_data", "telegram"} <= authority.consents.keys()
+        and authority.program_for(day).covers(day)
+        and not authority.is_paused_on(day)
+        and not _is_marked(customer, day)
+    )
+
+
+def on_day(day: date, at: time) -> datetime:
+    return datetime.combine(day, at, KST)
+
+
+def _remind(
+    shelf: Shelf, customer: Customer, address: Address, prompted_at: datetime
+) -> datetime | None:
+    """Four hours after the prompt or, late in the day, halfway from it to midnight."""
+    now, today = shelf.home.clock(), kst_day(prompted_at)
+    if prompted_at > on_day(today, _TOO_LATE_TO_REMIND):
+        return None
+    due = prompted_at + min(REMIND_AFTER, (_midnight_after(today) - prompted_at) / 2)
+    if now < due:
+        return due
+    prompt_has_left = any(
+        each.key == f"prompt {today}" and each.phase in ("delivered", "unknown")
+        for each in posted(shelf)
+    )
+    if prompt_has_left and now < due + REMIND_AFTER:
+        _post(shelf, customer, address, "reminder", "reminder")
+    return None
+
+
+def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str) -> None:
+    now, profile = shelf.home.clock(), customer.authority.profile
+    say, today = Phrases(profile.language), kst_day(now)
+    message = Post(
+        key=f"{kind} {today}",
+        audience="customer",
+        destination=address.destination,
+        user_id=address.user_id,
+        text=say(f"agenda.{phrase}", name=profile.name, day=today),
+        buttons=((Button(label=say("agenda.start"), action="/checkin"),),),
+        lasts=_midnight_after(today) - now,
+    )
+    post(shelf, message)
+
+
+def _latest_prompt(shelf: Shelf) -> datetime | None:
+    return max((shelf.read(_FILE, _Prompted) or _Prompted()).unanswered, default=None)
+
+
+def _days_between(unanswered: int) -> int:
+    return max(days for after, days in THINNING.items() if unanswered >= after)
+
+
+def _midnight_after(day: date) -> datetime:
+    return on_day(day + ONE_DAY, time())
+
+
+def _check_ins(customer: Customer) -> list[tuple[datetime, Observed]]:
+    return [
+        (row.envelope.recorded_at, row.event)
+        for row in customer.observations()
+        if isinstance(row.event, Observed) and row.event.flow in ("daily", "short", "morning")
+    ]
+
+
+def _last_heard(customer: Customer) -> datetime | None:
+    return max((at for at, _ in _check_ins(customer)), default=None)
+
+
+def _has_checked_in(customer: Customer, day: date) -> bool:
+    return any(record.day == day for _, record in _check_ins(customer))
+
+
+def _is_marked(customer: Customer, day: date) -> bool:
+    covering = (each for each in customer.diary.marks if each.day <= day <= each.last_day)
+    stands = {each.mark: not each.removed for each in covering}
+    return any(stands.get(mark) for mark in _QUIET_MARKS)

@@ -1,0 +1,74 @@
+"""The bridge's agenda. It reads all prompt times once a day, and otherwise only who is due."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, timedelta
+from typing import Final
+
+from pipelines.history.authority import fold_authority
+from pipelines.history.customer import read_customer
+from pipelines.ledger.home import Home
+from pipelines.ledger.verification import LedgerDamaged
+from pipelines.records.findings import Refusal
+from workbench.agenda import noon, outages, prompts
+from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import PROMPT_TIMES
+
+_RETRY_AFTER: Final = timedelta(minutes=30)
+
+
+class Agenda:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._day: date | None = None
+        self._has_prompts = False
+        self._next_look: dict[str, datetime] = {}  # by customer's id
+
+    def tick(self) -> list[Refusal]:
+        """Does what is due now. A refusal stops that job alone, and is returned for the log."""
+        refusals: list[Refusal] = []
+        self._update_timetable()
+        with _noting(refusals):
+            outages.note_alive(self._home, has_prompts=self._has_prompts)
+        now = self._home.clock()
+        for identity in [each for each, due in self._next_look.items() if due <= now]:
+            self._next_look[identity] = now + _RETRY_AFTER
+            with _noting(refusals):
+                self._attend(identity)
+        with _noting(refusals):
+            noon.run_if_due(self._home)
+        return refusals
+
+    def _update_timetable(self) -> None:
+        home = self._home
+        if self._day != (today := home.today()):
+            self._next_look = dict(self._prompt_times(today))
+            self._day, self._has_prompts = today, bool(self._next_look)
+        for identity in PROMPT_TIMES.ringing(home):
+            PROMPT_TIMES.silence(home, identity)
+            self._next_look[identity], self._has_prompts = home.clock(), True
+
+    def _prompt_times(self, day: date) -> Iterator[tuple[str, datetime]]:
+        for ledgers in self._home.customers():
+            with suppress(LedgerDamaged):  # the queue shows the damage
+                authority = fold_authority(ledgers.authority.rows())
+                if authority and authority.address and authority.address.prompt_at is not None:
+                    yield ledgers.id, prompts.on_day(day, authority.address.prompt_at)
+
+    def _attend(self, identity: str) -> None:
+        again = None
+        if ledgers := self._home.customer_by_id(identity):
+            with self._home.lock(identity):
+                again = prompts.attend(Shelf(self._home, ledgers), read_customer(ledgers))
+        if again:
+            self._next_look[identity] = again
+        else:
+            del self._next_look[identity]
+
+
+@contextmanager
+def _noting(refusals: list[Refusal]) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusals.append(refusal)

@@ -1,0 +1,92 @@
+"""A revision as an operator reads it in Telegram: the Review app's card, in plain text."""
+
+from typing import Final
+
+from pipelines.history.revisions import Tracked
+from workbench.case import Case
+from workbench.outbox.status import Status
+from workbench.review.remarks import remarks_on
+from workbench.wording.customers import alert_lines, goal_text
+from workbench.wording.explaining import Compared, Explained
+from workbench.wording.history import delivery_text
+from workbench.wording.phrases import Phrases
+from workbench.wording.plain_text import MESSAGE_UNITS
+
+_RULE: Final = "━━━━━━━━━━"
+_ELLIPSIS: Final = "…"
+
+
+def title(say: Phrases, case: Case, tracked: Tracked) -> str:
+    told, profile = Explained.of_revision(say, tracked.content), case.customer.authority.profile
+    return f"{profile.name} ({profile.key}) · {told.program_day} · {told.verdict}"
+
+
+def card_texts(
+    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str]
+) -> list[str]:
+    """One message or, if that is too long, two. The customer's message is never cut."""
+    evidence = _evidence(say, case, tracked, status, blocks)
+    message = tracked.content.message
+    if message is None:
+        return [clipped(evidence)]
+    whole = f"{evidence}\n\n{say('topic_card.message')}\n{_RULE}\n{message}"
+    if _units(whole) <= MESSAGE_UNITS:
+        return [whole]
+    return [clipped(evidence, say("topic_card.message_follows")), message]
+
+
+def clipped(text: str, last_line: str = "") -> str:
+    """Short enough for one message, with its last line kept."""
+    ending = f"\n\n{last_line}" if last_line else ""
+    room = MESSAGE_UNITS - _units(ending + _ELLIPSIS)
+    if _units(text) > room:
+        text = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", "ignore") + _ELLIPSIS
+    return text + ending
+
+
+def _evidence(
+    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str]
+) -> str:
+    """What must not be missed comes first, since the end is what a long card loses."""
+    told, customer = Explained.of_revision(say, tracked.content), case.customer
+    goal = goal_text(say, customer.authority.program_for(case.today).goal)
+    alerts = [f"{label} · {text}" for label, text in alert_lines(say, customer, case.today)]
+    delivery = [delivery_text(say, tracked.delivery, status)] if tracked.delivery else []
+    chart = [say("topic_card.has_chart")] if tracked.content.chart else []
+    parts = [
+        f"{title(say, case, tracked)}\n{_standing(say, tracked, told)}\n{goal}",
+        _section(say("topic_card.delivery"), delivery),
+        _section(say("topic_card.blocks"), alerts + blocks),
+        _section(
+            say("topic_card.warnings"), told.warnings + remarks_on(say, case, tracked) + chart
+        ),
+        _section(say("topic_card.reasons"), [" ".join(each).strip() for each in told.reasons]),
+        _section(say("topic_card.targets"), [_compared(say, each) for each in told.comparison]),
+        _section(
+            say("card.facts", day=told.candidate.as_of),
+            [f"{label}: {value}" for label, value in told.facts],
+        ),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _standing(say: Phrases, tracked: Tracked, told: Explained) -> str:
+    snapshot = told.candidate.snapshot
+    parts = [say(f"state.{tracked.state}")]
+    if snapshot and snapshot.confidence and told.decision:
+        parts.append(say(f"confidence.{snapshot.confidence}"))
+    return " · ".join(parts)
+
+
+def _compared(say: Phrases, row: Compared) -> str:
+    if not row.change:
+        return f"{row.label}: {row.after} ({say('card.unchanged')})"
+    return f"{row.label}: {row.before} → {row.after} ({row.change})"
+
+
+def _section(heading: str, lines: list[str]) -> str:
+    return "\n".join([heading, *(f"- {line}" for line in lines)]) if lines else ""
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

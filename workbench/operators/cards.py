@@ -1,0 +1,157 @@
+"""Posts cards to the review topic: one for each revision, and one when its delivery goes wrong."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Final
+
+from msgspec import structs
+
+from pipelines.history.revisions import Tracked
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.authority import Destination
+from pipelines.records.findings import Finding, Refusal
+from workbench.case import Case, read_case
+from workbench.operators.card_text import card_texts, clipped, title
+from workbench.outbox.posts import Audience, Button, Post, post, posted
+from workbench.outbox.shelf import Shelf
+from workbench.outbox.status import Status, status_of
+from workbench.practice.bells import CARDS
+from workbench.queue.items import Item, items_of
+from workbench.review.checks import blocks, is_stale_by
+from workbench.review.offers import offers_for
+from workbench.review.steps import STEPS
+from workbench.wording.on_screen import on_screen
+from workbench.wording.phrases import Phrases
+
+Keyboard = tuple[tuple[Button, ...], ...]
+
+_LASTS: Final = timedelta(days=3)  # by then its revision is stale
+_BUTTONS_IN_A_ROW: Final = 3
+
+
+@dataclass(frozen=True)
+class Card:
+    """One revision as it stands now, and the posts that can be made about it."""
+
+    home: Home
+    case: Case
+    tracked: Tracked
+    topic: Destination
+
+    @property
+    def say(self) -> Phrases:
+        return Phrases(self.case.practice.review_language)
+
+    @cached_property
+    def status(self) -> Status | None:
+        return status_of(self.home, self.tracked.delivery)
+
+    @property
+    def may_show(self) -> bool:
+        """A card is health data on Telegram's servers, which needs the customer's consent too."""
+        return self.case.shows_days and "telegram" in self.case.customer.authority.consents
+
+    def post_whole(self, key: str, audience: Audience) -> None:
+        """The buttons stand under the exact message."""
+        if not self.may_show:
+            text = self.say("topic_card.withheld", key=self.case.customer.key)
+            self._post(Post(key=key, audience=audience, destination=self.topic, text=text))
+            return
+        found = [on_screen(self.say, each) for each in self._blocks]
+        *before, last = card_texts(self.say, self.case, self.tracked, self.status, found)
+        for text in before:
+            self._post(self._about(f"{key} evidence", audience, text, ()))
+        self._post(self._about(key, audience, last, self._keyboard()))
+
+    def post_news(self, key: str, news: str) -> None:
+        """An answer to an operator, ahead of the cards that wait, with what can be done next."""
+        self._post(self._about(key, "alert", self._titled(news), self._keyboard()))
+
+    def post_question(self, key: str, question: str, text: str, user_id: int) -> None:
+        """Its button is how a reply is traced back to it."""
+        back = Button(label=self.say("topic_card.show"), action="show")
+        asking = self._about(key, "alert", self._titled(text), ((back,),))
+        self._post(structs.replace(asking, source=question, user_id=user_id))
+
+    @cached_property
+    def _blocks(self) -> list[Finding]:
+        return list(blocks(self.case, self.tracked)) if self.tracked.could_still_go_out else []
+
+    def _keyboard(self) -> Keyboard:
+        """The app's offers, but for those that need one of its forms. The next step is alone."""
+        offers = offers_for(
+            self.case,
+            self.tracked,
+            self.status,
+            is_blocked=bool(self._blocks),
+            is_stale=is_stale_by(self._blocks),
+        )
+        buttons = [each for name in offers.in_view + offers.more for each in self._buttons(name)]
+        leading = 1 if buttons and buttons[0].action in ("approve", "send") else 0
+        starts = range(leading, len(buttons), _BUTTONS_IN_A_ROW)
+        rows = [buttons[:leading], *(buttons[at : at + _BUTTONS_IN_A_ROW] for at in starts)]
+        return tuple(tuple(row) for row in rows if row)
+
+    def _buttons(self, offer: str) -> list[Button]:
+        if offer == "edit":
+            parts = ["targets", "wording"] if self.tracked.content.targets else ["wording"]
+            return [
+                Button(label=self.say(f"topic_card.edit_{each}"), action=each) for each in parts
+            ]
+        return [Button(label=self.say(f"offer.{offer}"), action=offer)] if offer in STEPS else []
+
+    def _titled(self, text: str) -> str:
+        return clipped(f"{title(self.say, self.case, self.tracked)}\n{text}")
+
+    def _about(self, key: str, audience: Audience, text: str, buttons: Keyboard) -> Post:
+        return Post(
+            key=key,
+            audience=audience,
+            destination=self.topic,
+            text=text,
+            buttons=buttons,
+            subject=self.tracked.id,
+            lasts=_LASTS,
+        )
+
+    def _post(self, message: Post) -> None:
+        post(Shelf(self.home, self.case.customer.ledgers), message)
+
+
+def post_owed_cards(home: Home) -> list[Refusal]:
+    """Reads only customers whose bell rings. A refusal stops that one alone, and is returned."""
+    refusals = []
+    for identity in CARDS.ringing(home):
+        try:
+            with home.lock(identity):
+                ledgers = home.customer_by_id(identity)
+                if ledgers is None or not _post_owed(home, ledgers):
+                    CARDS.silence(home, identity)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    return refusals
+
+
+def card_key(tracked: Tracked, topic: Destination, occasion: str = "card") -> str:
+    return f"{occasion} {tracked.id} in {topic.chat_id}/{topic.topic_id}"
+
+
+def _post_owed(home: Home, ledgers: Ledgers) -> bool:
+    """Returns whether a delivery is still under way, and so may yet be owed a card."""
+    case = read_case(home, ledgers)
+    if (topic := case.practice.review_topic) is None:
+        return False
+    items, keys = list(items_of(home, case)), {each.key for each in posted(Shelf(home, ledgers))}
+    for item in items:
+        if item.tracked and item.group != "sending":
+            key = card_key(item.tracked, topic, _occasion(item))
+            audience: Audience = "alert" if item.group in ("safety", "unknown") else "operators"
+            if key not in keys:
+                Card(home, case, item.tracked, topic).post_whole(key, audience)
+    return any(item.status in ("waiting", "sending") for item in items)
+
+
+def _occasion(item: Item) -> str:
+    """A send that an operator's own hold has cancelled is no news to them."""
+    return item.status if item.status and item.group != "held" else "card"

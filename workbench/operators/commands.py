@@ -1,0 +1,57 @@
+"""`/queue` and `/card KEY`, for an operator in the review topic. A lost card is asked for again."""
+
+from itertools import groupby
+from typing import Final
+
+from pipelines.ledger.home import Home
+from pipelines.records.findings import Refusal
+from workbench.case import read_case
+from workbench.checkin.incoming import Said
+from workbench.operators.card_text import clipped
+from workbench.operators.cards import Card
+from workbench.outbox.posts import Post, post
+from workbench.outbox.shelf import Shelf
+from workbench.practice.access_log import record_access
+from workbench.queue.items import items_of, read_queue
+from workbench.wording.phrases import Phrases
+
+ORIGIN: Final = "Telegram"  # in the access log
+_KEYS_IN_A_GROUP: Final = 15
+
+
+def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
+    if said.command == "queue":
+        record_access(home, by, ORIGIN, "view_queue")
+        _reply(home, said, _queue_text(home, say))
+    elif said.command == "card" and said.argument:
+        try:
+            _post_cards(home, say, said, by)
+        except Refusal as refusal:
+            _reply(home, said, say.refusal(refusal))
+    elif said.command in ("card", "help", "start"):
+        _reply(home, said, say("topic_card.help"))
+
+
+def _queue_text(home: Home, say: Phrases) -> str:
+    """Keys only: it is about everyone, whatever each of them has consented to."""
+    lines = []
+    for group, items in groupby(read_queue(home), key=lambda item: item.group):
+        keys = [item.key for item in items]
+        shown = ", ".join(keys[:_KEYS_IN_A_GROUP]) + (" …" if keys[_KEYS_IN_A_GROUP:] else "")
+        lines.append(f"{say(f'group.{group}')} {len(keys)}: {shown}")
+    return "\n".join([*lines, "", say("topic_card.help")]) if lines else say("cli.queue_empty")
+
+
+def _post_cards(home: Home, say: Phrases, said: Said, by: str) -> None:
+    case = read_case(home, home.customer(said.argument))
+    record_access(home, by, ORIGIN, "view_card", case.customer.ledgers.id)
+    waiting = [item.tracked for item in items_of(home, case) if item.tracked]
+    for tracked in waiting:
+        Card(home, case, tracked, said.place).post_whole(f"{said.key} {tracked.id}", "alert")
+    if not waiting:
+        _reply(home, said, say("topic_card.no_card", key=case.customer.key))
+
+
+def _reply(home: Home, said: Said, text: str) -> None:
+    reply = Post(key=said.key, audience="alert", destination=said.place, text=clipped(text))
+    post(Shelf(home), reply)
