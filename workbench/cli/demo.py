@@ -13,14 +13,13 @@ from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess
 from workbench.cli.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
 from workbench.demo.building import BY, build_demo
-from workbench.demo.cast import SHOWCASE
+from workbench.demo.stage import OPERATOR_ID, set_the_stage
 from workbench.practice import features
 from workbench.practice.settings import default_home_path
 from workbench.practice.staff import add_staff
 from workbench.web.site import Demo, Site
 
 _TOKEN: Final = "1:sandbox"
-_TEST_CHAT: Final = 1
 
 
 def run_demo(shell: Shell, customers: int, port: int | None) -> None:
@@ -32,25 +31,11 @@ def run_demo(shell: Shell, customers: int, port: int | None) -> None:
         # Whatever token the environment holds, the demo's bridge never sees it.
         environment = {**os.environ, TOKEN_VARIABLE: _TOKEN, API_VARIABLE: sandbox_url}
         bridge = BridgeProcess(home, shell.say.language, environment)
-        bridge.send_test_message(_TEST_CHAT, BY, shell.say.language)
+        bridge.send_test_message(OPERATOR_ID, BY, shell.say.language)
         features.enable(home, "delivery", BY)
         shell.warn(shell.say("demo.built", count=customers, path=home.path))
         if port is not None:
-            _name_the_chats(home, sandbox_url, shell.say("demo.operator"))
-            operator = add_staff(
-                home, shell.say("demo.operator"), "operator", secrets.token_urlsafe(), BY
-            )
+            operator = set_the_stage(home, sandbox_url, shell.say)
             serve_site(
                 shell, Site(home, bridge, demo=Demo(operator, sandbox_url)), "127.0.0.1", port
             )
-
-
-def _name_the_chats(home: Home, sandbox_url: str, operator: str) -> None:
-    titles = {_TEST_CHAT: operator}
-    for ledgers in home.customers()[: len(SHOWCASE)]:
-        authority = read_customer(ledgers).authority
-        if authority.destination:
-            titles[authority.destination.chat_id] = authority.profile.name
-    with httpx.Client(base_url=sandbox_url, trust_env=False) as sandbox:
-        for chat_id, title in titles.items():
-            sandbox.post("/sandbox/chats", json={"id": chat_id, "title": title}).raise_for_status()

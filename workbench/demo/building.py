@@ -82,7 +82,7 @@ def _live_programme(home: Home, character: Character, ledgers: Ledgers) -> None:
     """Day by day, so that the customer eats to whatever plan they were given."""
     today, mornings = home.today(), Mornings([character], character.seed, home.clock())
     timeline = read_customer(ledgers).timeline
-    for days_ago in reversed(range(character.program_day)):
+    for days_ago in reversed(range(int(character.is_invited), character.program_day)):
         day = today - timedelta(days=days_ago)
         target = timeline.average_on(day)
         for entry in filter(None, mornings.live(day, [target] if target else [])):

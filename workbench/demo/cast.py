@@ -28,6 +28,10 @@ _SPLIT: Final = ScheduleForm(mon="high", tue="medium", thu="high", fri="medium")
 _THRICE: Final = ScheduleForm(tue="medium", thu="medium", sat="high")
 
 
+def chat_of(number: int) -> int:
+    return _FIRST_CHAT + number
+
+
 @dataclass(frozen=True)
 class Character:
     name: str
@@ -46,11 +50,12 @@ class Character:
     typos: dict[int, float] = field(default_factory=dict)  # days ago: the weight that was typed
     period_days_ago: tuple[int, int] | None = None
     danger_sign: str | None = None  # reported this morning
+    is_invited: bool = False  # to Telegram, where this morning's check-in is left for the visitor
 
     def form(self, number: int, today: date) -> CustomerForm:
         starts_on = today - timedelta(days=self.program_day - 1)
         consent = ConsentForm(granted_on=today - timedelta(days=CROWD_PROGRAM_DAY), notice="demo")
-        chat_id = _FIRST_CHAT + number
+        chat_id = chat_of(number)
         energy_kcal, protein_g, fat_g = self.baseline
         return CustomerForm(
             key=f"demo{number:03}",
@@ -154,6 +159,7 @@ SHOWCASE: Final = (
         36,
         seed=109,
         uses_telegram=False,
+        is_invited=True,
         reviewed_days_ago=(7,),
     ),
     Character(

@@ -72,7 +72,7 @@ class _Turn:
         if card.tracked.state == "replaced":
             return self._tell_of_successor(card)
         if action == "show":
-            card.post_whole(self.update.key, "alert")
+            card.post_anew(self.update.key)
             return ""
         if reply is None and action in _ASKED_FIRST:
             self._ask(card, action)

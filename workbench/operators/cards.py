@@ -56,6 +56,8 @@ class Card:
         """The buttons stand under the exact message."""
         if not self.may_show:
             text = self.say("topic_card.withheld", key=self.case.customer.key)
+            # Under a key of its own, so that the card can still follow a consent.
+            key = f"{key} withheld"
             self._post(Post(key=key, audience=audience, destination=self.topic, text=text))
             return
         found = [on_screen(self.say, each) for each in self._blocks]
@@ -63,6 +65,13 @@ class Card:
         for text in before:
             self._post(self._about(f"{key} evidence", audience, text, ()))
         self._post(self._about(key, audience, last, self._keyboard()))
+
+    def post_anew(self, asked: str) -> None:
+        """For an operator's request. If it is the first card, no second follows by itself."""
+        first = card_key(self.tracked, self.topic)
+        records = posted(Shelf(self.home, self.case.customer.ledgers))
+        is_first = self.may_show and all(each.key != first for each in records)
+        self.post_whole(first if is_first else f"{asked} {self.tracked.id}", "alert")
 
     def post_news(self, key: str, news: str) -> None:
         """An answer to an operator, ahead of the cards that wait, with what can be done next."""

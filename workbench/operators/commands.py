@@ -1,4 +1,4 @@
-"""`/queue` and `/card KEY`, for an operator in the review topic. A lost card is asked for again."""
+"""`/queue`, `/card KEY` and `/run KEY`, for an operator in the review topic."""
 
 from itertools import groupby
 from typing import Final
@@ -13,6 +13,7 @@ from workbench.outbox.posts import Post, post
 from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access
 from workbench.queue.items import items_of, read_queue
+from workbench.review import proposals
 from workbench.wording.phrases import Phrases
 
 ORIGIN: Final = "Telegram"  # in the access log
@@ -23,12 +24,12 @@ def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
     if said.command == "queue":
         record_access(home, by, ORIGIN, "view_queue")
         _reply(home, said, _queue_text(home, say))
-    elif said.command == "card" and said.argument:
+    elif said.command in ("card", "run") and said.argument:
         try:
             _post_cards(home, say, said, by)
         except Refusal as refusal:
             _reply(home, said, say.refusal(refusal))
-    elif said.command in ("card", "help", "start"):
+    elif said.command in ("card", "run", "help", "start"):
         _reply(home, said, say("topic_card.help"))
 
 
@@ -43,11 +44,14 @@ def _queue_text(home: Home, say: Phrases) -> str:
 
 
 def _post_cards(home: Home, say: Phrases, said: Said, by: str) -> None:
-    case = read_case(home, home.customer(said.argument))
-    record_access(home, by, ORIGIN, "view_card", case.customer.ledgers.id)
+    ledgers = home.customer(said.argument)
+    record_access(home, by, ORIGIN, "run" if said.command == "run" else "view_card", ledgers.id)
+    if said.command == "run":
+        proposals.run(home, by, everyone=[ledgers], with_reports=True)
+    case = read_case(home, ledgers)
     waiting = [item.tracked for item in items_of(home, case) if item.tracked]
     for tracked in waiting:
-        Card(home, case, tracked, said.place).post_whole(f"{said.key} {tracked.id}", "alert")
+        Card(home, case, tracked, said.place).post_anew(said.key)
     if not waiting:
         _reply(home, said, say("topic_card.no_card", key=case.customer.key))
 

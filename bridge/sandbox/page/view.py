@@ -46,14 +46,15 @@ class View(Struct, frozen=True):
 
 
 def look_at(sandbox: Sandbox, query: Mapping[str, str]) -> View:
-    """With no chat asked for, the view follows the one that was last written to."""
+    """With no chat asked for, the view shows an unopened invite, or else the latest message."""
     # Read first: a change that lands while we look is then fetched by the next poll.
     version = sandbox.version
     rows = _most_recent_first(sandbox)
     if query.get("chat"):
         chat = sandbox.chat(_number(query, "chat") or 0)
     else:
-        chat = rows[0].chat if rows else None
+        invited = [each for each in rows if _waits_for_an_invite(sandbox, each)]
+        chat = (invited + rows)[0].chat if rows else None
     conversation = _conversation(sandbox, chat, query) if chat else None
     return View(version, _by_part(sandbox, rows), conversation, sandbox.orders())
 
@@ -66,6 +67,10 @@ def _most_recent_first(sandbox: Sandbox) -> list[ChatRow]:
     written_to = [ChatRow(chats[chat_id], message) for chat_id, message in latest.items()]
     silent = [ChatRow(chat, None) for chat in chats.values() if chat.id not in latest]
     return written_to + silent
+
+
+def _waits_for_an_invite(sandbox: Sandbox, row: ChatRow) -> bool:
+    return row.latest is None and row.chat.id > 0 and bool(sandbox.person(row.chat.id).invite)
 
 
 def _by_part(sandbox: Sandbox, rows: list[ChatRow]) -> dict[Part, list[ChatRow]]:
