@@ -13,7 +13,7 @@ from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess
 from workbench.cli.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
 from workbench.demo.building import BY, build_demo
-from workbench.demo.stage import OPERATOR_ID, set_the_stage
+from workbench.demo.stage import OPERATOR_ID, set_the_stage, trainer
 from workbench.practice import features
 from workbench.practice.settings import default_home_path
 from workbench.practice.staff import add_staff
@@ -26,7 +26,7 @@ def run_demo(shell: Shell, customers: int, port: int | None) -> None:
     """Without a port, it only builds."""
     path = shell.home_path if shell.named_home else default_home_path().with_name("coachbench-demo")
     progress = partial(shell.progress, name="demo.building")
-    home = build_demo(path, customers, progress, with_reports=port is not None)
+    home = build_demo(path, customers, progress, with_reports=port is not None, trainer=trainer(shell.say))
     with stopped_by_a_signal(), running_sandbox() as sandbox_url:
         # Whatever token the environment holds, the demo's bridge never sees it.
         environment = {**os.environ, TOKEN_VARIABLE: _TOKEN, API_VARIABLE: sandbox_url}

@@ -23,10 +23,13 @@ from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
 from workbench.review import deciding, delivering, proposals
+from pipelines.records.authority import Trainer
+from workbench.roster.chat import set_trainer
 from workbench.roster.enrolment import register
 
 BY: Final = "demo"
 _LABEL: Final = "DEMO"
+_TRAINEES: Final = 3
 _BEFORE_EVERYTHING: Final = timedelta(days=CROWD_PROGRAM_DAY + 1)
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -37,7 +40,7 @@ def is_demo(path: Path) -> bool:
 
 
 def build_demo(
-    path: Path, customers: int, progress: Progress = iter, *, with_reports: bool = False
+    path: Path, customers: int, progress: Progress = iter, *, with_reports: bool = False, trainer: Trainer | None = None,
 ) -> Home:
     """Replaces an earlier demo at `path`, and refuses to touch anything else."""
     _clear(path)
@@ -54,6 +57,8 @@ def build_demo(
     for character, ledgers in zip(
         showcase, _registered(home, showcase, first_number=1), strict=True
     ):
+        if trainer and character in showcase[:_TRAINEES]:
+            set_trainer(home, ledgers, trainer, BY)
         _live_programme(home, character, ledgers)
     proposals.run(home, BY, with_reports=with_reports)
     if extras := crowd(customers - len(showcase)):

@@ -28,6 +28,10 @@ _SPLIT: Final = ScheduleForm(mon="high", tue="medium", thu="high", fri="medium")
 _THRICE: Final = ScheduleForm(tue="medium", thu="medium", sat="high")
 
 
+def key_of(number: int) -> str:
+    return f"demo{number:03}"
+
+
 def chat_of(number: int) -> int:
     return _FIRST_CHAT + number
 
@@ -58,7 +62,7 @@ class Character:
         chat_id = chat_of(number)
         energy_kcal, protein_g, fat_g = self.baseline
         return CustomerForm(
-            key=f"demo{number:03}",
+            key=key_of(number),
             name=self.name,
             language=self.language,
             sex=self.sex,

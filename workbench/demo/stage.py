@@ -12,7 +12,7 @@ from pipelines.records.authority import Profile, Trainer
 from pipelines.records.practice import Staff
 from workbench.checkin.invites import invite
 from workbench.demo.building import BY
-from workbench.demo.cast import SHOWCASE, chat_of
+from workbench.demo.cast import SHOWCASE, chat_of, key_of
 from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.practice.staff import add_staff
 from workbench.roster.chat import set_trainer
@@ -22,14 +22,16 @@ OPERATOR_ID: Final = 1
 _TRAINER_ID: Final = 2
 _REVIEW_CHAT: Final = -1_000_000_000_001
 _REVIEW_TOPIC: Final = 2
-_TRAINEES: Final = 3
+
+
+def trainer(say: Phrases) -> Trainer:
+    return Trainer(name=say("demo.trainer"), user_id=_TRAINER_ID, language=say.language)
 
 
 def set_the_stage(home: Home, sandbox_url: str, say: Phrases) -> Staff:
     """Returns the operator, whom the demo's link logs in."""
     name, password = say("demo.operator"), secrets.token_urlsafe()
     operator = add_staff(home, name, "operator", password, BY, telegram_id=OPERATOR_ID)
-    trainer = Trainer(name=say("demo.trainer"), user_id=_TRAINER_ID, language=say.language)
     form = TopicForm(
         review_chat_id=_REVIEW_CHAT, review_topic_id=_REVIEW_TOPIC, language=say.language
     )
@@ -41,19 +43,11 @@ def set_the_stage(home: Home, sandbox_url: str, say: Phrases) -> Staff:
             sandbox.post(kind, json=fields).raise_for_status()
 
         add("people", id=OPERATOR_ID, name=name, role="operator", language=say.language)
-        add("people", id=_TRAINER_ID, name=trainer.name, role="trainer", language=say.language)
+        add("people", id=_TRAINER_ID, name=trainer(say).name, role="trainer", language=say.language)
         room = {"title": say("demo.review_chat"), "members": [OPERATOR_ID]}
         add("chats", id=_REVIEW_CHAT, forum=True, topics=[_REVIEW_TOPIC], **room)
-        for number, link, profile in _customers(home, trainer):
-            person = {"name": profile.name, "language": profile.language}
+        for number, character in enumerate(SHOWCASE[: len(home.customers())], 1):
+            link = invite(home, home.customer(key_of(number)), BY).link if character.is_invited else None
+            person = {"name": character.name, "language": character.language}
             add("people", id=chat_of(number), role="customer", invite=link, **person)
     return operator
-
-
-def _customers(home: Home, trainer: Trainer) -> Iterator[tuple[int, str | None, Profile]]:
-    """The showcase, each with their invite link if they have one, once they have the trainer."""
-    for number, (character, ledgers) in enumerate(zip(SHOWCASE, home.customers(), strict=False), 1):
-        if number <= _TRAINEES:
-            set_trainer(home, ledgers, trainer, BY)
-        link = invite(home, ledgers, BY).link if character.is_invited else None
-        yield number, link, read_customer(ledgers).authority.profile
