@@ -1,16 +1,20 @@
 """Whose update it is, and which part of the workbench answers it. Nothing here needs a network."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Final
 
 from bridge.faults import contained, described
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
+from workbench.agenda.timetable import Agenda
 from workbench.checkin.confirming import assessed, confirm
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.incoming import Handled, Incoming, Saved
 from workbench.checkin.switchboard import Switchboard
+from workbench.operators import answering
+from workbench.operators.cards import post_owed_cards
 from workbench.wording.phrases import Phrases
 
 TICK_S: Final = 30
@@ -21,6 +25,7 @@ class Routes:
     def __init__(self, home: Home, say: Phrases, log: Callable[[str], None]) -> None:
         self.home, self._say, self._log = home, say, log
         self._switchboard = Switchboard(home)
+        self._agenda = Agenda(home)
 
     def answer(self, updates: Sequence[Incoming]) -> dict[Incoming, Handled]:
         """At most one update for each chat. Those that are left out must be tried again.
@@ -40,6 +45,10 @@ class Routes:
         """What the clock asks for. It runs at the start and every `TICK_S`, beside the answers."""
         with contained(self._say, self._log):
             self._switchboard.tidy()
+        for job in (self._agenda.tick, partial(post_owed_cards, self.home)):
+            with contained(self._say, self._log):
+                for refusal in job():
+                    self._log(described(self._say, refusal))
 
     def _confirm(self, saves: list[Saved]) -> None:
         for saved, customer, candidate in assessed(self.home, saves):
@@ -57,5 +66,5 @@ class Routes:
 
     def _route(self, update: Incoming) -> Handled:
         if update.place == read_practice(self.home).review_topic:
-            return Handled()
+            return answering.answer(self.home, update)
         return self._switchboard.answer(update)

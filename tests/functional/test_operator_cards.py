@@ -25,6 +25,7 @@ from tests.review_topic import (
     with_review_topic,
 )
 from workbench.operators import topic
+from workbench.operators.edits import with_targets
 from workbench.practice import staff
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.settings import TelegramSettings
@@ -102,7 +103,14 @@ def test_a_card_shows_the_evidence_and_the_exact_message_once(desk, room, card):
     ]:
         assert shown.lower() in card.text.lower()
     assert card.text.endswith(f"\n{desk.message(room.plan)}")
-    assert card.labels == ["Approve", "Edit targets", "Edit wording", "Hold", "Reject", "Regenerate"]
+    assert card.labels == [
+        "Approve",
+        "Edit targets",
+        "Edit wording",
+        "Hold",
+        "Reject",
+        "Regenerate",
+    ]
     desk.approved(room.plan)
     assert room.bridge() == []
 
@@ -130,7 +138,7 @@ def test_a_held_plan_cannot_be_approved_until_it_is_released(room, card):
 def test_an_edit_is_a_reply_and_makes_a_new_card(desk, room, card):
     again = room.reply(room.press("Edit targets"), "2100kcal 탄수화물 200")
     assert "could not be read" in again.text
-    again = room.reply(again, "900")
+    again = room.reply(again, "900kcal")
     assert (desk.latest(), "Reply to this message" in again.text) == (room.plan, True)
     edited = room.reply(again, "2,100 단백질 155")
     assert "2,300 → 2,100" in edited.text
@@ -140,6 +148,20 @@ def test_an_edit_is_a_reply_and_makes_a_new_card(desk, room, card):
     assert "match no fact" in worded.text
     assert worded.text.endswith(desk.message(desk.latest()))
     assert "2,100" in desk.message(desk.latest())
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "2100kcal 단백질 150 지방 60",
+        "2100 kcal, protein 150, fat 60",
+        "칼로리 2,100 단백질 150g 지방 60g",
+        "2100 단150 지60",
+        "protein 150 g, fat 60 g, energy 2100",
+    ],
+)
+def test_targets_are_read_as_operators_type_them(reply):
+    assert with_targets(Choices(), reply) == Choices(energy_kcal=2100, protein_g=150, fat_g=60)
 
 
 def test_rejecting_asks_for_the_reason_and_a_remark_does_nothing(desk, room, card):

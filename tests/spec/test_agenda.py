@@ -6,7 +6,7 @@ import pytest
 
 from pipelines.records.observations import Observed
 from pipelines.records.units import KST
-from tests.builders import OPERATOR, START, d
+from tests.builders import OPERATOR, START, customer_form, d
 from tests.processes import eventually
 from workbench.agenda import noon, notices, outages
 from workbench.agenda.timetable import Agenda
@@ -15,7 +15,6 @@ from workbench.outbox.posts import posted
 from workbench.outbox.shelf import Shelf
 from workbench.queue.items import read_queue, summary
 from workbench.roster import enrolment, standing
-from tests.builders import customer_form
 from workbench.wording.phrases import Phrases
 
 
@@ -86,7 +85,11 @@ def test_a_check_in_spares_the_prompt_or_the_reminder(days):
 def test_an_evening_prompt_is_followed_up_before_midnight(bench):
     bench.register(**prompted_at("21:00"))
     days = Days(bench)
-    assert [days.at(29, each) for each in ("21:00", "22:29", "22:31")] == [["prompt"], [], ["reminder"]]
+    assert [days.at(29, each) for each in ("21:00", "22:29", "22:31")] == [
+        ["prompt"],
+        [],
+        ["reminder"],
+    ]
 
 
 def test_there_is_no_prompt_until_a_time_is_set(bench):

@@ -4,10 +4,11 @@ from datetime import date, datetime, time, timedelta
 from typing import Final
 
 from pipelines.history.customer import Customer
-from pipelines.records.authority import Address
+from pipelines.records.authority import DAILY_FLOWS, Address
 from pipelines.records.event import Value
 from pipelines.records.observations import Mark, Observed
 from pipelines.records.units import KST, ONE_DAY, kst_day
+from workbench.checkin.saving import saved_record
 from workbench.outbox.posts import Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
@@ -18,6 +19,7 @@ THINNING: Final = {0: 1, 3: 3, 6: 7}
 
 _TOO_LATE_TO_REMIND: Final = time(22, 30)  # a prompt after this gets no reminder
 _QUIET_MARKS: Final[tuple[Mark, ...]] = ("period", "away", "ill")
+_OWN_FLOWS: Final = (*DAILY_FLOWS, "morning", "workout")
 _FILE: Final = "prompts.json"
 
 
@@ -98,7 +100,7 @@ def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase:
         destination=address.destination,
         user_id=address.user_id,
         text=say(f"agenda.{phrase}", name=profile.name, day=today),
-        buttons=((Button(label=say("agenda.start"), action="/checkin"),),),
+        buttons=((Button(label=say("chat.start_button"), action="/checkin"),),),
         lasts=_midnight_after(today) - now,
     )
     post(shelf, message)
@@ -116,20 +118,18 @@ def _midnight_after(day: date) -> datetime:
     return on_day(day + ONE_DAY, time())
 
 
-def _check_ins(customer: Customer) -> list[tuple[datetime, Observed]]:
-    return [
-        (row.envelope.recorded_at, row.event)
-        for row in customer.observations()
-        if isinstance(row.event, Observed) and row.event.flow in ("daily", "short", "morning")
-    ]
-
-
 def _last_heard(customer: Customer) -> datetime | None:
-    return max((at for at, _ in _check_ins(customer)), default=None)
+    """When they last saved anything, for whichever day."""
+    theirs = (
+        row.envelope.recorded_at
+        for row in customer.observations()
+        if isinstance(row.event, Observed) and row.event.flow in _OWN_FLOWS
+    )
+    return max(theirs, default=None)
 
 
 def _has_checked_in(customer: Customer, day: date) -> bool:
-    return any(record.day == day for _, record in _check_ins(customer))
+    return any(saved_record(customer, flow, day) for flow in DAILY_FLOWS)
 
 
 def _is_marked(customer: Customer, day: date) -> bool:

@@ -1,14 +1,9 @@
 """The demo from start to finish: the practice, the sandbox, the bridge and the apps."""
 
 import os
-import secrets
 from functools import partial
 from typing import Final
 
-import httpx
-
-from pipelines.history.customer import read_customer
-from pipelines.ledger.home import Home
 from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess, running_sandbox
 from workbench.cli.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
@@ -16,7 +11,6 @@ from workbench.demo.building import BY, build_demo
 from workbench.demo.stage import OPERATOR_ID, set_the_stage, trainer
 from workbench.practice import features
 from workbench.practice.settings import default_home_path
-from workbench.practice.staff import add_staff
 from workbench.web.site import Demo, Site
 
 _TOKEN: Final = "1:sandbox"
@@ -26,7 +20,9 @@ def run_demo(shell: Shell, customers: int, port: int | None) -> None:
     """Without a port, it only builds."""
     path = shell.home_path if shell.named_home else default_home_path().with_name("coachbench-demo")
     progress = partial(shell.progress, name="demo.building")
-    home = build_demo(path, customers, progress, with_reports=port is not None, trainer=trainer(shell.say))
+    home = build_demo(
+        path, customers, progress, with_reports=port is not None, trainer=trainer(shell.say)
+    )
     with stopped_by_a_signal(), running_sandbox() as sandbox_url:
         # Whatever token the environment holds, the demo's bridge never sees it.
         environment = {**os.environ, TOKEN_VARIABLE: _TOKEN, API_VARIABLE: sandbox_url}

@@ -12,6 +12,7 @@ from pipelines.history.customer import read_customer
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
+from pipelines.records.authority import Trainer
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import Marked, Observed
 from pipelines.records.units import KST, ONE_DAY
@@ -23,7 +24,6 @@ from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
 from workbench.review import deciding, delivering, proposals
-from pipelines.records.authority import Trainer
 from workbench.roster.chat import set_trainer
 from workbench.roster.enrolment import register
 
@@ -40,7 +40,12 @@ def is_demo(path: Path) -> bool:
 
 
 def build_demo(
-    path: Path, customers: int, progress: Progress = iter, *, with_reports: bool = False, trainer: Trainer | None = None,
+    path: Path,
+    customers: int,
+    progress: Progress = iter,
+    *,
+    with_reports: bool = False,
+    trainer: Trainer | None = None,
 ) -> Home:
     """Replaces an earlier demo at `path`, and refuses to touch anything else."""
     _clear(path)

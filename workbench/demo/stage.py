@@ -1,21 +1,18 @@
 """Puts the demo's people in the sandbox, so that a visitor can play any of them."""
 
 import secrets
-from collections.abc import Iterator
 from typing import Final
 
 import httpx
 
-from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home
-from pipelines.records.authority import Profile, Trainer
+from pipelines.records.authority import Trainer
 from pipelines.records.practice import Staff
 from workbench.checkin.invites import invite
 from workbench.demo.building import BY
 from workbench.demo.cast import SHOWCASE, chat_of, key_of
 from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.practice.staff import add_staff
-from workbench.roster.chat import set_trainer
 from workbench.wording.phrases import Phrases
 
 OPERATOR_ID: Final = 1
@@ -47,7 +44,11 @@ def set_the_stage(home: Home, sandbox_url: str, say: Phrases) -> Staff:
         room = {"title": say("demo.review_chat"), "members": [OPERATOR_ID]}
         add("chats", id=_REVIEW_CHAT, forum=True, topics=[_REVIEW_TOPIC], **room)
         for number, character in enumerate(SHOWCASE[: len(home.customers())], 1):
-            link = invite(home, home.customer(key_of(number)), BY).link if character.is_invited else None
+            link = (
+                invite(home, home.customer(key_of(number)), BY).link
+                if character.is_invited
+                else None
+            )
             person = {"name": character.name, "language": character.language}
             add("people", id=chat_of(number), role="customer", invite=link, **person)
     return operator

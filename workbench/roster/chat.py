@@ -17,7 +17,7 @@ from pipelines.records.authority import (
 )
 from pipelines.records.findings import Refusal
 from workbench.case import locked_case
-from workbench.practice.bells import PROMPT_TIMES
+from workbench.practice.bells import CARDS, PROMPT_TIMES
 from workbench.roster.enrolment import ROSTER, claim_room, rooms_in_use
 
 
@@ -71,4 +71,6 @@ def grant_consent(home: Home, ledgers: Ledgers, purpose: Purpose, notice: str, b
         if purpose in case.customer.authority.consents:
             return False
         case.authorize(ConsentGranted(purpose=purpose, granted_on=case.today, notice=notice))
+        if case.practice.review_topic:  # a card may have been withheld for want of it
+            CARDS.ring(home, ledgers.id)
     return True
