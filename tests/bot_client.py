@@ -1,6 +1,7 @@
 """Single calls to a sandbox through the real python-telegram-bot client."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import telegram
 from telegram.request import HTTPXRequest
@@ -24,7 +25,9 @@ def with_bot(url, use, token=TOKEN):
         async with request:
             return await use(bot)
 
-    return asyncio.run(once())
+    # In a thread, since Playwright keeps a loop running in this one.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, once()).result()
 
 
 def call(url, method, *args, token=TOKEN, **kwargs):

@@ -294,6 +294,7 @@ def test_an_unknown_delivery_comes_to_the_topic_and_can_be_reissued(desk, room, 
     room.sandbox.fail_next(Fault.DELIVER_THEN_DROP)
     [unknown] = room.bridge()
     assert unknown.labels[:2] == ["Reissue", "Abandon"]
+    assert "“It arrived” is in the Review app" in unknown.text
     assert room.bridge() == []
     assert "Approve" in room.press("Reissue", unknown).labels
     assert len(room.customer.unread()) == 1

@@ -22,10 +22,10 @@ def title(say: Phrases, case: Case, tracked: Tracked) -> str:
 
 
 def card_texts(
-    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str]
+    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str], hint: str
 ) -> list[str]:
     """One message or, if that is too long, two. The customer's message is never cut."""
-    evidence = _evidence(say, case, tracked, status, blocks)
+    evidence = f"{_evidence(say, case, tracked, status, blocks)}\n\n{hint}".strip()
     message = tracked.content.message
     if message is None:
         return [clipped(evidence)]
@@ -49,7 +49,8 @@ def _evidence(
 ) -> str:
     """What must not be missed comes first, since the end is what a long card loses."""
     told, customer = Explained.of_revision(say, tracked.content), case.customer
-    goal = goal_text(say, customer.authority.program_for(case.today).goal)
+    band = goal_text(say, customer.authority.program_for(case.today).goal)
+    goal = f"{say('about.goal')}: {band}"
     alerts = [f"{label} · {text}" for label, text in alert_lines(say, customer, case.today)]
     delivery = [delivery_text(say, tracked.delivery, status)] if tracked.delivery else []
     chart = [say("topic_card.has_chart")] if tracked.content.chart else []

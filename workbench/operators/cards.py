@@ -61,7 +61,9 @@ class Card:
             self._post(Post(key=key, audience=audience, destination=self.topic, text=text))
             return
         found = [on_screen(self.say, each) for each in self._blocks]
-        *before, last = card_texts(self.say, self.case, self.tracked, self.status, found)
+        *before, last = card_texts(
+            self.say, self.case, self.tracked, self.status, found, self._hint
+        )
         for text in before:
             self._post(self._about(f"{key} evidence", audience, text, ()))
         self._post(self._about(key, audience, last, self._keyboard()))
@@ -75,7 +77,9 @@ class Card:
 
     def post_news(self, key: str, news: str) -> None:
         """An answer to an operator, ahead of the cards that wait, with what can be done next."""
-        self._post(self._about(key, "alert", self._titled(news), self._keyboard()))
+        self._post(
+            self._about(key, "alert", self._titled(f"{news}\n{self._hint}"), self._keyboard())
+        )
 
     def post_question(self, key: str, question: str, text: str, user_id: int) -> None:
         """Its button is how a reply is traced back to it."""
@@ -87,8 +91,8 @@ class Card:
     def _blocks(self) -> list[Finding]:
         return list(blocks(self.case, self.tracked)) if self.tracked.could_still_go_out else []
 
-    def _keyboard(self) -> Keyboard:
-        """The app's offers, but for those that need one of its forms. The next step is alone."""
+    @cached_property
+    def _offers(self) -> list[str]:
         offers = offers_for(
             self.case,
             self.tracked,
@@ -96,7 +100,19 @@ class Card:
             is_blocked=bool(self._blocks),
             is_stale=is_stale_by(self._blocks),
         )
-        buttons = [each for name in offers.in_view + offers.more for each in self._buttons(name)]
+        return offers.in_view + offers.more
+
+    @property
+    def _hint(self) -> str:
+        """Where to go, if the likeliest next step has no button here."""
+        is_pending = self.status == "unknown" or (self.tracked.is_open and self.status != "waiting")
+        if is_pending and not self._buttons(likeliest := self._offers[0]):
+            return self.say("topic_card.in_the_app", offer=likeliest)
+        return ""
+
+    def _keyboard(self) -> Keyboard:
+        """The app's offers, but for those that need one of its forms. The next step is alone."""
+        buttons = [each for offer in self._offers for each in self._buttons(offer)]
         leading = 1 if buttons and buttons[0].action in ("approve", "send") else 0
         starts = range(leading, len(buttons), _BUTTONS_IN_A_ROW)
         rows = [buttons[:leading], *(buttons[at : at + _BUTTONS_IN_A_ROW] for at in starts)]

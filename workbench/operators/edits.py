@@ -12,7 +12,8 @@ from workbench.wording.quantities import read_quantities
 _FIELDS: Final = {"kcal": "energy_kcal", "protein": "protein_g", "fat": "fat_g"}
 # "2100 단백질 150" and "칼로리 2100": in a sentence, such a number could be anything.
 _BARE_ENERGY: Final = re.compile(
-    r"(?:^|칼로리|열량|energy|calories):? ?(\d,?\d{3})(?![\d.])(?: ?(?:kcal|칼로리))?", re.IGNORECASE
+    r"(?:^|칼로리|열량|energy|calories):? ?(\d,?\d{3})(?![\d.])(?: ?(?:kcal|칼로리))?",
+    re.IGNORECASE,
 )
 
 

@@ -49,12 +49,11 @@ def look_at(sandbox: Sandbox, query: Mapping[str, str]) -> View:
     """With no chat asked for, the view shows an unopened invite, or else the latest message."""
     # Read first: a change that lands while we look is then fetched by the next poll.
     version = sandbox.version
-    rows = _most_recent_first(sandbox)
+    rows = sorted(_most_recent_first(sandbox), key=lambda row: not _has_an_invite(sandbox, row))
     if query.get("chat"):
         chat = sandbox.chat(_number(query, "chat") or 0)
     else:
-        invited = [each for each in rows if _waits_for_an_invite(sandbox, each)]
-        chat = (invited + rows)[0].chat if rows else None
+        chat = rows[0].chat if rows else None
     conversation = _conversation(sandbox, chat, query) if chat else None
     return View(version, _by_part(sandbox, rows), conversation, sandbox.orders())
 
@@ -69,7 +68,7 @@ def _most_recent_first(sandbox: Sandbox) -> list[ChatRow]:
     return written_to + silent
 
 
-def _waits_for_an_invite(sandbox: Sandbox, row: ChatRow) -> bool:
+def _has_an_invite(sandbox: Sandbox, row: ChatRow) -> bool:
     return row.latest is None and row.chat.id > 0 and bool(sandbox.person(row.chat.id).invite)
 
 

@@ -19,6 +19,7 @@ class Words(Struct, frozen=True):
     topic: str
     no_messages: str
     how_to_start: str
+    start: str
     general: str
     parts: dict[str, str]
     playing: str
@@ -65,7 +66,8 @@ KOREAN = Words(
     blocked="봇 차단됨",
     topic="토픽",
     no_messages="아직 메시지가 없습니다",
-    how_to_start="아래에 초대 링크를 붙여 넣어 보세요. 봇은 모르는 사람에게 답하지 않습니다.",
+    how_to_start="봇은 아는 사람에게만 답합니다. 처음이라면 아래에 초대 링크를 붙여 넣으세요.",
+    start="시작",
     general="일반",
     parts={
         "customer": "고객",
@@ -133,7 +135,8 @@ ENGLISH = Words(
     blocked="Bot blocked",
     topic="Topic",
     no_messages="No messages yet",
-    how_to_start="Paste an invite link below. The bot does not answer strangers.",
+    how_to_start="The bot answers only people whom it knows. If you are new, paste an invite link.",
+    start="Start",
     general="General",
     parts={"customer": "Customer", "operator": "Operator", "trainer": "Trainer", "other": "Other"},
     playing="You are",

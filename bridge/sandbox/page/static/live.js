@@ -18,7 +18,7 @@ export function keepCurrent() {
   messages.addEventListener("load", () => followsTheEnd && scrollToEnd(), { capture: true });
   markUnread(document);
   scrollToEnd();
-  document.querySelector(".chat[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  document.querySelector(".chat[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
   poll();
 }
 
