@@ -19,9 +19,9 @@ from workbench.insight.reading import read_one, read_views
 from workbench.insight.selection import Selection
 from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
 from workbench.reports.images import week_chart_png
-from workbench.web.forms import refusal_on_screen
 from workbench.web.screen import Command
 from workbench.web.visit import Visit
+from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 Maker = Callable[[Visit, Request], bytes]

@@ -6,9 +6,9 @@ from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
-from workbench.web.forms import refusal_on_screen
 from workbench.web.listing import read_list
 from workbench.web.screen import Look, Screen
+from workbench.wording.on_screen import refusal_on_screen
 
 
 class ProgressScreen(Screen):

@@ -18,8 +18,8 @@ from workbench.reports import cohort_text
 from workbench.reports.cohort_charts import coverage_bars, progress_scatter
 from workbench.web.cohort.sql_box import EXAMPLES, Answer
 from workbench.web.fields import flattened
-from workbench.web.forms import refusal_on_screen
 from workbench.web.screen import Command, Look, Screen
+from workbench.wording.on_screen import refusal_on_screen
 
 TABS: Final = ("people", "changes", "sql")
 MOST_LISTED: Final = 200
