@@ -8,11 +8,12 @@ from pipelines.records.observations import Observed
 from pipelines.records.units import KST
 from tests.builders import OPERATOR, START, customer_form, d
 from tests.processes import eventually
-from workbench.agenda import noon, notices, outages
+from workbench.agenda import noon, outages
 from workbench.agenda.timetable import Agenda
 from workbench.outbox import post_dispatch
 from workbench.outbox.posts import posted
 from workbench.outbox.shelf import Shelf
+from workbench.queue import notices
 from workbench.queue.items import read_queue, summary
 from workbench.roster import enrolment, standing
 from workbench.wording.phrases import Phrases

@@ -10,7 +10,8 @@ from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
-from workbench.agenda import noon, outages, prompts
+from workbench.agenda import noon, outages
+from workbench.checkin import prompts
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import PROMPT_TIMES
 

@@ -19,8 +19,9 @@ def dismiss(
     by: By = None,
 ) -> None:
     """Take a customer's no-response, extension and renewal items off the queue."""
-    from workbench.agenda import notices, outages
+    from workbench.agenda import outages
     from workbench.case import read_case
+    from workbench.queue import notices
 
     shell = shell_of(ctx)
     if key is None:

@@ -9,9 +9,9 @@ from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
-from workbench.agenda.notices import Notice, notices_of
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
+from workbench.queue.notices import Notice, notices_of
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import moved_pins
 from workbench.wording.explaining import Explained

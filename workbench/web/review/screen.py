@@ -6,9 +6,10 @@ from typing import Final
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
-from workbench.agenda import notices, outages
+from workbench.agenda import outages
 from workbench.case import Case, read_case
 from workbench.diary.flags import clear_flags
+from workbench.queue import notices
 from workbench.queue.items import summary
 from workbench.review import drafting, proposals
 from workbench.review.transitions import Outcome

@@ -13,8 +13,8 @@ from pipelines.candidates.gates import LAST_DAY_WITHOUT_EXTENSION
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
-from workbench.agenda import prompts
 from workbench.case import Case, read_case
+from workbench.checkin import prompts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
