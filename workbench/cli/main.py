@@ -8,6 +8,7 @@ import typer
 from workbench.cli import (
     agenda,
     analyze,
+    coach,
     customers,
     deliveries,
     diary,
@@ -57,6 +58,7 @@ for commands in (
     diary,
     review,
     deliveries,
+    coach,
 ):
     app.add_typer(commands.app)
 

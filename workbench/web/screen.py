@@ -19,7 +19,7 @@ from workbench.web.rendering import render
 from workbench.web.visit import Visit
 from workbench.wording.on_screen import refusal_on_screen
 
-APPS: Final = ("review", "customers", "deliveries", "practice")
+APPS: Final = ("review", "customers", "deliveries", "trends", "cohort", "what-if", "practice")
 
 S = TypeVar("S", bound=Struct)
 

@@ -1,12 +1,10 @@
 """The Customers page: the list, and which customer and tab are open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date, timedelta
 
 from pipelines.candidates.baseline import ACTIVITIES, Suggestion
 from pipelines.candidates.policy import SHIPPED
-from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.verification import LedgerDamaged
@@ -19,18 +17,11 @@ from workbench.web.customers.changes import CHANGES, Request
 from workbench.web.customers.day_commands import PAGE_DAYS
 from workbench.web.customers.suggestion import suggestion_for
 from workbench.web.customers.tabs import TABS, Tabs
+from workbench.web.listing import listed, read_list
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording import customers as words
 from workbench.wording.days import DAY_COLUMNS
 from workbench.wording.on_screen import refusal_on_screen
-
-
-@dataclass(frozen=True)
-class Listed:
-    ledgers: Ledgers
-    name: str
-    day: str
-    needs_attention: bool
 
 
 class _PickedDay(Value):
@@ -49,7 +40,7 @@ class CustomersScreen(Screen):
         self.damage: str | None = None
         self.suggestion: Suggestion | None = None
         self.day = self.last_day = self.home.today()
-        self.roster = [self._listed(each) for each in read_customers(self.visit.customers())]
+        self.roster = read_list(self.visit)
         self.visit.log("view_customers")
         wanted = query.get("customer") or next((each.ledgers.id for each in self.roster), None)
         if wanted and not self.is_registering:
@@ -96,14 +87,6 @@ class CustomersScreen(Screen):
             words=words,
         )
 
-    def _listed(self, customer: Customer | Damaged) -> Listed:
-        if isinstance(customer, Damaged):
-            return Listed(customer.ledgers, customer.key, self.say("reason.ledger_damaged"), True)
-        today = self.home.today()
-        day = words.program_day_text(self.say, customer, today)
-        alerts = words.alert_lines(self.say, customer, today)
-        return Listed(customer.ledgers, customer.authority.profile.name, day, bool(alerts))
-
     def _show(self, ledgers: Ledgers) -> None:
         self.selected, self.is_registering = ledgers, False
         self.shown = self.damage = self.suggestion = None
@@ -114,8 +97,8 @@ class CustomersScreen(Screen):
             self.damage = refusal_on_screen(self.say, damage)
             return
         others = [each for each in self.roster if each.ledgers != ledgers]
-        listed = self._listed(self.shown.case.customer)
-        self.roster = sorted([*others, listed], key=lambda each: each.ledgers.key)
+        afresh = listed(self.visit, self.shown.case.customer)
+        self.roster = sorted([*others, afresh], key=lambda each: each.ledgers.key)
         if self.tab == "program":
             self.suggestion = self.shown.suggestion(self.shown.renewal_fields)
 

@@ -5,11 +5,15 @@ from typing import Final
 
 from markupsafe import Markup
 
+from pipelines.cohort.changes import changes_of
+from pipelines.cohort.rows import ChangeRow
+from pipelines.frames import records_of
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Ledgers
 from pipelines.records.observations import Corrected, Marked
 from workbench.case import Case, read_case
 from workbench.outbox.status import Status, status_of
+from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import Offers, offers_for
 from workbench.review.remarks import remarks_on
@@ -39,6 +43,7 @@ class Card:
     remarks: list[str]
     delivery: str
     charts: Markup | None
+    last_change: str | None
     corrections: list[str]
     history: list[tuple[str, str, str, str]]
     offers: Offers
@@ -94,6 +99,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         remarks=remarks_on(say, case, tracked) if tracked else [],
         delivery=_where_it_stands(say, case, tracked, status),
         charts=progress_charts(say, case, CHART_WEEKS),
+        last_change=_last_change(say, case),
         corrections=_corrections(say, case),
         history=_history(say, case),
         offers=offers_for(
@@ -121,6 +127,13 @@ def _where_it_stands(
     if tracked and tracked.delivery:
         return delivery_text(say, tracked.delivery, status)
     return destination_text(say, case.customer.authority.destination)
+
+
+def _last_change(say: Phrases, case: Case) -> str | None:
+    if not case.shows_days:
+        return None
+    changes = records_of(ChangeRow, changes_of([case.customer], case.days, case.today))
+    return outcome_sentence(changes[-1], say) if changes else None
 
 
 def _corrections(say: Phrases, case: Case) -> list[str]:

@@ -54,6 +54,11 @@ class Queue:
             for item in self.items
         ]
 
+    def offers_together(self, group: Group) -> bool:
+        """Once, under the first group that has any of them."""
+        groups = [item.group for item in self.items if _is_routine(item)]
+        return len(groups) > 1 and group == groups[0]
+
     def sections(self, selected: str | None) -> list[Section]:
         sections = []
         for group, members in groupby(self.items, key=lambda item: item.group):
