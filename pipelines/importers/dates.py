@@ -77,8 +77,8 @@ def read_dates(
 def with_time(day: pl.Expr, clock: pl.Expr) -> pl.Expr:
     """A date's cell with the time from a column of its own, where that holds one."""
     clock = _plain(clock).str.replace(r"^1899-12-3\d ", "")  # how a workbook holds a bare time
-    day = day.str.replace(r" 00:00:00$", "")
-    usable = clock.str.contains(f"^{_CLOCK}") & ~day.str.contains(r":|^$|^\d{5}(\.\d+)?$|^\d{12}")
+    day = pl.coalesce(_from_serial(day), day).str.replace(r" 00:00:00$", "")
+    usable = clock.str.contains(f"^{_CLOCK}") & ~day.str.contains(r":|^$|^\d{12}")
     return pl.when(usable).then(day + " " + clock).otherwise(day)
 
 
@@ -87,6 +87,9 @@ def _plain(text: pl.Expr) -> pl.Expr:
     return (
         text.str.normalize("NFKC")
         .str.to_lowercase()
+        # A spreadsheet takes 20260302 and 20260302071000 for numbers, and formats them so.
+        .str.replace(r"^(\d{8}|\d{14})[.,]0+$", "${1}")
+        .str.replace(r"^(\d\d)[,. ](\d{3})[,. ](\d{3})(?:[,. ](\d{3})[,. ](\d{3}))?$", "$1$2$3$4$5")
         .str.replace(r"^(\d{8})[t_ ]?(\d\d)(\d\d)(\d\d)$", "${1} ${2}:${3}:${4}")
         .str.replace(r"^(\d{8})[t_ ]?(\d\d)(\d\d)$", "${1} ${2}:${3}")
         .str.replace(r"(\d)시\s*(\d)분$", "${1}:0${2}")
@@ -171,7 +174,9 @@ def _settle_order(readings: pl.DataFrame, usual: DateOrder | None) -> DateOrder:
     if not fitting:
         misfits = [open_cells.filter(pl.col(order).is_null())["cell"][0] for order in _ORDERS]
         raise Refusal("table_dates_mixed", cells=tuple(dict.fromkeys(misfits)))
-    if usual in fitting:
+    # Days before slashes are no app's own. A spreadsheet wrote them, in an order that is unknown.
+    is_rewritten = usual == "dmy" and open_cells["cell"].str.contains("/").any()
+    if usual in fitting and not is_rewritten:
         return usual
     disputed = open_cells.filter(pl.min_horizontal(fitting) != pl.max_horizontal(fitting))
     if disputed.height:

@@ -18,6 +18,7 @@ from pipelines.importers.headers import key_of, meaning_of
 from pipelines.importers.limits import MB, ZIP_TABLE_BYTES, require_table_size
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.records import Log
+from pipelines.importers.registry import is_registry
 from pipelines.importers.sources import Progress, Source, opened, unreported, zip_entries
 from pipelines.importers.tables import read_tables
 from pipelines.records.findings import Finding, Refusal, finding
@@ -84,16 +85,16 @@ def _logs_in_file(source: Source, options: ReadOptions, today: date) -> list[Log
     if app and app.to_grid:
         return read_tables(source.name, [app.to_grid(source)], app, options, today)
     if _JSON_OR_MARKUP.match(source.head):
-        raise _not_a_log(source.head)
+        raise _not_a_log(source)
     named = set(map(key_of, options.columns))
     grids = grids_in(source, lambda cell: meaning_of(cell) or key_of(cell) in named)
     return read_tables(source.name, grids, app_by_cells(grids), options, today)
 
 
-def _not_a_log(head: bytes) -> Refusal:
-    if b"<ClinicalDocument" in head:
+def _not_a_log(source: Source) -> Refusal:
+    if b"<ClinicalDocument" in source.head:
         return Refusal("file_is_clinical")
-    if predecessor.is_registry(head):
+    if is_registry(source):
         return Refusal("file_is_registry")
     return Refusal("file_unknown")
 

@@ -33,8 +33,6 @@ from pipelines.records.findings import Finding, finding
 from pipelines.records.observations import Corrected, Observed
 from pipelines.records.units import ACCEPTED, EARLIEST_DAY, KST, scaled
 
-REGISTRY: Final = "customers/registry.json"
-
 _Json = dict[str, Any]
 
 # A check-in's numbers: our name for each, and how many of our units make one of theirs.
@@ -73,10 +71,6 @@ def is_ledger(source: Source) -> bool:
     is_json = source.head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{")
     is_about_plans = source.path.parent.name == "nutrition-plans"
     return is_json and b'"occurred_at_kst"' in source.head and not is_about_plans
-
-
-def is_registry(head: bytes) -> bool:
-    return b'"customers"' in head and b'"customer_key"' in head
 
 
 def read_ledger(source: Source, today: date) -> Log:

@@ -1,5 +1,7 @@
 """What every reader delivers, and the rules that hold for it whichever app wrote the file."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final
@@ -85,6 +87,19 @@ def joined(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     has_macros = pl.any_horizontal(pl.col(INTAKE_FIELDS[1:]).is_not_null())
     is_poorer = ~has_macros & has_macros.any().over("customer", "day", "energy_kcal")
     return without_intake(pl.concat(frames), where=is_poorer)
+
+
+def loosely(name: str) -> str:
+    """A customer's key or name, without what differs between two typings of it."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def with_one_spelling(records: pl.DataFrame) -> pl.DataFrame:
+    """Where no roster says who is who, "Minji" and "minji " are one, spelled as they mostly are."""
+    uses = Counter(records["customer"].drop_nulls())
+    usual = {loosely(name): name for name, _ in reversed(uses.most_common())}
+    spellings = {name: usual[loosely(name)] for name in uses}
+    return records.with_columns(pl.col("customer").replace(spellings)) if spellings else records
 
 
 def without_intake(records: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:

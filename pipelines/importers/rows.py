@@ -36,7 +36,9 @@ def excerpt(cell: str) -> str:
 def read_rows(table: Table, options: ReadOptions, today: date) -> Rows:
     earliest = EARLIEST_DAY + ONE_DAY if options.intake_day == "before" else EARLIEST_DAY
     frame = _without_repeated_headers(table, _dated(table, options.date_order))
-    has_value = pl.any_horizontal(table.text(field) != "" for field in table.value_fields)
+    has_value = pl.any_horizontal(
+        ~table.text(field).str.contains(r"^[-–—]*$") for field in table.value_fields
+    )
     frame = frame.filter(has_value).with_columns(reason=_reason_to_skip(table, earliest, today))
     totals = frame.filter(reason="totals")["row"]
     faulty = frame.filter(pl.col("reason") != "totals")

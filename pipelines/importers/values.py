@@ -37,6 +37,8 @@ def read_values(
 ) -> Values:
     fields = table.value_fields
     cells = {field: _cells(table, rows, field) for field in fields}
+    if "energy_kcal" in cells:
+        cells["energy_kcal"] = _without_thousands_marks(cells["energy_kcal"])
     mark = decimal_mark(each["cell"] for each in cells.values())
     units = {field: _unit_if_unstated(field, cells, weight_unit) for field in fields}
     amounts = {
@@ -65,6 +67,14 @@ def _cells(table: Table, rows: pl.DataFrame, field: str) -> pl.DataFrame:
         further = [pl.lit(unit, pl.String) for unit in (of_weight, table.title_unit)]
         stated = pl.coalesce(known, stated, beside, *further)
     return rows.select("row", cell=table.text(field), stated=stated)
+
+
+def _without_thousands_marks(energies: pl.DataFrame) -> pl.DataFrame:
+    """Among whole kilocalories, 2.150 and 2,150 are thousands, whatever mark the weights have."""
+    if energies["cell"].str.contains(r"\d[.,](\d\d?|\d{4,})(\D|$)").any():
+        return energies
+    whole = pl.col("cell").str.replace(r"^([1-9]\d?)[.,](\d{3})(\D*)$", "${1}${2}${3}")
+    return energies.with_columns(whole)
 
 
 def _unit_if_unstated(

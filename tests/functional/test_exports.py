@@ -23,6 +23,14 @@ def as_expected(rows):
     return days
 
 
+def test_one_person_typed_in_two_ways_is_analyzed_as_one(tmp_path):
+    run = Terminal(tmp_path)
+    log = run.file(
+        "log.csv", "name,day,kg\nMINJI,20260301,72\nminji,20260302,72\nminji,20260303,72"
+    )
+    assert [row["customer"] for row in run.json("analyze", log)] == ["minji"] * 3
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_sample_gives_its_days_and_importing_it_again_adds_nothing(tmp_path, name):
     run, file = Terminal(tmp_path), tmp_path / "attachment"

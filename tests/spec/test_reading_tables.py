@@ -175,6 +175,10 @@ class TestColumns:
         """)
         assert values(log, "energy_kcal", "carbs_g", "protein_g") == [(None, 230, 140)]
 
+    def test_a_share_of_energy_is_not_body_fat(self):
+        log = read("day,kg,Carbs %,Fat %\n2026-03-02,72.4,45,25")
+        assert log.ignored == ("Carbs %", "Fat %")
+
     def test_a_comma_in_a_closing_note_shifts_nothing(self):
         assert values(read("day,kg,memo\n2026-03-02,72.4,회식, 2차"), "weight_g") == [72_400]
 
@@ -183,7 +187,16 @@ class TestDates:
     @pytest.mark.parametrize(
         "cell",
         [
-            *("2026-03-02", "2026/3/2", "2026. 3. 2.", "20260302", "46083", "２０２６.０３.０２"),
+            *(
+                "2026-03-02",
+                "2026/3/2",
+                "2026. 3. 2.",
+                "20260302",
+                "46083",
+                "20260302.0",
+                "20,260,302",
+                "２０２６.０３.０２",
+            ),
             *("2026년 3월 2일 월요일", "26년 3월 2일", "2026-03-02(월)", "2026-03-02 00:00:00"),
             *("2 Mar 2026", "2-Mar-26", "Monday, March 2nd, 2026"),
         ],
@@ -223,6 +236,9 @@ class TestDates:
         assert f"--date-order {order} (2026-03-02)" in refusal(content).finding.params["choices"]
         assert values(read(content, date_order=order), "day") == [MARCH_2]
 
+    def test_a_serial_date_keeps_the_time_beside_it(self):
+        assert values(read("date,time,kg\n46083,07:10,72.4"), "weighed_at") == [time(7, 10)]
+
     def test_dates_set_ahead_do_not_settle_the_order(self):
         assert refusal("day,kg\n26.12.20,72.4\n27.01.05,").code == "table_date_order"
 
@@ -259,6 +275,8 @@ class TestAmounts:
         [
             ("72.4 kg", "2,150kcal", (72_400, 2_150)),
             ("72,4", "2.150", (72_400, 2_150)),
+            ("72,4", "2,150", (72_400, 2_150)),
+            ("72.4", "2.150", (72_400, 2_150)),
             ("72,450", "2 150,4", (72_450, 2_150)),
             ("７２．４", "2.15e3", (72_400, 2_150)),
             ("160 lbs", "8,368 kJ", (72_575, 2_000)),
@@ -278,7 +296,7 @@ class TestAmounts:
             2026-03-01,724,2150
             2026-03-02,72~73,2000
             2026-03-03,72.4,-5
-            2026-03-04,72.2,2.150
+            2026-03-04,72.2,2.15
         """)
         assert values(log, "weight_g") == [None, None, 72_400, 72_200]
         assert values(log, "energy_kcal") == [2_150, 2_000, None, None]

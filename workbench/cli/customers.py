@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from pipelines.records.authority import Purpose
-from workbench.cli.options import By, Key, Reason, parse_day
+from workbench.cli import roster
+from workbench.cli.options import By, DateOrderOption, DryRun, Key, Reason, parse_day
 from workbench.cli.shell import Shell, shell_of
 
 app = typer.Typer()
@@ -18,13 +19,25 @@ CustomerFile = Annotated[Path, typer.Argument(metavar="FILE", help="A customer, 
 
 
 @customer_app.command()
-def add(ctx: typer.Context, file: CustomerFile, by: By = None) -> None:
-    """Register a customer."""
-    from workbench.roster.enrolment import register
+def add(
+    ctx: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A customer in TOML, or a roster.")],
+    date_order: DateOrderOption = None,
+    dry_run: DryRun = False,
+    by: By = None,
+) -> None:
+    """Register a customer, or everyone on a roster sheet."""
+    from workbench.roster.enrolment import new_keys, register
     from workbench.roster.form import read_customer_form
 
     shell = shell_of(ctx)
+    if roster.is_roster(file):
+        roster.add_roster(shell, file, date_order, shell.actor(by), dry_run=dry_run)
+        return
     form = read_customer_form(file)
+    if dry_run:
+        shell.tell("roster.dry_run", count=len(new_keys(shell.home, [form])))
+        return
     [enrolled] = register(shell.home, [form], shell.actor(by))
     shell.note_access(enrolled.ledgers)
     _report(shell, enrolled.is_new, "cli.registered", key=form.key, name=form.name)

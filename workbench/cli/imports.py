@@ -1,7 +1,6 @@
 """Commands that bring files in, list past imports, and undo one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
@@ -32,7 +31,6 @@ app = typer.Typer()
 
 _SHARE_COLUMNS: Final = ("key", "first", "last", "new", "different", "already_there")
 _PAST_COLUMNS: Final = ("id", "when", "by", "what", "whose", "days", "rows")
-_DIFFERENCES_SHOWN: Final = 10
 
 OneCustomer = Annotated[
     str | None, typer.Option("--customer", metavar="KEY", help="For this customer only.")
@@ -121,7 +119,7 @@ def undo(
 ) -> None:
     """Void what an import brought, safety flags aside. Its files can then be imported again."""
     from workbench.diary.batches import undo_import
-    from workbench.wording.imports import undoing_text
+    from workbench.reports.import_text import undoing_text
 
     shell = shell_of(ctx)
     undone = undo_import(shell.home, identity, _customers(shell, customer), shell.actor(by))
@@ -135,7 +133,7 @@ def _customers(shell: Shell, key: str | None) -> "list[Ledgers]":
 
 
 def _show_logs(shell: Shell, logs: "Sequence[Log]") -> None:
-    from workbench.wording.imports import summary_of
+    from workbench.reports.import_text import summary_of
 
     for log in logs:
         summary = summary_of(shell.say, log)
@@ -147,15 +145,12 @@ def _show_logs(shell: Shell, logs: "Sequence[Log]") -> None:
 
 
 def _show_shares(shell: Shell, shares: "Sequence[Imported]") -> None:
-    from workbench.wording.imports import difference_text
+    from workbench.reports.import_text import difference_lines
 
     headers = [shell.say(f"column.{name}") for name in _SHARE_COLUMNS]
     shell.table(headers, [_share_cells(shell, share) for share in shares], align=" ==>>>")
-    differences = [(share.key, each) for share in shares for each in share.differences]
-    for key, difference in differences[:_DIFFERENCES_SHOWN]:
-        shell.print(f"{key}: {difference_text(shell.say, **asdict(difference))}")
-    if (more := len(differences) - _DIFFERENCES_SHOWN) > 0:
-        shell.tell("importing.more_differences", count=more)
+    for line in difference_lines(shell.say, shares):
+        shell.print(line)
 
 
 def _show_outcome(
@@ -192,7 +187,7 @@ def _share_document(share: "Imported") -> dict[str, object]:
 
 
 def _past_cells(shell: Shell, past: "PastImport") -> list[str]:
-    from workbench.wording.imports import origin_text, span_text, whose_text
+    from workbench.reports.import_text import origin_text, span_text, whose_text
 
     say, first = shell.say, past.first
     return [

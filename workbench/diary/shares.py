@@ -10,7 +10,7 @@ from typing import Final
 import polars as pl
 
 from pipelines.history.authority import fold_authority
-from pipelines.importers.records import ForeignLedger, Log
+from pipelines.importers.records import ForeignLedger, Log, loosely
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal, finding
@@ -49,21 +49,17 @@ class _Roster:
 
     def key_of(self, written: str) -> str | None:
         """A cell holds a key or, failing that, a key or name that fits one customer only."""
-        return written if written in self.by_key else self._aliases.get(_loosely(written))
+        return written if written in self.by_key else self._aliases.get(loosely(written))
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
-        pairs = {(_loosely(key), key) for key in self.by_key}
+        pairs = {(loosely(key), key) for key in self.by_key}
         for key, ledgers in self.by_key.items():
             with suppress(LedgerDamaged):
                 if authority := fold_authority(ledgers.authority.rows()):
-                    pairs.add((_loosely(authority.profile.name), key))
+                    pairs.add((loosely(authority.profile.name), key))
         uses = Counter(alias for alias, _ in pairs)
         return {alias: key for alias, key in pairs if uses[alias] == 1}
-
-
-def _loosely(name: str) -> str:
-    return "".join(name.casefold().split())
 
 
 def _require_owners_registered(logs: Sequence[Log], roster: _Roster, chosen: str | None) -> None:

@@ -9,7 +9,7 @@ import msgspec
 import polars as pl
 
 from pipelines.frames import divide
-from pipelines.importers.records import Log, joined
+from pipelines.importers.records import Log, joined, with_one_spelling
 from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
 from pipelines.trends.daily import trend_days_of_log
@@ -95,7 +95,7 @@ class Analysis:
 
 def trend_days_of_logs(logs: Sequence[Log]) -> pl.DataFrame:
     """Several files are one log, in which a later file wins a tie."""
-    return trend_days_of_log(joined(log.records for log in logs))
+    return trend_days_of_log(with_one_spelling(joined(log.records for log in logs)))
 
 
 def analyses_of(days: pl.DataFrame) -> list[Analysis]:

@@ -32,19 +32,16 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
     """All are checked before any is written. Registering the same terms again changes nothing."""
     everyones_terms = terms_of(forms, home.today())
     with home.lock(ROSTER):
-        existing = {ledgers.key: ledgers for ledgers in home.customers()}
-        rooms, practice = rooms_in_use(home), read_practice(home)
-        seen: set[str] = set()
-        for terms in everyones_terms:
-            key = terms.profile.key
-            if key in seen or (key in existing and _differs(existing[key], terms)):
-                raise Refusal("customer_exists", key=key)
-            seen.add(key)
-            claim_room(rooms, terms.address, key)
-            _refuse_the_review_chat(practice, terms)
+        existing = _require_no_clash(home, everyones_terms)
         return [
             _enrol(home, terms, existing.get(terms.profile.key), by) for terms in everyones_terms
         ]
+
+
+def new_keys(home: Home, forms: Sequence[CustomerForm]) -> set[str]:
+    """Whom `register` would add. It refuses as that would, and writes nothing."""
+    existing = _require_no_clash(home, terms_of(forms, home.today()))
+    return {form.key for form in forms} - existing.keys()
 
 
 def update(
@@ -97,6 +94,21 @@ def claim_room(rooms: dict[Destination, str], address: Address | None, key: str)
         owner = rooms.setdefault(address.destination, key)
         if owner != key:
             raise Refusal("chat_in_use", chat=str(address.destination.chat_id), key=owner)
+
+
+def _require_no_clash(home: Home, everyones_terms: list[Terms]) -> dict[str, Ledgers]:
+    """Returns the customers that there are, by key."""
+    existing = {ledgers.key: ledgers for ledgers in home.customers()}
+    rooms, practice = rooms_in_use(home), read_practice(home)
+    seen: set[str] = set()
+    for terms in everyones_terms:
+        key = terms.profile.key
+        if key in seen or (key in existing and _differs(existing[key], terms)):
+            raise Refusal("customer_exists", key=key)
+        seen.add(key)
+        claim_room(rooms, terms.address, key)
+        _refuse_the_review_chat(practice, terms)
+    return existing
 
 
 def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrolled:

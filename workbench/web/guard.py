@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES, Language
 from workbench.web.site import Site
+from workbench.web.uploads import MAX_UPLOAD_BYTES, UPLOAD_PATH
 from workbench.web.visit import Visit
 
 MAX_BODY_BYTES: Final = 1_000_000
@@ -61,7 +62,8 @@ class Guard:
         if not self._is_our_origin(connection):
             return PlainTextResponse(say("door.wrong_origin"), 403)
         length = headers.get("content-length", "0")
-        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MAX_BODY_BYTES:
+        limit = MAX_UPLOAD_BYTES if path == UPLOAD_PATH else MAX_BODY_BYTES
+        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > limit:
             return PlainTextResponse(say("door.too_large"), 413)
         if path in _OPEN_PATHS or path.startswith("/static/"):
             return None

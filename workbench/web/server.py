@@ -25,6 +25,7 @@ from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.screen import ReviewScreen
 from workbench.web.site import Site
 from workbench.web.trends.screen import TrendsScreen
+from workbench.web.uploads import UPLOAD_PATH, receive_upload
 from workbench.web.what_if.screen import WhatIfScreen
 
 _SCREENS: Final = (
@@ -37,7 +38,7 @@ _SCREENS: Final = (
     PracticeScreen,
 )
 _HERE: Final = Path(__file__).parent
-_STYLESHEETS: Final = ("marimo", "base", "layout", "review", "coach")
+_STYLESHEETS: Final = ("marimo", "base", "layout", "review", "coach", "uploads")
 _HEAD: Final = "".join(
     [
         *(f'<link rel="stylesheet" href="/static/{name}.css">' for name in _STYLESHEETS),
@@ -53,6 +54,7 @@ def build_app(site: Site) -> ASGIApp:
     routes = [
         *Doors().routes(),
         *download_routes(),
+        Route(UPLOAD_PATH, receive_upload, methods=["POST"]),
         Route("/favicon.ico", lambda _: RedirectResponse("/static/icon.svg")),
         Route(FRONTEND_PATH + "/{name:path}", Frontend(FRONTEND_FOLDER).serve),
         Mount("/static", StaticFiles(directory=_HERE / "static")),

@@ -11,7 +11,8 @@ _METRICS: Final = {"weight_g": "Weight", "body_fat_bp": "Body Fat", "waist_mm": 
 
 def with_a_column_for_each_metric(table: Table) -> Table:
     amount = table.under("amount")
-    with_unit = pl.when(amount != "").then(amount + " " + table.under("unit"))
+    is_bare = amount.str.contains(r"\d$")
+    with_unit = pl.when(is_bare).then(amount + " " + table.under("unit")).otherwise(amount)
     for field, metric in _METRICS.items():
         # One that was synced names its source, as in "Weight (Google Fit)".
         is_it = table.under("metric").str.contains(rf"(?i)^{metric}( size)?\s*(\(.*\))?$")

@@ -6,7 +6,8 @@ from typing import Final
 from pipelines.importers.grids import Grid, delimited
 from pipelines.importers.sources import Source
 
-_INDENTED: Final = re.compile(r'(?<![^\r\n])"? [^\r\n]*')
+# A line with a year before its numbers is a day's, even if it has gained a space.
+_INDENTED: Final = re.compile(r'(?<![^\r\n])"? (?![^\r\n]*(?<![\d,;\t])20\d\d\b)[^\r\n]*')
 
 
 def day_rows(source: Source) -> Grid:

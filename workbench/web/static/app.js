@@ -5,6 +5,7 @@
 
 import { send } from "./channel.js";
 import { fieldsOf, fill, syncForms } from "./forms.js";
+import { watchUploads } from "./uploads.js";
 
 const SETTLE_MS = 500; // a click this soon after the card changed was meant for the one before
 const PREVIEW_MS = 300;
@@ -161,4 +162,5 @@ new MutationObserver(() => {
   attributeFilter: ["data-card", "data-page", "data-turn", "data-address", "data-stamp", "data-value", "data-do"],
 });
 
+watchUploads(look);
 setInterval(() => document.hidden || awaiting || send("poll", { do: "poll" }), POLL_MS);

@@ -1,0 +1,179 @@
+"""Registers many customers from a sheet. Every fault is reported at once, by row and column.
+
+A customer has one row, and one more for each later week in which their targets change.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Final
+
+from msgspec import structs
+
+from pipelines.importers.options import DateOrder
+from pipelines.importers.sources import Source
+from pipelines.ledger.home import Home
+from pipelines.records.authority import PURPOSES
+from pipelines.records.event import Value
+from pipelines.records.findings import Finding, Refusal, finding
+from workbench.inputs import typed
+from workbench.roster.enrolment import Enrolled, register
+from workbench.roster.form import CustomerForm
+from workbench.roster.sheet_columns import COLUMNS, SheetColumn
+from workbench.roster.sheet_rows import Sheet, SheetRow, read_sheet
+from workbench.roster.standing import set_paused
+from workbench.roster.terms import terms_of
+
+_BY_NAME: Final = {column.name: column for column in COLUMNS}
+_FAULTS_SHOWN: Final = 50
+_WEEK_PATH: Final = re.compile(r"program\.weeks\[(\d+)\]")
+
+
+class _Standing(Value):
+    paused: bool = False
+
+
+@dataclass(frozen=True)
+class Roster:
+    forms: list[CustomerForm]
+    paused: set[str]  # keys
+    notes: list[Finding]
+
+
+def read_roster(source: Source, today: date, date_order: DateOrder | None = None) -> Roster:
+    sheet = read_sheet(source, date_order)
+    if not sheet.rows:
+        raise Refusal("roster_empty")
+    forms, paused, faults = [], set(), list[Finding]()
+    for rows in _by_customer(sheet):
+        faults += _layout_faults(rows)
+        try:
+            form, standing = _form(rows)
+        except Refusal as refusal:
+            faults += [each for cause in refusal.details for each in _placed(cause, rows, sheet)]
+            continue
+        forms.append((form, rows))
+        paused |= {form.key} if standing.paused else set()
+    faults += _broken_rules(forms, sheet, today)
+    if faults := list({repr(each): each for each in faults}.values()):
+        raise Refusal("roster_unusable", count=len(faults)).because(faults[:_FAULTS_SHOWN])
+    everyone = [form for form, _ in forms]
+    return Roster(everyone, paused, list(_notes(sheet, everyone)))
+
+
+def register_roster(home: Home, roster: Roster, by: str) -> list[Enrolled]:
+    """Whoever is there already is left as they are, so that a repeat pauses nobody again."""
+    enrolled = register(home, roster.forms, by)
+    for each in enrolled:
+        if each.is_new and each.ledgers.key in roster.paused:
+            set_paused(home, each.ledgers, True, by)
+    return enrolled
+
+
+def _by_customer(sheet: Sheet) -> list[list[SheetRow]]:
+    groups: defaultdict[object, list[SheetRow]] = defaultdict(list)
+    for row in sheet.rows:
+        groups[row.values.get(_BY_NAME["key"], row.number)].append(row)
+    return list(groups.values())
+
+
+def _layout_faults(rows: list[SheetRow]) -> Iterator[Finding]:
+    first, *later = rows
+    yield from (finding("cell_shifted", row=row.number) for row in rows if row.is_shifted)
+    for row in later:
+        says_more = any(
+            first.values.get(column) != value
+            for column, value in row.values.items()
+            if not column.path.startswith("week.")
+        )
+        if says_more or _BY_NAME["week"] not in row.values:
+            yield finding("roster_key_repeated", row=row.number, first=first.number)
+
+
+def _form(rows: list[SheetRow]) -> tuple[CustomerForm, _Standing]:
+    table = _nested(rows[0])
+    program = table.setdefault("program", {})
+    program["weeks"] = [{"week": 1, **_nested(row).get("week", {})} for row in rows]
+    if isinstance(goal := program.get("goal_pct_per_week"), dict):
+        program["goal_pct_per_week"] = [goal.get("from"), goal.get("to")]
+    consents = table.get("consent", {})
+    notice = {"notice": consents.pop("notice")} if "notice" in consents else {}
+    table["consent"] = {
+        purpose: notice | consents[purpose]
+        for purpose in PURPOSES
+        if "granted_on" in consents.get(purpose, {})
+    }
+    if isinstance(chat_id := table.get("telegram", {}).get("chat_id"), int) and chat_id > 0:
+        table["telegram"].setdefault("user_id", chat_id)  # a private chat has its user's id
+    table.pop("week", None)
+    standing = {"paused": table.pop("paused", False)}
+    refusal = Refusal("customer_unusable")
+    return typed(table, CustomerForm, refusal), typed(standing, _Standing, refusal)
+
+
+def _nested(row: SheetRow) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for column, value in row.values.items():
+        *parents, leaf = column.path.split(".")
+        inner = table
+        for parent in parents:
+            if not isinstance(inner.get(parent), dict):
+                inner[parent] = {}
+            inner = inner[parent]
+        inner[leaf] = value
+    return table
+
+
+def _broken_rules(
+    forms: list[tuple[CustomerForm, list[SheetRow]]], sheet: Sheet, today: date
+) -> list[Finding]:
+    """All are checked as one batch, which is halved until each that breaks a rule is alone."""
+    try:
+        if forms:
+            terms_of([form for form, _ in forms], today)
+    except Refusal as refusal:
+        if len(forms) == 1:
+            return [
+                each for cause in refusal.details for each in _placed(cause, forms[0][1], sheet)
+            ]
+        half = len(forms) // 2
+        faults = _broken_rules(forms[:half], sheet, today)
+        if len(faults) < _FAULTS_SHOWN:
+            faults += _broken_rules(forms[half:], sheet, today)
+        return faults
+    return []
+
+
+def _placed(cause: Finding, rows: list[SheetRow], sheet: Sheet) -> Iterator[Finding]:
+    """A finding about a field of the form, as one about a cell of the sheet."""
+    path, row = str(cause.params.get("field", "")), rows[0]
+    if week := _WEEK_PATH.match(path):
+        path, row = "week" + path[week.end() :], rows[int(week[1]) - 1]
+    column = _column_of(path, sheet)
+    if cause.code == "field_missing" and column not in sheet.headers:
+        yield finding("roster_column_missing", column=column.name)
+    elif cause.code == "field_missing":
+        yield finding("roster_cell_missing", row=row.number, column=column.name)
+    elif cause.code in ("field_invalid", "field_unknown"):
+        yield finding("roster_cell_invalid", row=row.number, column=column.name)
+    else:
+        place = f"{rows[0].values[_BY_NAME['key']]} · {sheet.headers.get(column, column.name)}"
+        yield structs.replace(cause, params=cause.params | {"field": place})
+
+
+def _column_of(path: str, sheet: Sheet) -> SheetColumn:
+    """The column that fills the field or a part of it: one that the sheet has, if there is any."""
+    if path.endswith(".notice"):
+        return _BY_NAME["notice"]
+    path = {"week": "week.energy_kcal", "program.weeks": "week.week"}.get(path, path)
+    fitting = [column for column in COLUMNS if f"{column.path}.".startswith(f"{path}.")]
+    return next((each for each in fitting if each in sheet.headers), fitting[0])
+
+
+def _notes(sheet: Sheet, forms: list[CustomerForm]) -> Iterator[Finding]:
+    if sheet.ignored:
+        yield finding("roster_columns_ignored", headers=sheet.ignored)
+    if keys := [form.key for form in forms if form.consent.health_data is None]:
+        yield finding("roster_without_consent", count=len(keys), keys=tuple(keys[:10]))

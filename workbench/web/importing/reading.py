@@ -1,0 +1,96 @@
+"""Reads uploaded logs and previews their import, on a thread, as a file can take minutes."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from typing import Final
+
+from pipelines.importers.logs import logs_in
+from pipelines.importers.options import ReadOptions
+from pipelines.importers.records import Log
+from pipelines.ledger.home import Home
+from pipelines.records.findings import Refusal
+from workbench.diary.imports import Imported, import_logs
+from workbench.web.uploads import Upload
+
+_PATIENCE_S: Final = 2  # after which the page shows progress instead
+
+
+@dataclass(frozen=True)
+class Preview:
+    logs: list[Log]
+    shares: list[Imported] = field(default_factory=list)
+    refusal: Refusal | None = None
+    refused_file: str | None = None
+
+    @property
+    def count(self) -> int:
+        return sum(share.new + share.different for share in self.shares)
+
+
+class _Abandoned(Exception):
+    """Another reading has taken this one's place."""
+
+
+@dataclass
+class Reading:
+    home: Home
+    uploads: Sequence[Upload]
+    options: ReadOptions
+    key: str | None
+    by: str
+    file: str = ""
+    share: float = 0
+    _is_abandoned: bool = False
+    _result: Future[Preview] = field(default_factory=Future)
+
+    def start(self, earlier: "Reading | None") -> None:
+        """`earlier` is a reading of the same files, which it replaces."""
+        if earlier:
+            earlier.abandon()
+        threading.Thread(target=self._run, args=[earlier], daemon=True).start()
+        wait([self._result], _PATIENCE_S)
+
+    def abandon(self) -> None:
+        self._is_abandoned = True
+
+    @property
+    def is_done(self) -> bool:
+        return self._result.done()
+
+    def preview(self) -> Preview:
+        return self._result.result()
+
+    def _run(self, earlier: "Reading | None") -> None:
+        try:
+            self._result.set_result(self._previewed(self._logs_of(earlier)))
+        except Exception as error:  # for the page to report
+            self._result.set_exception(error)
+
+    def _logs_of(self, earlier: "Reading | None") -> list[Log] | None:
+        """What it has read, if that still holds. Two must never read the files at once."""
+        if earlier is None or earlier._result.exception():
+            return None
+        preview = earlier.preview()
+        return (
+            preview.logs if earlier.options == self.options and not preview.refused_file else None
+        )
+
+    def _previewed(self, logs: list[Log] | None) -> Preview:
+        if logs is None:
+            logs = []
+            for upload in self.uploads:
+                try:
+                    logs += logs_in(upload.source(self._report), self.options, self.home.today())
+                except Refusal as refusal:
+                    return Preview(logs, refusal=refusal, refused_file=upload.name)
+        try:
+            return Preview(logs, import_logs(self.home, logs, self.key, self.by, dry_run=True))
+        except Refusal as refusal:
+            return Preview(logs, refusal=refusal)
+
+    def _report(self, file: str, share: float) -> None:
+        if self._is_abandoned:
+            raise _Abandoned
+        self.file, self.share = file, share
