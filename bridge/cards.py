@@ -2,6 +2,7 @@
 
 import asyncio
 from asyncio import to_thread
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Final
@@ -26,6 +27,7 @@ class Postman:
         self._home, self._transport, self._pace = home, transport, pace
         self._say, self._log = say, log
         self._walking: set[str] = set()
+        self._logged: deque[str] = deque(maxlen=1_000)
         self.woken = asyncio.Event()  # set it to have the bells looked at without delay
 
     async def run(self, stopping: asyncio.Event, *, once: bool = False) -> None:
@@ -87,4 +89,8 @@ class Postman:
         return not never_left
 
     def _report(self, phase: str, record: Posted, failure: Failure) -> None:
-        self._log(self._say(f"bridge.post_{phase}", post=record.id, cause=failure.cause))
+        """Once, however often a post that waits is tried again."""
+        line = self._say(f"bridge.post_{phase}", post=record.id, cause=failure.cause)
+        if line not in self._logged:
+            self._logged.append(line)
+            self._log(line)

@@ -45,10 +45,11 @@ class Chats:
     bench: object
     sent: list = field(default_factory=list)
     log: list = field(default_factory=list)
+    first_id: int = 1
     loses_next: bool = False  # the next send is made, and never confirmed
 
     def __post_init__(self):
-        self.ids = count(1)
+        self.ids = count(self.first_id)
         self.restart()
 
     def restart(self):
@@ -58,7 +59,9 @@ class Chats:
         return Person(self, user_id, Destination(chat_id=chat_id or user_id, topic_id=topic_id))
 
     def with_review_topic(self):
-        form = TopicForm(review_chat_id=REVIEW.chat_id, review_topic_id=REVIEW.topic_id)
+        form = TopicForm(
+            review_chat_id=REVIEW.chat_id, review_topic_id=REVIEW.topic_id, language="ko"
+        )
         set_review_topic(self.bench.home, form, OPERATOR)
         return self.person(7001, REVIEW.chat_id, REVIEW.topic_id)
 
@@ -70,7 +73,7 @@ class Chats:
     def deliver(self):
         for name in BELLS.ringing(self.bench.home):
             lane = post_dispatch.lane_named(self.bench.home, name)
-            while record := post_dispatch.next_waiting(lane):
+            while lane and (record := post_dispatch.next_waiting(lane)):
                 ready = post_dispatch.reserve(lane.shelf, record)
                 buttons = {label: data for row in ready.keyboard for label, data in row}
                 self.sent.append(Sent(record.destination, next(self.ids), ready.text, buttons))
@@ -108,12 +111,12 @@ class Person:
         return self.received[-1]
 
     def say(self, text, **changes):
-        return self.send(Said(**self._envelope() | {"text": text} | changes))
+        return self.send(Said(**self.envelope() | {"text": text} | changes))
 
     def press(self, label, on=None, **changes):
         on = on or self.card
         pressed = {"message_id": on.id, "query_id": "q", "data": on.buttons[label]}
-        return self.send(Pressed(**self._envelope() | pressed | changes))
+        return self.send(Pressed(**self.envelope() | pressed | changes))
 
     def follow(self, link):
         return self.say(f"/start {link.partition('=')[2]}")
@@ -132,7 +135,7 @@ class Person:
         self.last, self.handled = update, self.chats.answer(update)
         return [each.text for each in self.received[before:]]
 
-    def _envelope(self):
+    def envelope(self):
         identity, now = next(self.chats.ids), self.chats.bench.clock()
         sender = {"user_id": self.user_id, "place": self.place}
         return {"id": identity, "message_id": identity, "at": now} | sender

@@ -58,6 +58,9 @@ _MISSED: Final = re.compile(
 _FELL_SHORT: Final = re.compile(
     r"(?:계획|예정)보다 ?(?:적|덜|짧|못)|절반만|(?:below|less than) (?:the )?plan|cut (?:it )?short"
 )
+_BRISTOL: Final = re.compile(  # "2번 갔어요" is how often, and no type
+    r"(?:브리스톨|bristol|type) ?([1-7])(?!\d)|([1-7])(?:형|번?,(?!\d)|번?(?:이고|인데))"
+)
 _BLOATED: Final = re.compile(r"가스|팽만|더부룩|bloat|\bgas")
 _DENIED: Final = re.compile(r"없|않|\bno\b|\bnot\b")
 
@@ -123,10 +126,8 @@ def digestion(text: str) -> Values | None:
     if _is_only_a_number(plain):
         return None  # one from 1 to 7 was taken as its button
     values: Values = {"digestion": text}
-    if numbered := re.match(
-        r"(?:브리스톨|bristol|type)? ?([1-7])(?:번|형)?(?:[ ,]|$)(?!times)", plain
-    ):
-        values["bristol_type"] = int(numbered[1])
+    if numbered := _BRISTOL.match(plain):
+        values["bristol_type"] = int(numbered[1] or numbered[2])
     if _BLOATED.search(plain) and not _DENIED.search(plain):
         values["bloated"] = True
     return values

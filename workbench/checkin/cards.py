@@ -24,6 +24,8 @@ class Card:
 
 
 def card_of(say: Phrases, draft: Draft, today: date, lead: str) -> Card:
+    progress = say("chat.progress", done=len(draft.answers), total=len(draft.steps))
+    lead = f"{lead}\n{progress}".lstrip()
     if step := draft.step:
         return _question(say, draft, step, today, lead)
     if draft.at == EDIT_MENU:
@@ -83,10 +85,9 @@ def paragraphs(*texts: str) -> str:
 
 
 def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) -> Card:
-    progress = say("chat.progress", done=len(draft.answers), total=len(draft.steps))
     if draft.doubted:
         return Card(
-            paragraphs(progress, say("chat.weight_doubted")),
+            paragraphs(lead, say("chat.weight_doubted")),
             ((button(say, "chat.weight_is_right", "insist"),), *_secondary(say, draft, step)),
         )
     this_day, day_before = _days_in_words(say, draft.day, today)
@@ -98,7 +99,7 @@ def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) ->
     numbers = [each for each in options if each.label.isdigit()]
     worded = [each for each in options if not each.label.isdigit()]
     return Card(
-        paragraphs("\n".join(filter(None, [lead, progress])), f"{title}\n{question}"),
+        paragraphs(lead, f"{title}\n{question}"),
         (*in_rows(numbers, 7), *in_rows(worded, 2), *_secondary(say, draft, step)),
     )
 

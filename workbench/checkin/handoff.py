@@ -26,7 +26,11 @@ def readiness(candidate: Candidate, told: Values) -> Iterator[str]:
         yield "condition"
     snapshot = candidate.snapshot
     ratio_bp = snapshot.intake_ratio_bp if snapshot else None
-    if "low_adherence" in candidate.reasons and ratio_bp is not None and ratio_bp < UNDERFED_BP:
+    if (
+        "too_few_nutrition_days" not in candidate.reasons
+        and ratio_bp is not None
+        and ratio_bp < UNDERFED_BP
+    ):
         yield "underfed"
 
 

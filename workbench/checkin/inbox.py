@@ -29,10 +29,7 @@ class Inbox:
         """Returns whether it is new."""
         if self._path(update).exists():
             return False
-        if not self._folder.is_dir():
-            disk.make_folder(self._folder.parent)
-            disk.make_folder(self._folder)
-        disk.replace(self._path(update), msgspec.json.encode(update))
+        self._write(update, msgspec.json.encode(update))
         return True
 
     def unanswered(self) -> list[Incoming]:
@@ -44,7 +41,7 @@ class Inbox:
         return sorted(updates, key=lambda update: update.id)
 
     def finish(self, update: Incoming) -> None:
-        disk.replace(self._path(update), b"")
+        self._write(update, b"")
 
     def sweep(self) -> None:
         oldest = time() - REMEMBERED_FOR.total_seconds()
@@ -52,6 +49,12 @@ class Inbox:
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime < oldest:
                     path.unlink()
+
+    def _write(self, update: Incoming, data: bytes) -> None:
+        if not self._folder.is_dir():
+            disk.make_folder(self._folder.parent)
+            disk.make_folder(self._folder)
+        disk.replace(self._path(update), data)
 
     @property
     def _folder(self) -> Path:

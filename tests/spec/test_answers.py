@@ -1,0 +1,130 @@
+"""Answers as people type them. None means that the question is asked again."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipelines.records.observations import out_of_range
+from workbench.checkin import answers
+
+READERS = {
+    "weight_g": answers.weight,
+    "energy_kcal": answers.calories,
+    "water_ml": answers.water,
+    "sleep_min": answers.sleep,
+}
+TYPED = {
+    "weight_g": {
+        72_400: [
+            "72.4",
+            "72,4kg",
+            "72.4키로",
+            "７２．４",
+            "72.4 KG",
+            "오늘 72.4요",
+            "72.4 나왔어요 ㅠㅠ",
+        ],
+        72_500: ["72키로 반", "72.5킬로그램입니다", "about 72.5"],
+        72_000: ["72", "칠십이키로", "72."],
+        72_575: ["160lb", "160 pounds"],
+        None: [
+            "724",
+            "7.24",
+            "-72",
+            "72.4 72.6",
+            "72,400",
+            "어제랑 같아요",
+            "70대",
+            "1e2",
+            "nan",
+            "",
+        ],
+    },
+    "energy_kcal": {
+        2_300: [
+            "2,300",
+            "2300kcal",
+            "２３００",
+            "약 2300칼로리",
+            "2천3백",
+            "이천삼백",
+            "2300 정도 먹었어요",
+        ],
+        1_850: ["1850.5", "1,850 calories", "1천850"],
+        0: ["0"],
+        None: ["2.300", "72.4", "23000", "2000~2300", "2공기", "많이", "-100", "9000kJ"],
+    },
+    "water_ml": {
+        1_500: ["1.5리터", "1.5", "1,5L", "1500", "1,500ml", "1리터 반", "1.5 litres"],
+        500: ["500ml", "500미리", "0.5", "500cc 마셨어요"],
+        None: ["3잔", "8 cups", "25", "50리터", "많이요"],
+    },
+    "sleep_min": {
+        450: ["7시간 반", "7시간반", "7.5", "7:30", "7시간 30분", "7h30", "일곱시간 반", "450분"],
+        390: ["6:30", "6 and a half hours", "6h 30m", "6,5 hours", "６：３０", "6시간 30분 잤어요"],
+        420: ["7", "7시간", "7 hours", "한 7시간쯤"],
+        None: ["25", "6:75", "11시에 잤어요", "11시~7시", "-7", "푹 잤어요"],
+    },
+}
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_one_amount(name):
+    for amount, ways in TYPED[name].items():
+        for typed in ways:
+            assert READERS[name](typed) == (None if amount is None else {name: amount}), typed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "탄250 단150 지60",
+        "250 150 60",
+        "250/150/60",
+        "250,150,60",
+        "250-150-60",
+        "단150 지60 탄250",
+        "단백질 150g, 탄수화물 250g, 지방 60g",
+        "단탄지 150 250 60",
+        "탄단지 250 150 60",
+        "P150 F60 C250",
+        "150g protein, 60g fat, 250g carbs",
+        "２５０　１５０　６０",
+    ],
+)
+def test_labels_may_reorder_the_macros(typed):
+    assert answers.macros(typed) == {"carbs_g": 250, "protein_g": 150, "fat_g": 60}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["250 150", "250 150 60 10", "단150 250 60", "50% 30% 20%", "2500 150 60", "탄 -5 단1 지1"],
+)
+def test_macros_are_never_guessed(typed):
+    assert answers.macros(typed) is None
+
+
+def test_two_scores():
+    for typed in ("3 2", "3/2", "3,2", "스트레스 2 식욕 3", "appetite 3/5, stress 2/5"):
+        assert answers.appetite_and_stress(typed) == {"appetite": "3", "stress": "2"}, typed
+    for typed in ("3", "32", "3 6", "0 2", "2.5 3", "보통"):
+        assert answers.appetite_and_stress(typed) is None, typed
+
+
+def test_words_about_digestion_and_training_are_kept_as_they_were_typed():
+    assert answers.digestion("6번, 가스 참") == {
+        "digestion": "6번, 가스 참",
+        "bristol_type": 6,
+        "bloated": True,
+    }
+    assert answers.digestion("가스 없음") == {"digestion": "가스 없음"}
+    assert answers.digestion("2번 갔어요") == {"digestion": "2번 갔어요"}
+    assert answers.digestion("8") is None
+    assert answers.training("쉬었어요") == {"trained": False, "training": "rest"}
+    assert answers.training("하체 PT") == {"trained": True, "training": "하체 PT"}
+
+
+@given(st.text("0123456789.,:/- ~반시간분천백kgml탄단지٣²", max_size=30) | st.text(max_size=30))
+def test_nothing_that_is_typed_crashes_a_reader_or_passes_out_of_range(typed):
+    for read in (*READERS.values(), answers.macros, answers.appetite_and_stress, answers.digestion):
+        assert not out_of_range(read(typed) or {})
