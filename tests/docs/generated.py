@@ -1,23 +1,44 @@
-"""The table of gates in the docs is made from the code: `make docs` rewrites it."""
+"""The docs' tables of gates and views are made from the code: `make docs` rewrites them."""
 
 import re
 from pathlib import Path
 
 from pipelines.candidates.gates import GATES
+from pipelines.cohort.views import COLUMNS_OF
 from workbench.wording.phrases import Phrases
 
-PAGE = Path(__file__).parents[2] / "docs" / "method.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def with_current_gates(page):
+def gates():
     say = Phrases("en")
     rows = ["| Gate | Reason | Decision | What to do |", "|---|---|---|---|"]
     for gate in GATES:
         remedy = say(f"next.{gate.reason}")
         rows.append(f"| {gate.number} | `{gate.reason}` | `{gate.decision}` | {remedy} |")
-    table = "\n".join(rows)
-    return re.sub(r"(?s)(?<=<!-- gates -->\n).*?(?=<!-- /gates -->)", lambda _: f"{table}\n", page)
+    return rows
+
+
+def views():
+    rows = ["| View | Holds | Columns |", "|---|---|---|"]
+    for name, records in COLUMNS_OF.items():
+        columns = ", ".join(f"`{field}`" for each in records for field in each.__struct_fields__)
+        rows.append(f"| `{name}` | {records[0].__doc__} | {columns} |")
+    return rows
+
+
+TABLES = {DOCS / "method.md": gates, DOCS / "coach.md": views}
+
+
+def current(page):
+    """The page's text, with its table made afresh between its two markers."""
+    name, table = TABLES[page].__name__, "\n".join(TABLES[page]())
+    between = rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)"
+    text, count = re.subn(between, lambda _: f"{table}\n", page.read_text(encoding="utf-8"))
+    assert count == 1
+    return text
 
 
 if __name__ == "__main__":
-    PAGE.write_text(with_current_gates(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for each in TABLES:
+        each.write_text(current(each), encoding="utf-8")

@@ -7,18 +7,17 @@ from datetime import timedelta
 
 import pytest
 
-from pipelines.history.practice import read_practice
 from pipelines.records.units import LANGUAGES
-from tests.builders import BOT, OPERATOR, Bench, d
+from tests.builders import OPERATOR, Bench, d
 from tests.clinic import MARKUP, PASSWORD
 from tests.desk import desk_after
 from tests.processes import eventually
-from workbench.bridge_process import BridgeProcess
+from tests.screens import Page, busy, fields_in
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import raise_flag
 from workbench.practice.access_log import latest_accesses
-from workbench.practice.staff import add_staff, change_staff, find_staff
-from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.practice.staff import add_staff, change_staff
+from workbench.roster.standing import set_coach
 from workbench.web.customers import screen as customers
 from workbench.web.customers.screen import CustomersScreen
 from workbench.web.customers.sections import SECTIONS
@@ -29,27 +28,11 @@ from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.panels import PANELS
 from workbench.web.review.screen import ReviewScreen
 from workbench.web.screen import Command, Notice
-from workbench.web.site import LOGIN_LASTS, Site
-from workbench.web.visit import Visit
+from workbench.web.site import LOGIN_LASTS
 
 SCREENS = (ReviewScreen, CustomersScreen, DeliveriesScreen, PracticeScreen)
 in_both_languages = pytest.mark.parametrize("language", LANGUAGES)
 on_every_screen = pytest.mark.parametrize("kind", SCREENS)
-
-
-def busy(desk):
-    """c001 has a cut proposed and is Sora's. The others are each in some other situation."""
-    for name, role in (("Mina", "operator"), ("Joon", "operator"), ("Sora", "coach")):
-        hired = add_staff(desk.home, name, role, PASSWORD, OPERATOR)
-    set_coach(desk.home, desk.register(name=MARKUP), hired.id, OPERATOR)
-    desk.log(1, 29)
-    desk.run()
-    desk.lost(desk.stalled("lost", name="Lost", chat_id=2))
-    desk.handed_over(desk.stalled("told", name="Told", chat_id=3))
-    raise_flag(desk.home, desk.register("flagged", name="Flagged", chat_id=4), MARKUP, OPERATOR)
-    desk.stalled("withdrawn", name="Withdrawn", chat_id=5)
-    withdraw_consent(desk.home, desk.home.customer("withdrawn"), "health_data", OPERATOR)
-    desk.register("new", name="New", chat_id=6)
 
 
 @pytest.fixture
@@ -62,52 +45,6 @@ def _nothing_unexpected(caplog):
     """A screen turns an exception into an apology, and logs it."""
     yield
     assert [record.getMessage() for record in caplog.get_records("call")] == []
-
-
-class Page:
-    """An open screen, with the HTML that its notebook would draw."""
-
-    def __init__(self, bench, kind, name="Mina", language="en", **query):
-        site = Site(bench.home, BridgeProcess(bench.home, language, {}))
-        account = find_staff(read_practice(bench.home), name)
-        self.visit = Visit(site, site.log_in(account), language, "127.0.0.1")
-        self.screen = kind(self.visit, query)
-
-    def send(self, do, identity="", form="", **fields):
-        self.screen.handle(self.visit, Command(do=do, id=identity, form=form, fields=fields))
-        return self
-
-    def submit(self, name, **changes):
-        """Sends a form as it is drawn, but for the changes."""
-        [(identity, body)] = re.findall(
-            rf'<form[^>]* data-id="([^"]*)" data-form="{name}"(.*?)</form>', self.html, re.DOTALL
-        )
-        return self.send(name, identity, name, **fields_in(body) | changes)
-
-    @property
-    def html(self):
-        cells = (name for name in dir(self.screen) if name.endswith("_html"))
-        return "".join(getattr(self.screen, name)() for name in cells)
-
-    @property
-    def text(self):
-        return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.html)).split())
-
-    def is_well_drawn(self):
-        """No markup of a customer's is live, and no placeholder or code stands in the words."""
-        words = self.text.replace(MARKUP, "").replace(BOT.username, "")
-        assert not re.findall(r"<img|<b>", self.html)
-        assert not re.findall(r"\S*(?:[{}]|[a-z]_[a-z]|\bNone\b(?! yet| Microwave|:))\S*", words)
-        return self.screen.notice is None or self.screen.notice.tone != "problem"
-
-
-def fields_in(form):
-    fields = {}
-    for tag in re.findall(r"<(?:input|select)[^>]*>", form):
-        name, value = (re.search(f'{each}="([^"]*)"', tag)[1] for each in ("name", "value"))
-        is_unticked = 'type="checkbox"' in tag and "checked" not in tag
-        fields[name] = "" if is_unticked else html.unescape(value)
-    return fields
 
 
 @in_both_languages

@@ -1,5 +1,9 @@
 """The week's report is a revision like any other, and its judgment agrees with the candidate."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from msgspec import structs
 
@@ -163,3 +167,24 @@ def test_the_picture_is_drawn_from_the_revision_alone(desk):
     assert draw(chart).startswith(b"\x89PNG")
     assert draw(chart) == draw(chart)
     assert draw(chart) != draw(structs.replace(chart, weights_g=(77_000, *chart.weights_g[1:])))
+
+
+DRAW = """
+import datetime, pathlib, sys
+from pipelines.records.adaptive import WeekChart
+from workbench.reports import font, images
+
+day, weights = datetime.date(2026, 3, 2), (78_000,)
+chart = WeekChart(language="ko", first_day=day, weights_g=weights, trend_g=weights)
+for path, font.load_font in zip(sys.argv[1:], (lambda: None, font.load_font)):
+    pathlib.Path(path).write_bytes(images.week_chart_png.__wrapped__(chart))
+"""
+
+
+def test_its_hangul_is_drawn_on_a_machine_with_no_korean_font(tmp_path):
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
+    no_fonts = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    without, ours = tmp_path / "without.png", tmp_path / "ours.png"
+    subprocess.run([sys.executable, "-c", DRAW, without, ours], env=no_fonts, check=True)
+    # Only the font differs, and letters are most of what so bare a chart has to compress.
+    assert len(ours.read_bytes()) > 1.2 * len(without.read_bytes())

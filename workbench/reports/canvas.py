@@ -28,7 +28,10 @@ DASHES: Final = "M-1.4,-0.15H-0.3V0.15H-1.4ZM0.3,-0.15H1.4V0.15H0.3Z"
 
 _AXIS_PX: Final = 42  # the same for every chart, so that stacked ones line up
 _NOTEBOOK_PX: Final = 680
-_FONT: Final = "'Apple SD Gothic Neo', 'Malgun Gothic', 'Noto Sans CJK KR', Arial, sans-serif"
+_FONT: Final = (
+    "'Apple SD Gothic Neo', 'Malgun Gothic', 'Noto Sans CJK KR', Arial, "
+    "'Noto Sans CJK JP', sans-serif"  # the one that a report embeds
+)
 _CONFIG: Final[Spec] = {
     "font": _FONT,
     "view": {"stroke": None},

@@ -1,19 +1,17 @@
-"""Charts as PNG images, in a font of our own, since a server often has none with Hangul."""
+"""Charts as PNG images, which look the same on any machine."""
 
 from datetime import timedelta
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Final
 
 import polars as pl
 import vl_convert
-from noto_cjk_sans_jp_regular import FONT_PATH
 
 from pipelines.records.adaptive import WeekChart
+from workbench.reports import font
 from workbench.reports.charts import plain_weight_chart
 from workbench.wording.phrases import Phrases
 
-_FONT: Final = "Noto Sans CJK JP"  # the family is named for its default forms, and has all Hangul
 # Small and drawn at three times the size, so that its labels can be read on a phone.
 _SIZE: Final = {"width": 380, "height": 190}
 _SCALE: Final = 3
@@ -29,11 +27,8 @@ def week_chart_png(chart: WeekChart) -> bytes:
     last_day = chart.first_day + timedelta(days=len(days) - 1)
     days = days.with_columns(day=pl.date_range(chart.first_day, last_day))
     spec = plain_weight_chart(days, Phrases(chart.language)).to_dict()
-    spec.update(_SIZE, background="white", padding=14, config=spec["config"] | {"font": _FONT})
-    load_font()
+    spec.update(
+        _SIZE, background="white", padding=14, config=spec["config"] | {"font": font.FAMILY}
+    )
+    font.load_font()
     return vl_convert.vegalite_to_png(spec, scale=_SCALE, allowed_base_urls=[])
-
-
-@cache
-def load_font() -> None:
-    vl_convert.register_font_directory(str(Path(str(FONT_PATH)).parent))

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pipelines.records.findings import Refusal
-from workbench.reports.images import load_font
+from workbench.reports.font import font_face_for, load_font
 from workbench.wording.phrases import Phrases
 
 _WIDE_PX: Final = 780
@@ -40,7 +40,8 @@ def small_picture_of(chart: alt.LayerChart) -> Picture:
 
 
 def render(template: str, say: Phrases, **values: object) -> str:
-    return _templates().get_template(template).render(say=say, **values)
+    page = _templates().get_template(template).render(say=say, **values)
+    return page.replace("<style>", f"<style>{font_face_for(page)}\n", 1)
 
 
 def require_writable(path: Path) -> None:
@@ -67,7 +68,7 @@ def _svg(chart: alt.LayerChart, width: int) -> Markup:
     spec.update(width=width, autosize={"type": "fit-x", "contains": "padding"})
     # Points that cannot be seen are there for tooltips, which a picture does not have.
     spec["layer"] = [layer for layer in spec["layer"] if layer["mark"].get("opacity") != 0]
-    load_font()  # labels are measured in it, where the machine has no other with Hangul
+    load_font()
     # Safe to embed: Vega escapes its text, and a report may run no script.
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 

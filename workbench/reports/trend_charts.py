@@ -44,7 +44,8 @@ class TrendCharts:
         return charts.expenditure_chart(self._days_and_ahead, self.say, height=height)
 
     def calendar(self) -> alt.LayerChart | None:
-        return adherence_calendar(self.days, self.say) if self.days["energy_kcal"].count() else None
+        has_both = not self.days.drop_nulls(["energy_kcal", "target_kcal"]).is_empty()
+        return adherence_calendar(self.days, self.say) if has_both else None
 
     def measures(self) -> list[alt.LayerChart]:
         """Sleep, condition and the body's measurements: those that were recorded."""

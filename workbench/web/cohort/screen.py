@@ -5,7 +5,6 @@ from typing import Final
 from urllib.parse import urlencode
 
 import altair as alt
-from markupsafe import Markup
 from msgspec import structs
 
 from pipelines.cohort.user_sql import run_query
@@ -63,7 +62,7 @@ class CohortScreen(Screen):
         draw = progress_scatter if name == "scatter" else coverage_bars
         return draw(self.reading.views.cohort, self.say)
 
-    def page_html(self, scatter: Markup, bars: Markup) -> str:
+    def page_html(self, scatter: str = "", bars: str = "") -> str:
         if self.reading is None or not self.reading.views.batch:
             return self.draw("cohort/empty.html")
         views = self.reading.views
