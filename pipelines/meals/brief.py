@@ -1,0 +1,101 @@
+"""All that a day's meals are made from, and how much each food is wanted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Final
+
+from pipelines.meals.courses import SHARED_FAMILIES, STYLES_AT, can_serve
+from pipelines.meals.pantry import Pantry, pantry_for
+from pipelines.meals.sittings import Seat, seats
+from pipelines.records.authority import MealConstraints
+from pipelines.records.foods import COOKING_LEVELS, Food
+from pipelines.records.meals import Course, FoodChoices, Meal, Pin, Sitting
+from pipelines.records.targets import Macros
+from pipelines.records.units import Load
+
+# Beside these, chance adds between 0 and 2.
+_LIKED: Final = -5
+_KEPT: Final = -12
+_TIRED_OF: Final = 5
+_OCCASIONAL: Final = 4
+_NOT_KIMCHI: Final = 6
+_MEATLESS_MAIN: Final = 7
+_READY_MADE: Final = 1.5  # for each level of cooking that it leaves unused
+
+
+@dataclass(frozen=True)
+class Brief:
+    foods: Sequence[Food]
+    constraints: MealConstraints
+    choices: FoodChoices
+    targets: Mapping[Load, Macros]
+    seed: str  # so that two customers with the same targets do not get the same meals
+    earlier: tuple[Meal, ...] = ()
+    wants_new_foods: bool = False
+    attempt: int = 0  # each draws its chances anew
+
+    @cached_property
+    def pantry(self) -> Pantry:
+        return pantry_for(self.foods, self.constraints, self.choices.bans)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        return seats(self.constraints.count, self.constraints.training_time)
+
+    @cached_property
+    def pins(self) -> tuple[Pin, ...]:
+        """Those that can still hold. No pin outlasts an allergy, a ban or its meal."""
+        times = {seat.sitting: seat.time for seat in self.seats}
+        return tuple(
+            pin
+            for pin in self.choices.pins
+            if (food := self.pantry.foods.get(pin.food))
+            and (time := times.get(pin.sitting))
+            and any(can_serve(food, time, style, pin.course) for style in STYLES_AT[time])
+        )
+
+    @cached_property
+    def kept(self) -> dict[Sitting, Meal]:
+        return {} if self.wants_new_foods else {meal.sitting: meal for meal in self.earlier}
+
+    def kept_grams(self, sitting: Sitting, food: Food) -> int | None:
+        items = self.kept[sitting].items if sitting in self.kept else ()
+        return next((each.portions["medium"].grams for each in items if each.food == food.id), None)
+
+    def cost_of(self, food: Food, seat: Seat, course: Course) -> float:
+        """Lower is better."""
+        is_shared = food.family in SHARED_FAMILIES
+        cost = 2 * self.chance(food.id, "" if is_shared else seat.sitting)
+        if food.id in self.pantry.liked:
+            cost += _LIKED
+        elif not food.is_everyday:
+            cost += _OCCASIONAL
+        if self.wants_new_foods:
+            cost += _TIRED_OF * (food.id in self._eaten_foods)
+        else:
+            cost += _KEPT * ((seat.sitting, course, food.id) in self._eaten)
+        return cost + self._cost_in_course(food, seat, course)
+
+    def _cost_in_course(self, food: Food, seat: Seat, course: Course) -> float:
+        if course == "side" and food.role != "kimchi":
+            return _NOT_KIMCHI
+        is_centrepiece = course == "main" and seat.time in ("lunch", "dinner")
+        if not (is_centrepiece or food.family == "rice"):
+            return 0
+        unused = COOKING_LEVELS.index(self.constraints.cooking) - COOKING_LEVELS.index(food.cooking)
+        return _READY_MADE * unused + _MEATLESS_MAIN * (food.role == "light_protein")
+
+    def chance(self, *about: str) -> float:
+        """From 0 to 1, and the same in every process."""
+        text = "\n".join([self.seed, str(self.choices.round), str(self.attempt), *about])
+        return int.from_bytes(sha256(text.encode()).digest()[:2]) / 2**16
+
+    @cached_property
+    def _eaten(self) -> set[tuple[Sitting, Course, str]]:
+        return {(m.sitting, item.course, item.food) for m in self.earlier for item in m.items}
+
+    @cached_property
+    def _eaten_foods(self) -> set[str]:
+        return {food for _, _, food in self._eaten}

@@ -1,0 +1,151 @@
+"""The first of two programs: which foods, supposing that any amount of each could be served."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Final
+
+from pipelines.meals.balance import NUTRIENTS, Amounts, no_amounts, require_balance
+from pipelines.meals.brief import Brief
+from pipelines.meals.courses import CARB_ROLES, MOST_ITEMS, SHARED_FAMILIES, SWING
+from pipelines.meals.layouts import Table
+from pipelines.meals.program import Program, Sum
+from pipelines.meals.sittings import Seat
+from pipelines.records.foods import Food, Style
+from pipelines.records.meals import Course
+from pipelines.records.targets import Macros
+from pipelines.records.units import LOADS, Load
+
+_LEEWAY: Final = 0.6  # the rest of each tolerance is left for rounding to real portions
+_GOOD_ENOUGH: Final = 6
+_COST_OF_A_HEAP: Final = 3  # the most of a food, beside the least
+_MEALS_A_FAMILY: Final = 2
+
+
+@dataclass(frozen=True)
+class Menu:
+    """One meal's foods, before their portions are known."""
+
+    seat: Seat
+    style: Style
+    foods: dict[Course, Food]
+
+
+@dataclass(frozen=True)
+class _Option:
+    table: Table
+    course: Course
+    food: Food
+    is_pinned: bool
+    chosen: int  # its variable
+
+
+def choose_foods(tables: list[Table], brief: Brief) -> list[Menu] | None:
+    program = Program()
+    meals = {table.seat: no_amounts() for table in tables}
+    options = []
+    for table in tables:
+        here = _offer(program, table, meals[table.seat])
+        _require_a_meal(program, table, here)
+        options += here
+    _require_variety(program, options, is_meatless=not brief.pantry.has_meat_or_fish)
+    _require_one_pot(program, options)
+    require_balance(program, meals, brief.targets, leeway=_LEEWAY)
+    if (values := program.solve(within=_GOOD_ENOUGH)) is None:
+        return None
+    chosen = [each for each in options if values[each.chosen] > 0.5]
+    return [
+        Menu(table.seat, table.style, {e.course: e.food for e in chosen if e.table is table})
+        for table in tables
+    ]
+
+
+def _offer(program: Program, table: Table, amounts: Amounts) -> list[_Option]:
+    options = []
+    for slot in table.slots:
+        rivals = [
+            _Option(table, slot.course, food, slot.is_pinned, program.choice(cost))
+            for food, cost in slot.foods.items()
+        ]
+        program.require(_count(rivals), least=slot.is_required, most=1)
+        for option in rivals:
+            _serve(program, option, amounts)
+        options += rivals
+    return options
+
+
+def _serve(program: Program, option: _Option, amounts: Amounts) -> None:
+    """Its least portion if it is chosen, and some part of the way from there to its most."""
+    food = option.food
+    least, most = _exactly(food, food.least_g), _exactly(food, food.most_g)
+    span_g = food.most_g - food.least_g
+    if food.role in CARB_ROLES:
+        parts = {load: program.amount() for load in LOADS}
+        swing = [(parts["high"], span_g), (parts["low"], -SWING * span_g)]
+        program.require(swing, most=(SWING - 1) * food.least_g)
+    else:
+        parts = dict.fromkeys(LOADS, program.amount(_COST_OF_A_HEAP))
+    for larger, smaller in pairwise(dict.fromkeys([option.chosen, *parts.values()])):
+        program.require([(larger, 1), (smaller, -1)], least=0)
+    for load, part in parts.items():
+        for nutrient, low, high in zip(NUTRIENTS, least, most, strict=True):
+            amounts[load, nutrient] += [(option.chosen, low), (part, high - low)]
+
+
+def _exactly(food: Food, grams: int) -> list[float]:
+    in_100_g = (food.energy_kcal, food.protein_mg / 1e3, food.carbs_mg / 1e3, food.fat_mg / 1e3)
+    return [amount * grams / 100 for amount in in_100_g]
+
+
+def _require_a_meal(program: Program, table: Table, options: list[_Option]) -> None:
+    program.require(_count(options), most=MOST_ITEMS[table.style])
+    if table.style == "snack":
+        program.require(_count([e for e in options if e.food.role in CARB_ROLES]), least=1)
+        if proteins := [each for each in options if each.course in ("main", "drink")]:
+            program.require(_count(proteins), least=1)
+    for relatives in _grouped(options, lambda each: each.food.family):
+        _at_most(program, 1, relatives)
+
+
+def _require_variety(program: Program, options: list[_Option], *, is_meatless: bool) -> None:
+    """What an operator has pinned may repeat as often as they have pinned it."""
+    varied = [each for each in options if each.food.family not in SHARED_FAMILIES]
+    for same in _grouped(varied, lambda each: each.food.id):
+        _at_most(program, 2 if same[0].food.role in ("drink", "staple") else 1, same)
+    for relatives in _grouped(varied, lambda each: each.food.family):
+        is_rationed = relatives[0].food.family == "egg" and not is_meatless
+        _at_most(program, 1 if is_rationed else _MEALS_A_FAMILY, relatives)
+    mains = [e for e in varied if e.course == "main" and e.table.seat.time in ("lunch", "dinner")]
+    for relatives in _grouped(mains, lambda each: each.food.family):
+        _at_most(program, 1, relatives)
+    _at_most(program, 1, [each for each in varied if each.food.unit == "can"])
+
+
+def _require_one_pot(program: Program, options: list[_Option]) -> None:
+    rice = [each for each in options if each.food.family == "rice"]
+    if any(each.is_pinned for each in rice):
+        return
+    pots = []
+    for same in _grouped(rice, lambda each: each.food.id):
+        pots.append((pot := program.choice(), 1.0))
+        for option in same:
+            program.require([(pot, 1), (option.chosen, -1)], least=0)
+    program.require(pots, most=1)
+
+
+def _grouped(options: list[_Option], key: Callable[[_Option], str]) -> Iterable[list[_Option]]:
+    groups = defaultdict(list)
+    for option in options:
+        groups[key(option)].append(option)
+    return groups.values()
+
+
+def _at_most(program: Program, count: int, options: list[_Option]) -> None:
+    count = max(count, sum(each.is_pinned for each in options))
+    if len(options) > count:
+        program.require(_count(options), most=count)
+
+
+def _count(options: list[_Option]) -> Sum:
+    return [(option.chosen, 1) for option in options]

@@ -1,0 +1,32 @@
+"""What looks wrong in a food but might be right, and so is put to whoever approves it."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from pipelines.meals.allergens import allergens_in_name
+from pipelines.records.findings import Finding, finding
+from pipelines.records.foods import DIETS, Allergen, Diet, Food
+
+# Fibre makes honest figures differ a little, so only a miss of both sizes counts.
+_FAR_KCAL: Final = 20
+_FAR_PCT: Final = 20
+_NEEDS_DIET: Final[dict[Diet, tuple[Allergen, ...]]] = {
+    "vegetarian": ("egg", "milk"),
+    "pescatarian": ("fish", "mackerel", "crab", "shrimp", "squid", "molluscs"),
+    "meat": ("pork", "chicken", "beef"),
+}
+
+
+def doubts_about(food: Food) -> Iterator[Finding]:
+    from_macros = round((4 * food.protein_mg + 4 * food.carbs_mg + 9 * food.fat_mg) / 1_000)
+    miss = abs(food.energy_kcal - from_macros)
+    if miss > _FAR_KCAL and 100 * miss > _FAR_PCT * food.energy_kcal:
+        yield finding("food_energy_far", food=food.id, stated=food.energy_kcal, summed=from_macros)
+    if food.allergens is None:
+        return
+    if missing := tuple(e for e in allergens_in_name(food.name_ko) if e not in food.allergens):
+        yield finding("food_allergen_unlisted", food=food.id, allergens=missing)
+    too_strict = DIETS[DIETS.index(food.diet) + 1 :]
+    forbidden = [each for diet in too_strict for each in _NEEDS_DIET[diet]]
+    if present := tuple(each for each in food.allergens if each in forbidden):
+        yield finding("food_diet_contradicted", food=food.id, diet=food.diet, allergens=present)

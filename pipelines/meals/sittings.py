@@ -1,0 +1,77 @@
+"""When a customer eats: which meals a count stands for, their sizes, and where training falls."""
+
+from dataclasses import dataclass
+from datetime import time
+from typing import Final, Literal
+
+from pipelines.records.foods import MealTime
+from pipelines.records.meals import Sitting
+
+# Its usual hour, the foods that suit it, and its size beside the others.
+_SITTINGS: Final[dict[Sitting, tuple[float, MealTime, int]]] = {
+    "breakfast": (8, "breakfast", 8),
+    "morning_snack": (10.5, "snack", 4),
+    "lunch": (12.5, "lunch", 10),
+    "afternoon_snack": (16, "snack", 4),
+    "dinner": (19.5, "dinner", 10),
+    "late_snack": (22, "snack", 4),
+}
+_NEAR_TRAINING_H: Final = 4
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One sitting in one customer's day."""
+
+    sitting: Sitting
+    time: MealTime
+    share: float  # of the day's energy
+    training: Literal["before", "after"] | None
+    is_fuelling: bool  # the full meal nearest to training, which no other outdoes in carbs
+
+    @property
+    def is_snack(self) -> bool:
+        return self.time == "snack"
+
+
+def meal_time(sitting: Sitting) -> MealTime:
+    return _SITTINGS[sitting][1]
+
+
+def seats(count: int, training_time: time | None) -> list[Seat]:
+    trains = training_time.hour + training_time.minute / 60 if training_time else None
+    sittings = _sittings(count, trains)
+    whole = sum(_SITTINGS[each][2] for each in sittings)
+    around, fuelling = {}, None
+    if trains is not None:
+        around = _around(sittings, trains)
+        full = (each for each in sittings if meal_time(each) != "snack")
+        fuelling = min(full, key=lambda each: abs(_hour(each) - trains))
+    return [
+        Seat(each, meal_time(each), _SITTINGS[each][2] / whole, around.get(each), each == fuelling)
+        for each in sittings
+    ]
+
+
+def _sittings(count: int, trains: float | None) -> list[Sitting]:
+    full: list[Sitting] = ["lunch", "dinner", "breakfast"]
+    snacks: list[Sitting] = ["afternoon_snack", "morning_snack", "late_snack"]
+    if trains is not None and trains >= _hour("dinner"):
+        snacks = ["late_snack", "afternoon_snack", "morning_snack"]
+    elif trains is not None and _hour("breakfast") <= trains < _hour("morning_snack"):
+        snacks = ["morning_snack", "afternoon_snack", "late_snack"]
+    return sorted([*full, *snacks][:count], key=_hour)
+
+
+def _around(sittings: list[Sitting], trains: float) -> dict[Sitting, Literal["before", "after"]]:
+    near = [each for each in sittings if abs(_hour(each) - trains) <= _NEAR_TRAINING_H]
+    around: dict[Sitting, Literal["before", "after"]] = {}
+    if before := [each for each in near if _hour(each) <= trains]:
+        around[before[-1]] = "before"
+    if after := [each for each in near if _hour(each) > trains]:
+        around[after[0]] = "after"
+    return around
+
+
+def _hour(sitting: Sitting) -> float:
+    return _SITTINGS[sitting][0]

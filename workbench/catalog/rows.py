@@ -1,0 +1,149 @@
+"""Reads one row of the spreadsheet as a food, or says all that is wrong with it."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Final
+
+import msgspec
+
+from pipelines.meals.allergens import allergens_named
+from pipelines.records.findings import Finding, finding
+from pipelines.records.foods import Food
+from pipelines.records.units import nfc, scaled
+from workbench.catalog.columns import CODES, Cells, code_named
+
+NAME_CHARACTERS: Final = 30  # so that a day of them fits a message
+TEXT_CHARACTERS: Final = 300
+MOST_PORTIONS: Final = 20
+MOST_PORTION_G: Final = 1_500
+MOST_KCAL: Final = 950  # in 100 g: oil has 921
+
+_NUMBER: Final = re.compile(r"\d{1,5}(\.\d{1,20})?")
+_SEPARATOR: Final = re.compile(r"[,;]")
+_NEAR_A_FRACTION: Final = 0.011  # 0.33 and 0.66 are thirds
+
+
+def read_food(row: int, cells: Cells) -> tuple[Food | None, list[Finding]]:
+    read = _Reader(row, cells)
+    unit = read.code("unit")
+    unit_g = 1 if unit == "g" else read.number("unit_g", least=4, most=MOST_PORTION_G)
+    name_ko = read.text("name_ko", NAME_CHARACTERS)
+    fields = {
+        "id": read.text("id", 60),
+        "name_ko": name_ko,
+        "name_en": read.text("name_en", NAME_CHARACTERS, otherwise=name_ko),
+        "role": read.code("role"),
+        "family": read.text("family", 60, otherwise=cells["id"]).casefold(),
+        "energy_kcal": read.number("energy_kcal", most=MOST_KCAL),
+        "protein_mg": read.number("protein_g", most=100, times=1_000),
+        "carbs_mg": read.number("carbs_g", most=100, times=1_000),
+        "fat_mg": read.number("fat_g", most=100, times=1_000),
+        "weighed": read.code("weighed"),
+        "unit": unit,
+        "unit_g": unit_g,
+        **{f"{each}_g": read.portion(each, unit_g) for each in ("least", "step", "most")},
+        "times": read.codes("times"),
+        "styles": read.codes("styles", is_required=code_named("role", cells["role"]) != "dish"),
+        "allergens": read.allergens(),
+        "diet": read.code("diet"),
+        "cost": read.code("cost"),
+        "cooking": read.code("cooking"),
+        "places": read.codes("places"),
+        "is_everyday": not cells["everyday"] or read.code("everyday") == "yes",
+        "keywords": _listed(read.text("keywords", TEXT_CHARACTERS, otherwise="")),
+        "source": read.text("source", TEXT_CHARACTERS),
+    }
+    if read.findings:
+        return None, read.findings
+    food = msgspec.convert(fields, Food)
+    if food.least_g > food.most_g or len(food.portions_g) > MOST_PORTIONS:
+        return None, [finding("food_portions", row=row, limit=MOST_PORTIONS)]
+    if food.protein_mg + food.carbs_mg + food.fat_mg > 101_000:  # tables round each of them
+        return None, [finding("food_over_100_g", row=row)]
+    return food, []
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in _SEPARATOR.split(text) if word.strip()]
+
+
+class _Reader:
+    """Each method returns a stand-in for a cell that it cannot read, and notes why."""
+
+    def __init__(self, row: int, cells: Cells) -> None:
+        self.row, self.cells = row, cells
+        self.findings: list[Finding] = []
+
+    def text(self, column: str, limit: int, otherwise: str | None = None) -> str:
+        printable = (each if each.isprintable() else " " for each in self.cells[column])
+        text = " ".join(nfc("".join(printable)).split())
+        if len(text) > limit:
+            self.findings.append(finding("food_too_long", row=self.row, column=column, limit=limit))
+        elif not text and otherwise is None:
+            self._blank(column)
+        return text or otherwise or ""
+
+    def number(self, column: str, *, least: int = 0, most: int, times: int = 1) -> int:
+        cell = self.cells[column]
+        if not cell:
+            self._blank(column)
+        elif _NUMBER.fullmatch(cell) and least <= Decimal(cell) <= most:
+            return scaled(Decimal(cell), times)
+        else:
+            self.findings.append(
+                finding("food_number", row=self.row, column=column, low=least, high=most)
+            )
+        return 0
+
+    def portion(self, column: str, unit_g: int) -> int:
+        """In grams, from a number of household units."""
+        cell = self.cells[column]
+        if not cell:
+            self._blank(column)
+            return 0
+        stated = Fraction(cell) if _NUMBER.fullmatch(cell) else Fraction(0)
+        units = stated.limit_denominator(1 if unit_g == 1 else 4)
+        grams = round(units * unit_g)
+        is_sayable = units > 0 and abs(units - stated) < _NEAR_A_FRACTION
+        if not is_sayable or grams > MOST_PORTION_G:
+            self.findings.append(
+                finding("food_portion", row=self.row, column=column, limit=MOST_PORTION_G)
+            )
+        return grams
+
+    def code(self, column: str) -> str:
+        if not (cell := self.cells[column]):
+            self._blank(column)
+            return ""
+        return code_named(column, cell) or self._unknown(column, cell)
+
+    def codes(self, column: str, *, is_required: bool = True) -> list[str]:
+        words = _listed(self.cells[column])
+        if is_required and not words:
+            self._blank(column)
+        named = {code_named(column, word) or self._unknown(column, word) for word in words}
+        return [code for code in CODES[column] if code in named]
+
+    def allergens(self) -> list[str] | None:
+        """A blank is unknown, and only "none" is none."""
+        named: set[str] = set()
+        for word in _listed(self.cells["allergens"]):
+            code = code_named("allergens", word)
+            named |= {code} if code else allergens_named(word) or {self._unknown("allergens", word)}
+        return [each for each in CODES["allergens"] if each in named - {"none"}] if named else None
+
+    def _blank(self, column: str) -> None:
+        self.findings.append(finding("food_blank", row=self.row, column=column))
+
+    def _unknown(self, column: str, word: str) -> str:
+        self.findings.append(
+            finding(
+                "food_word",
+                row=self.row,
+                column=column,
+                cell=word[:NAME_CHARACTERS],
+                codes=CODES[column],
+            )
+        )
+        return ""

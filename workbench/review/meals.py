@@ -1,0 +1,93 @@
+"""A plan's meals: what they carry over from earlier plans, and how they fit into its message."""
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from pipelines.history.revisions import Tracked
+from pipelines.meals.allergens import terms
+from pipelines.meals.planning import plan_meals
+from pipelines.records.adaptive import Revision
+from pipelines.records.findings import Refusal
+from pipelines.records.meals import Cause, FoodChoices, MealPlan, Obstacle
+from pipelines.records.targets import Targets
+from workbench.case import Case
+from workbench.wording.meals import MealWords, loads_in
+from workbench.wording.phrases import Phrases
+from workbench.wording.plain_text import fits
+
+# Nothing has gone wrong: the practice or the customer does without meals.
+_BY_CHOICE: Final[tuple[Cause, ...]] = ("left_out", "constraints_missing", "catalog_missing")
+# Swaps for each item, and whether there are fallbacks. The first that fits is sent.
+_DETAILS: Final = ((2, True), (1, True), (1, False), (0, False))
+
+
+def meal_plan_for(
+    case: Case, targets: Targets, chosen: FoodChoices | None, parent: Tracked | None
+) -> MealPlan:
+    """With no choices of its own, a plan has those of the plan before it."""
+    earlier = list(_earlier_plans(case, parent))
+    choices = chosen or (earlier[0].choices if earlier else FoodChoices())
+    profile, constraints = case.customer.authority.profile, case.customer.authority.meal_constraints
+    if choices.left_out or constraints is None or (catalog := case.practice.catalog) is None:
+        missing: Cause = "catalog_missing" if constraints else "constraints_missing"
+        obstacle = Obstacle(cause="left_out" if choices.left_out else missing)
+        return MealPlan(choices=choices, obstacle=obstacle)
+    served = next((plan for plan in earlier if plan.meals), None)
+    plan = plan_meals(catalog, constraints, targets, choices, profile=profile, earlier=served)
+    if plan.obstacle and parent and chosen not in (None, parent.content.choices.foods):
+        _refuse_to_lose_meals(parent.content, plan.obstacle)
+    return plan
+
+
+def message_with_meals(
+    case: Case, plan: MealPlan, targets: Targets, write: Callable[[list[list[str]]], str]
+) -> tuple[str, tuple[str, ...]]:
+    """The message that `write` makes around the meals' paragraphs, and the meals' warnings."""
+    if not plan.meals:
+        return write([]), ("no_meal_plan",)
+    constraints = case.customer.authority.meal_constraints
+    has_allergies = bool(constraints and terms(constraints.allergies))
+    words = MealWords(Phrases(plan.language), plan, loads_in(targets))
+    for swaps, fallbacks in _DETAILS:
+        message = write(
+            words.paragraphs(swaps=swaps, fallbacks=fallbacks, has_allergies=has_allergies)
+        )
+        if fits(message):
+            break
+    unmatched = ("exclusion_unmatched",) if plan.unmatched_exclusions else ()
+    return message, unmatched if fallbacks else (*unmatched, "meals_shortened")
+
+
+def catalog_has_moved(case: Case, revision: Revision) -> bool:
+    """Also when the first catalog has come, for a plan that lacked only that."""
+    plan = revision.meal_plan
+    if revision.targets is None or case.customer.authority.meal_constraints is None:
+        return False
+    if plan and plan.choices.left_out:
+        return False
+    return (plan.catalog if plan else None) != case.practice.catalog_digest
+
+
+def pressing_warnings(revision: Revision) -> list[str]:
+    """Its warnings, without the one that every plan has where meals are not in use."""
+    obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
+    is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
+    return [each for each in revision.warnings if not (is_by_choice and each == "no_meal_plan")]
+
+
+def _earlier_plans(case: Case, parent: Tracked | None) -> Iterator[MealPlan]:
+    """The revisions that this one comes from, and then those that were put in force."""
+    revisions = case.customer.revisions
+    lineage = []
+    while parent:
+        lineage.append(parent)
+        parent = revisions.by_id.get(parent.content.parent or "")
+    lineage += [each for each in reversed(revisions.of_kind("plan")) if each.state == "activated"]
+    return (each.content.meal_plan for each in lineage if each.content.meal_plan)
+
+
+def _refuse_to_lose_meals(parent: Revision, obstacle: Obstacle) -> None:
+    if parent.meal_plan and parent.meal_plan.meals:
+        raise Refusal(
+            "foods_impossible", cause=obstacle.cause, words=obstacle.words, count=obstacle.count
+        )
