@@ -8,10 +8,12 @@ from pipelines.ledger.home import Home
 from pipelines.ledger.rows import Row
 from pipelines.records.authority import Destination
 from pipelines.records.event import digest_of
+from pipelines.records.foods import Catalog, Food
 from pipelines.records.policy import Policy
 from pipelines.records.practice import (
     Bot,
     BotTested,
+    CatalogApproved,
     Feature,
     FeatureEnabled,
     FeaturesDisabled,
@@ -29,6 +31,7 @@ from pipelines.records.units import Language
 class Practice:
     rows: int = 0
     policies: list[Row[PolicyApproved]] = field(default_factory=list)
+    catalogs: list[Row[CatalogApproved]] = field(default_factory=list)
     features: frozenset[Feature] = frozenset({"analytics"})
     epoch: int = 0
     tested_bot: Bot | None = None
@@ -44,6 +47,24 @@ class Practice:
     def policy_digest(self) -> str | None:
         return digest_of(self.policy) if self.policy else None
 
+    @property
+    def catalog(self) -> Catalog | None:
+        return self.catalog_at(len(self.catalogs)) if self.catalogs else None
+
+    @property
+    def catalog_digest(self) -> str | None:
+        return self.catalogs[-1].event.digest if self.catalogs else None
+
+    def catalog_at(self, version: int) -> Catalog:
+        """Versions count from one."""
+        foods: dict[str, Food] = {}
+        for row in self.catalogs[:version]:
+            foods |= {food.id: food for food in row.event.foods}
+            for removed in row.event.removed:
+                del foods[removed]
+        ordered = tuple(foods[each] for each in sorted(foods))
+        return Catalog(foods=ordered, digest=self.catalogs[version - 1].event.digest)
+
 
 def read_practice(home: Home, known_at: datetime | None = None) -> Practice:
     return fold_practice(home.practice.rows(known_at))
@@ -56,6 +77,8 @@ def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
         match row.event:
             case PolicyApproved() as approved:
                 practice.policies.append(Row(row.envelope, approved))
+            case CatalogApproved() as version:
+                practice.catalogs.append(Row(row.envelope, version))
             case FeatureEnabled(feature=feature):
                 practice.features |= {feature}
             case FeaturesDisabled(features=features, epoch=epoch):

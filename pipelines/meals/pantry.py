@@ -97,8 +97,8 @@ class _Term:
 
     def names(self, food: Food) -> bool:
         whole = [folded(each) for each in (food.id, food.name_ko, food.name_en, *food.keywords)]
-        # One syllable is part of too many other words: 배 is not 배추, nor 게 스파게티.
+        # One syllable is part of too many other words: 밥 is 현미밥, but 배 is not 배추.
         if len(self.word) == 1:
-            return self.word in whole
+            return any(each.endswith(self.word) for each in whole)
         stem = self.word.removesuffix("s") if len(self.word) > 3 else self.word
         return any(stem in each for each in whole)

@@ -6,6 +6,7 @@ from typing import Literal
 from pipelines.records.authority import Destination
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.event import Event, Value
+from pipelines.records.meals import FoodChoices, MealPlan
 from pipelines.records.practice import Bot
 from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import Language, Load
@@ -25,6 +26,7 @@ class Choices(Value):
     until: date | None = None
     wording: str | None = None  # a plan's explanation, or the whole of a note
     actions: tuple[str, ...] = ()
+    foods: FoodChoices | None = None  # by default, as in the plan before
 
 
 class Pins(Value):
@@ -73,6 +75,7 @@ class Revision(Value):
     reissues: str | None
     pins: Pins
     report: Report | None = None
+    meal_plan: MealPlan | None = None
 
     @property
     def chart(self) -> WeekChart | None:

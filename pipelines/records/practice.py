@@ -1,9 +1,10 @@
-"""The practice's stream: policy versions, features, the epoch, the bot and staff."""
+"""The practice's stream: policy and catalog versions, features, the epoch, the bot and staff."""
 
 from typing import Final, Literal, get_args
 
 from pipelines.records.authority import Destination
 from pipelines.records.event import Event, Value
+from pipelines.records.foods import Food
 from pipelines.records.policy import Policy
 from pipelines.records.units import Language
 
@@ -31,6 +32,14 @@ class Bot(Value):
 
 class PolicyApproved(Event):
     policy: Policy
+
+
+class CatalogApproved(Event):
+    """Only what differs from the version before, since every action reads this stream."""
+
+    digest: str  # of the whole version
+    foods: tuple[Food, ...] = ()  # new or changed
+    removed: tuple[str, ...] = ()
 
 
 class FeatureEnabled(Event):
@@ -64,6 +73,7 @@ class StaffRemoved(Event):
 
 PracticeEvent = (
     PolicyApproved
+    | CatalogApproved
     | FeatureEnabled
     | FeaturesDisabled
     | BotTested

@@ -10,6 +10,9 @@ from pipelines.records.adaptive import Kind
 from pipelines.records.candidate import Candidate, Decision, Snapshot
 from pipelines.records.event import Value
 from pipelines.records.targets import Targets
+from pipelines.records.meals import Cause
+from pipelines.records.units import Load
+from workbench.cli.meal_documents import MealDocument, meals_document
 from workbench.outbox.status import status_of
 
 
@@ -34,7 +37,8 @@ class RevisionDocument(CandidateDocument):
     unverified_numbers: tuple[str, ...] | None = None
     delivery: str | None = None
     delivery_cause: str | None = None
-    meals: None = None
+    meals: dict[Load, list[MealDocument]] | None = None
+    no_meals_cause: Cause | None = None
 
 
 def candidate_document(candidate: Candidate) -> CandidateDocument:
@@ -49,6 +53,7 @@ def unrecorded_document(candidate: Candidate) -> RevisionDocument:
 
 def revision_document(home: Home, tracked: Tracked) -> RevisionDocument:
     revision, status = tracked.content, status_of(home, tracked.delivery)
+    plan = revision.meal_plan
     return RevisionDocument(
         customer=revision.candidate.customer,
         as_of=revision.candidate.as_of,
@@ -65,4 +70,6 @@ def revision_document(home: Home, tracked: Tracked) -> RevisionDocument:
         unverified_numbers=revision.unverified,
         delivery="waiting" if status == "sending" else status,
         delivery_cause=tracked.delivery.cause if tracked.delivery else None,
+        meals=meals_document(plan),
+        no_meals_cause=plan.obstacle.cause if plan and plan.obstacle else None,
     )

@@ -6,6 +6,7 @@ Every function is pure, and works from the case's candidate, which is today's.
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Final
 
 from msgspec import structs
@@ -27,6 +28,7 @@ from workbench.review.checks import (
     require_numbers_allowed,
     waived_reasons,
 )
+from workbench.review.meals import meal_plan_for, message_with_meals
 from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
 from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
@@ -142,8 +144,11 @@ def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revi
     story, choices = story_of(case, blank, targets), blank.choices
     facts = Facts(case.candidate, targets, changed_from, story.until)
     unverified = facts.unverified("\n".join([choices.wording or "", *choices.actions]))
-    message = plan_message(story, choices.wording, choices.actions)
-    return _worded(blank, message, [each.text for each in unverified])
+    meal_plan = meal_plan_for(case, targets, choices.foods, order.parent)
+    write = partial(plan_message, story, choices.wording, choices.actions)
+    message, warnings = message_with_meals(case, meal_plan, targets, write)
+    served = structs.replace(blank, meal_plan=meal_plan, warnings=(*blank.warnings, *warnings))
+    return _worded(served, message, [each.text for each in unverified])
 
 
 def _active_targets(case: Case) -> Macros | None:

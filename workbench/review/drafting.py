@@ -171,4 +171,6 @@ def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | Non
 
 
 def _says_the_same(one: Revision, other: Revision) -> bool:
-    return (one.message, one.targets) == (other.message, other.targets)
+    """A pin or a ban may leave the message as it was, and still matters to the next plan."""
+    is_same_food = one.meal_plan == other.meal_plan
+    return is_same_food and (one.message, one.targets) == (other.message, other.targets)

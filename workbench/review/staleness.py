@@ -12,6 +12,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
+from workbench.review.meals import catalog_has_moved
 from workbench.wording.quantities import read_quantities
 
 FRESH_DAYS: Final = 3
@@ -48,6 +49,8 @@ def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "epoch"
     if pins.policy != case.practice.policy_digest:
         yield "policy"
+    if catalog_has_moved(case, revision):
+        yield "catalog"
     if pins.destination != authority.destination:
         yield "destination"
     elif pins.authority != authority.rows:

@@ -9,6 +9,7 @@ from msgspec import structs
 from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.targets import Macros, Targets
+from workbench.wording.meals import obstacle_text
 from workbench.wording.messages import goal_direction, rate_is_in_band
 from workbench.wording.phrases import Phrases
 
@@ -227,6 +228,9 @@ class Explained:
         figures: dict[str, object] = {
             "unverified": self.revision.unverified if self.revision else ()
         }
+        if plan := self.revision.meal_plan if self.revision else None:
+            figures["exclusions"] = plan.unmatched_exclusions
+            figures["no_meals"] = obstacle_text(self.say, plan.obstacle) if plan.obstacle else ""
         for part in (self.candidate.snapshot, self.candidate.situation, self.candidate.limits):
             figures |= structs.asdict(part) if part else {}
         return figures

@@ -1,5 +1,6 @@
 """The customer's message. Code renders every target, date and D+; a person may word the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Final, Literal
@@ -62,7 +63,7 @@ def goal_direction(situation: Situation | None) -> Literal["loss", "gain", "stea
     return "loss" if twice_midpoint < 0 else "gain" if twice_midpoint > 0 else "steady"
 
 
-def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...]) -> str:
+def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...], meals: Sequence[list[str]]) -> str:
     say, program_day = story.say, story.program_day
     title = (
         say("message.title", day=program_day) if program_day >= 1 else say("message.title_start")
@@ -72,6 +73,7 @@ def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...]
         [title],
         [wording or explanation(story), *_what_applies(story)],
         *target_paragraphs(say, story.targets),
+        *meals,
         [say("message.to_do"), *to_do],
     )
 

@@ -22,7 +22,14 @@ def normalised(text: str) -> str:
 def one_message(text: str, limit: int = MESSAGE_UNITS) -> str:
     """Normalised, or refused if it would have to be split: a split plan can arrive in part."""
     text = normalised(text)
-    units = len(text.encode("utf-16-le")) // 2
-    if units > limit:
-        raise Refusal("message_too_long", over=units - limit, limit=limit)
+    if not fits(text, limit):
+        raise Refusal("message_too_long", over=_units(text) - limit, limit=limit)
     return text
+
+
+def fits(text: str, limit: int = MESSAGE_UNITS) -> bool:
+    return _units(text) <= limit
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
