@@ -9,6 +9,7 @@ from pipelines.records.meals import Course
 
 # Their portions follow the day's load. Everything else is the same on every day.
 CARB_ROLES: Final[tuple[FoodRole, ...]] = ("staple", "fruit")
+SWAPPED: Final[tuple[Course, ...]] = ("staple", "main")
 SWING: Final = 3  # a high day's portion is at most this many of a low day's
 # One pot of rice and one tub of kimchi serve the whole day.
 SHARED_FAMILIES: Final = ("rice", "kimchi")

@@ -3,7 +3,7 @@
 from typing import Final
 
 from pipelines.meals.brief import Brief
-from pipelines.meals.courses import can_serve
+from pipelines.meals.courses import SWAPPED, can_serve
 from pipelines.meals.portioning import portion_of
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, Style
@@ -20,9 +20,10 @@ def swaps_for(
     brief: Brief, seat: Seat, style: Style, item: Item, usual: Load, eaten: set[str]
 ) -> tuple[Portion, ...]:
     """The likeliest from each of two families. `eaten` are the foods that the day has already."""
-    if item.course not in ("staple", "main"):
+    if item.course not in SWAPPED:
         return ()
-    own, best = brief.pantry.foods[item.food], {}
+    own = brief.pantry.foods[item.food]
+    best: dict[str, Portion] = {}
     others = [
         food
         for food in brief.pantry.foods.values()

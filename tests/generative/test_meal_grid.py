@@ -118,9 +118,9 @@ def test_nothing_costs_or_takes_more_than_the_customer_has(served):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_meals_swaps_and_fallbacks_leave_room_in_the_message(served, language):
     longest = 0
-    for _, _, plan in served:
+    for _, wanted, plan in served:
         words = MealWords(Phrases(language), plan, list(LOADS))
-        paragraphs = words.paragraphs(swaps=1, fallbacks=True, has_allergies=True)
+        paragraphs = words.paragraphs(wanted, swaps=2, fallbacks=True)
         longest = max(longest, len("\n\n".join(map("\n".join, paragraphs)).encode("utf-16-le")) // 2)
     print(f"\nthe longest meals in {language}: {longest} units")
     assert longest + AROUND_THE_MEALS <= 4_096

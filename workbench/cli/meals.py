@@ -34,7 +34,7 @@ def show(ctx: typer.Context, revision: RevisionId) -> None:
         raise Refusal("no_foods_to_change", revision=revision)
     words = MealWords(say, plan, loads_in(targets))
     if plan.obstacle:
-        shell.print(obstacle_text(say, plan.obstacle))
+        shell.print(words.obstacle)
     else:
         rows = []
         for meal in plan.meals:

@@ -1,8 +1,14 @@
 """The plan that applies, on a page for the fridge. What nobody has approved is never on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Final
 
+from pipelines.meals.swaps import SWAPS_AN_ITEM
+from pipelines.records.adaptive import Revision
+from pipelines.records.event import digest_of
+from workbench.reports.meal_tables import meal_table, shopping_tables
+from workbench.wording.meals import MealWords, loads_in
 from pipelines.records.targets import Macros, Targets
 from workbench.insight.progress import Progress
 from workbench.reports.analysis_text import Figure, Table
@@ -10,6 +16,14 @@ from workbench.reports.pages import render
 from workbench.wording.phrases import Phrases
 
 _IN_ORDER: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
+
+
+@dataclass(frozen=True)
+class _Meals:
+    notes: Sequence[str]
+    tables: Sequence[Table] = ()
+    alternatives: Sequence[list[str]] = ()  # each a heading and its lines
+    shopping: Sequence[Table] = ()
 
 
 def plan_report(progress: Progress, say: Phrases, heading: Mapping[str, object]) -> str:
@@ -23,6 +37,23 @@ def plan_report(progress: Progress, say: Phrases, heading: Mapping[str, object])
         since=overlay.first_day if overlay else None,
         until=timeline.temporary_until(day),
         tables=_tables(overlay.targets, say) if overlay else [],
+        meals=_meals(progress, overlay.plan.content, say) if overlay else None,
+    )
+
+
+def _meals(progress: Progress, revision: Revision, say: Phrases) -> _Meals | None:
+    plan, targets = revision.meal_plan, revision.targets
+    if plan is None or targets is None or not plan.meals:
+        return None
+    constraints = progress.customer.authority.meal_constraints
+    if constraints is None or digest_of(constraints) != plan.constraints:
+        return _Meals(notes=[say("meals_card.outdated")])  # an allergy may have come to light
+    words = MealWords(say, plan, loads_in(targets))
+    return _Meals(
+        tables=[meal_table(words, meal) for meal in plan.meals],
+        alternatives=[words.swap_paragraph(SWAPS_AN_ITEM), words.fallback_paragraph()],
+        shopping=shopping_tables(words, targets),
+        notes=[say("meal.weights"), words.caution(constraints)],
     )
 
 

@@ -6,6 +6,7 @@ from typing import Final
 from pipelines.history.revisions import Tracked
 from pipelines.meals.allergens import terms
 from pipelines.meals.planning import plan_meals
+from pipelines.meals.swaps import SWAPS_AN_ITEM
 from pipelines.records.adaptive import Revision
 from pipelines.records.findings import Refusal
 from pipelines.records.meals import Cause, FoodChoices, MealPlan, Obstacle
@@ -18,7 +19,7 @@ from workbench.wording.plain_text import fits
 # Nothing has gone wrong: the practice or the customer does without meals.
 _BY_CHOICE: Final[tuple[Cause, ...]] = ("left_out", "constraints_missing", "catalog_missing")
 # Swaps for each item, and whether there are fallbacks. The first that fits is sent.
-_DETAILS: Final = ((2, True), (1, True), (1, False), (0, False))
+_DETAILS: Final = ((SWAPS_AN_ITEM, True), (1, True), (1, False), (0, False))
 
 
 def meal_plan_for(
@@ -43,15 +44,12 @@ def message_with_meals(
     case: Case, plan: MealPlan, targets: Targets, write: Callable[[list[list[str]]], str]
 ) -> tuple[str, tuple[str, ...]]:
     """The message that `write` makes around the meals' paragraphs, and the meals' warnings."""
-    if not plan.meals:
-        return write([]), ("no_meal_plan",)
     constraints = case.customer.authority.meal_constraints
-    has_allergies = bool(constraints and terms(constraints.allergies))
+    if constraints is None or not plan.meals:
+        return write([]), ("no_meal_plan",)
     words = MealWords(Phrases(plan.language), plan, loads_in(targets))
     for swaps, fallbacks in _DETAILS:
-        message = write(
-            words.paragraphs(swaps=swaps, fallbacks=fallbacks, has_allergies=has_allergies)
-        )
+        message = write(words.paragraphs(constraints, swaps=swaps, fallbacks=fallbacks))
         if fits(message):
             break
     unmatched = ("exclusion_unmatched",) if plan.unmatched_exclusions else ()

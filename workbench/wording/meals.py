@@ -8,6 +8,9 @@ from typing import Final
 from msgspec import structs
 
 from pipelines.meals.balance import NUTRIENTS, total
+from pipelines.meals.allergens import terms
+from pipelines.meals.courses import SWAPPED
+from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import Label
 from pipelines.records.meals import FoodChoices, Item, Meal, MealPlan, Obstacle, Portion
 from pipelines.records.targets import Targets
@@ -75,6 +78,10 @@ class MealWords:
     def varies(self) -> bool:
         return any(self.item_varies(item) for meal in self.plan.meals for item in meal.items)
 
+    @property
+    def obstacle(self) -> str:
+        return obstacle_text(self.say, self.plan.obstacle) if self.plan.obstacle else ""
+
     def item_varies(self, item: Item) -> bool:
         return len({item.portions[load].grams for load in self.loads}) > 1
 
@@ -113,51 +120,58 @@ class MealWords:
             for name in NUTRIENTS
         ]
 
-    def fallback(self, portions: tuple[Portion, ...]) -> str:
-        """Without grams: nobody weighs what they buy."""
-        named = [self.portion(each, with_grams=False) for each in portions]
-        return " + ".join(named) or self.say("meal.nothing_fits")
-
-    def paragraphs(self, *, swaps: int, fallbacks: bool, has_allergies: bool) -> list[list[str]]:
+    def paragraphs(
+        self, constraints: MealConstraints, *, swaps: int, fallbacks: bool
+    ) -> list[list[str]]:
         """For the message, with at most this many swaps for each item."""
         say = self.say
         opening = [say("meal.heading"), say("meal.weights")]
         if self.varies:
-            opening.append(say("meal.by_load", loads=" / ".join(map(self._load, self.loads))))
+            loads = " / ".join(say(f"meal_load.{load}") for load in self.loads)
+            opening.append(say("meal.by_load", loads=loads))
         paragraphs = [opening]
         paragraphs += [[self.title(meal), *map(self._line, meal.items)] for meal in self.plan.meals]
         if swaps:
-            paragraphs.append([say("meal.swaps"), *self._swap_lines(swaps)])
+            paragraphs.append(self.swap_paragraph(swaps))
         if fallbacks:
-            phrase = "meal.fallbacks_on" if self.varies else "meal.fallbacks"
-            paragraphs.append([say(phrase, load=self.plan.usual), *self._fallback_lines()])
-        paragraphs.append([say("meal.check_allergens" if has_allergies else "meal.check_labels")])
-        return paragraphs
+            paragraphs.append(self.fallback_paragraph())
+        return [*paragraphs, [self.caution(constraints)]]
 
-    def _load(self, load: Load) -> str:
-        return self.say(f"meal_load.{load}")
-
-    def _line(self, item: Item) -> str:
-        loads = self.loads if self.item_varies(item) else self.loads[:1]
-        amounts = " / ".join(self.amount(item.portions[load]) for load in loads)
-        return f"- {self.name(item.food)} {amounts}"
-
-    def _swap_lines(self, most: int) -> list[str]:
-        """One for each food: it is a rate of exchange, and so holds for any portion."""
+    def swap_paragraph(self, most: int) -> list[str]:
+        """A line for each food: it is a rate of exchange, and so holds for any portion."""
         lines: dict[str, str] = {}
         for item in (item for meal in self.plan.meals for item in meal.items):
             if item.swaps and item.food not in lines:
                 others = self.say("meal.or").join(map(self.portion, item.swaps[:most]))
                 own = self.portion(item.portions[self.plan.usual], with_grams=False)
                 lines[item.food] = f"- {own} = {others}"
-        return list(lines.values()) or [self.say("meal.no_swaps")]
+        items = (item for meal in self.plan.meals for item in meal.items)
+        without = [e.food for e in items if e.course in SWAPPED and e.food not in lines]
+        if names := [self.name(food) for food in dict.fromkeys(without)]:
+            lines[""] = self.say("meal.no_swaps", names=names)
+        return [self.say("meal.swaps"), *lines.values()]
 
-    def _fallback_lines(self) -> list[str]:
-        return [
-            self.say(f"meal.{place}", number=number, foods=self.fallback(portions))
+    def fallback_paragraph(self) -> list[str]:
+        heading = "meal.fallbacks_on" if self.varies else "meal.fallbacks"
+        return [self.say(heading, load=self.plan.usual)] + [
+            self.say(f"meal.{place}", number=number, foods=self._bought(portions))
             for number, meal in enumerate(self.plan.meals, 1)
             for place, portions in (
                 ("convenience_store", meal.convenience_store),
                 ("eating_out", meal.eating_out),
             )
         ]
+
+    def caution(self, constraints: MealConstraints) -> str:
+        has_allergies = terms(constraints.allergies)
+        return self.say("meal.check_allergens" if has_allergies else "meal.check_labels")
+
+    def _line(self, item: Item) -> str:
+        loads = self.loads if self.item_varies(item) else self.loads[:1]
+        amounts = " / ".join(self.amount(item.portions[load]) for load in loads)
+        return f"- {self.name(item.food)} {amounts}"
+
+    def _bought(self, portions: tuple[Portion, ...]) -> str:
+        """Without grams: nobody weighs what they buy."""
+        named = [self.portion(each, with_grams=False) for each in portions]
+        return " + ".join(named) or self.say("meal.nothing_fits")
