@@ -1,7 +1,7 @@
 """Finds foods in the Korean government's nutrient tables, as they are downloaded.
 
-Both layouts are read by their headers' names: 전국통합식품영양성분정보 표준데이터, whose columns move
-between releases, and 국가표준식품성분 DB, whose header is the second of three rows.
+Both layouts are read by their headers' names. The columns of 전국통합식품영양성분정보 표준데이터
+move between releases, and the header of 국가표준식품성분 DB is the second of three rows.
 """
 
 import re

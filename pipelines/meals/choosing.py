@@ -14,8 +14,7 @@ from pipelines.meals.program import Program, Sum
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, Style
 from pipelines.records.meals import Course
-from pipelines.records.targets import Macros
-from pipelines.records.units import LOADS, Load
+from pipelines.records.units import LOADS
 
 _LEEWAY: Final = 0.6  # the rest of each tolerance is left for rounding to real portions
 _GOOD_ENOUGH: Final = 6
@@ -82,7 +81,7 @@ def _serve(program: Program, option: _Option, amounts: Amounts) -> None:
     span_g = food.most_g - food.least_g
     if food.role in CARB_ROLES:
         parts = {load: program.amount() for load in LOADS}
-        swing = [(parts["high"], span_g), (parts["low"], -SWING * span_g)]
+        swing: Sum = [(parts["high"], span_g), (parts["low"], -SWING * span_g)]
         program.require(swing, most=(SWING - 1) * food.least_g)
     else:
         parts = dict.fromkeys(LOADS, program.amount(_COST_OF_A_HEAP))

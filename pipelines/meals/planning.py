@@ -30,7 +30,12 @@ def plan_meals(
     earlier: MealPlan | None = None,
 ) -> MealPlan:
     """The foods of `earlier` stay as far as they can, unless the choices ask for new ones."""
-    blank = MealPlan(catalog=catalog.digest, constraints=digest_of(constraints), choices=choices, language=profile.language)
+    blank = MealPlan(
+        catalog=catalog.digest,
+        constraints=digest_of(constraints),
+        choices=choices,
+        language=profile.language,
+    )
     if unmatched := unmatched_allergies(constraints):
         return structs.replace(blank, obstacle=Obstacle(cause="allergy_unmatched", words=unmatched))
     aims = {each.load: each.average for each in targets.standing}
@@ -57,7 +62,9 @@ def plan_meals(
 def _still_stands(earlier: MealPlan, wanted: MealPlan) -> bool:
     """Whether its meals answer the same question, and so need no solving."""
     choices = wanted.choices
-    eaten = {(meal.sitting, item.course, item.food) for meal in earlier.meals for item in meal.items}
+    eaten = {
+        (meal.sitting, item.course, item.food) for meal in earlier.meals for item in meal.items
+    }
     return (
         (earlier.catalog, earlier.constraints) == (wanted.catalog, wanted.constraints)
         and (earlier.aims, earlier.choices.round) == (wanted.aims, choices.round)

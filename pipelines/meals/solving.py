@@ -63,7 +63,9 @@ def _relaxations(brief: Brief) -> Iterator[tuple[Obstacle, Brief]]:
     fewest = ceil(brief.targets["high"].energy_kcal / MEAL_MOST_KCAL)
     for other in sorted(MEAL_COUNTS, key=lambda each: abs(each - count)):
         if other >= fewest:
-            obstacle = Obstacle(cause="too_few_meals" if other > count else "too_many_meals", count=other)
+            obstacle = Obstacle(
+                cause="too_few_meals" if other > count else "too_many_meals", count=other
+            )
             yield obstacle, allowing(count=other)
     yield Obstacle(cause="exclusions"), allowing(exclusions=())
     yield Obstacle(cause="allergies"), allowing(allergies=())

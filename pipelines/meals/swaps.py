@@ -30,7 +30,9 @@ def swaps_for(
         if food.id not in eaten and _can_stand_in(food, seat, style, item.course)
     ]
     # A swap is for variety, so one from the same family comes last.
-    others.sort(key=lambda food: (food.family == own.family, brief.cost_of(food, seat, item.course)))
+    others.sort(
+        key=lambda food: (food.family == own.family, brief.cost_of(food, seat, item.course))
+    )
     for food in others:
         if food.family not in best and (portion := _equivalent(food, item, usual)):
             best[food.family] = portion

@@ -46,7 +46,10 @@ GIVEN_AWAY = {
     "들깨": ("perilla", "들기름 들깨"),
     "아몬드": ("almond", "아몬드"),
     "캐슈너트": ("cashew", "캐슈"),
-    "생선": ("fish mackerel", f"고등어 삼치 연어 참치 대구 갈치 조기 가자미 코다리 동태 황태 북엇 초밥 {SEAFOOD_BRINE}"),
+    "생선": (
+        "fish mackerel",
+        f"고등어 삼치 연어 참치 대구 갈치 조기 가자미 코다리 동태 황태 북엇 초밥 {SEAFOOD_BRINE}",
+    ),
 }
 
 
@@ -121,7 +124,9 @@ def test_meals_swaps_and_fallbacks_leave_room_in_the_message(served, language):
     for _, wanted, plan in served:
         words = MealWords(Phrases(language), plan, list(LOADS))
         paragraphs = words.paragraphs(wanted, swaps=2, fallbacks=True)
-        longest = max(longest, len("\n\n".join(map("\n".join, paragraphs)).encode("utf-16-le")) // 2)
+        longest = max(
+            longest, len("\n\n".join(map("\n".join, paragraphs)).encode("utf-16-le")) // 2
+        )
     print(f"\nthe longest meals in {language}: {longest} units")
     assert longest + AROUND_THE_MEALS <= 4_096
 

@@ -62,7 +62,9 @@ class TestTheSpreadsheet:
     def test_comes_back_as_it_went_with_formulas_as_text(self, tmp_path, language, file_format):
         odd = structs.replace(foods()["tofu"], id="007", name_ko="=1+1", allergens=None)
         catalog, say = catalog_of([*foods().values(), odd]), Phrases(language)
-        (path := tmp_path / "foods").write_bytes(sheet_file(say, rows_of(say, catalog), file_format))
+        (path := tmp_path / "foods").write_bytes(
+            sheet_file(say, rows_of(say, catalog), file_format)
+        )
         assert read_catalog(path) == catalog
 
     @pytest.mark.parametrize(
@@ -75,7 +77,10 @@ class TestTheSpreadsheet:
             ({"step": "0"}, "halves, thirds or quarters"),
             ({"step": "0.4"}, "halves, thirds or quarters"),
             ({"least": "2"}, "least must not exceed most"),
-            ({"role": "main"}, '"main" is not a value of "role". Choose from: staple, meat or fish'),
+            (
+                {"role": "main"},
+                '"main" is not a value of "role". Choose from: staple, meat or fish',
+            ),
             ({"allergens": "soy, kiwi"}, '"kiwi" is not a value of "allergens"'),
             ({"name_ko": "가" * 31}, "at most 30 characters"),
         ],

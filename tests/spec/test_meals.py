@@ -55,7 +55,10 @@ class TestAllergies:
     @pytest.mark.parametrize("word", ["키위", "새우 게", "gluten", "?"])
     def test_one_that_cannot_be_matched_blocks_the_meals(self, word):
         plan = planned(allergies=("우유", word))
-        assert (plan.meals, plan.obstacle) == ((), Obstacle(cause="allergy_unmatched", words=(word,)))
+        assert (plan.meals, plan.obstacle) == (
+            (),
+            Obstacle(cause="allergy_unmatched", words=(word,)),
+        )
 
     def test_a_food_of_unknown_allergens_is_only_for_those_with_none(self):
         unknown = [structs.replace(foods()["banana"], allergens=None)]
@@ -100,7 +103,9 @@ class TestLikesAndDislikes:
         assert "dakgalbi" in eaten(planned(preferences=("닭갈비",)))
 
     def test_someone_who_cooks_gets_no_instant_rice_and_meat_or_fish_twice(self):
-        lunch, dinner = (meal.items for meal in usual().meals if meal.sitting in ("lunch", "dinner"))
+        lunch, dinner = (
+            meal.items for meal in usual().meals if meal.sitting in ("lunch", "dinner")
+        )
         for staple, main, *_ in (lunch, dinner):
             assert (foods()[staple.food].cooking, foods()[main.food].role) == ("full", "protein")
 

@@ -32,7 +32,9 @@ def starter_catalog() -> Catalog:
     """Inside the package when it is installed, and among the samples in a checkout."""
     package = Path(__file__).parents[1]
     packaged = package / "_samples" / "catalog.csv"
-    return read_catalog(packaged if packaged.is_file() else package.parent / "data-samples/catalog.csv")
+    return read_catalog(
+        packaged if packaged.is_file() else package.parent / "data-samples/catalog.csv"
+    )
 
 
 def read_catalog(path: Path) -> Catalog:

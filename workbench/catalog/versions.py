@@ -26,7 +26,9 @@ class Differences:
         new = {food.id: food for food in in_reading_order(after.foods)}
         return cls(
             added=[food for each, food in new.items() if each not in old],
-            changed=[(old[each], food) for each, food in new.items() if old.get(each, food) != food],
+            changed=[
+                (old[each], food) for each, food in new.items() if old.get(each, food) != food
+            ],
             removed=[food for each, food in old.items() if each not in new],
         )
 
@@ -43,7 +45,7 @@ class Differences:
         return [doubt for food in self.new_rows for doubt in doubts_about(food)]
 
     def summary(self, say: Phrases) -> str:
-        added, changed, removed = map(len, (self.added, self.changed, self.removed))
+        added, changed, removed = len(self.added), len(self.changed), len(self.removed)
         return say("catalog.summary", added=added, changed=changed, removed=removed)
 
     def lines(self, say: Phrases) -> list[str]:
@@ -71,7 +73,9 @@ def approve_catalog(
             raise Refusal("catalog_doubted", count=len(doubts)).because(doubts[:MOST_FINDINGS])
         removed = tuple(food.id for food in differences.removed)
         record(
-            CatalogApproved(digest=catalog.digest, foods=tuple(differences.new_rows), removed=removed)
+            CatalogApproved(
+                digest=catalog.digest, foods=tuple(differences.new_rows), removed=removed
+            )
         )
     return differences
 

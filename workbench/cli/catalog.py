@@ -187,4 +187,6 @@ def _write(shell: Shell, path: Path, rows: list["Cells"]) -> None:
 
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise typer.BadParameter("Name an .xlsx or a .csv file.", param_hint="FILE")
-    path.write_bytes(sheet_file(shell.say, rows, "csv" if path.suffix.lower() == ".csv" else "xlsx"))
+    path.write_bytes(
+        sheet_file(shell.say, rows, "csv" if path.suffix.lower() == ".csv" else "xlsx")
+    )

@@ -9,8 +9,8 @@ from pipelines.ledger.home import Home
 from pipelines.records.adaptive import Kind
 from pipelines.records.candidate import Candidate, Decision, Snapshot
 from pipelines.records.event import Value
-from pipelines.records.targets import Targets
 from pipelines.records.meals import Cause
+from pipelines.records.targets import Targets
 from pipelines.records.units import Load
 from workbench.cli.meal_documents import MealDocument, meals_document
 from workbench.outbox.status import status_of

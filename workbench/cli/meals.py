@@ -24,7 +24,7 @@ def show(ctx: typer.Context, revision: RevisionId) -> None:
     """Show the meals with each food's id, and each kind of day beside its target."""
     from workbench.case import read_case
     from workbench.review.foods import Kitchen
-    from workbench.wording.meals import MealWords, choice_lines, loads_in, obstacle_text
+    from workbench.wording.meals import MealWords, choice_lines, loads_in
 
     shell = shell_of(ctx)
     case = read_case(shell.home, shell.home.owner_of(shell.revision(revision)))
@@ -75,7 +75,9 @@ def pin(
     by: By = None,
 ) -> None:
     """Keep a food in the meals, or bring it in."""
-    _change(shell_of(ctx), revision, {"act": "pin", "food": food, "meal": meal}, reason, as_json, by)
+    _change(
+        shell_of(ctx), revision, {"act": "pin", "food": food, "meal": meal}, reason, as_json, by
+    )
 
 
 def _add_act_on_a_food(act: str, summary: str) -> None:

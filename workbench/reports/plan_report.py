@@ -7,12 +7,12 @@ from typing import Final
 from pipelines.meals.swaps import SWAPS_AN_ITEM
 from pipelines.records.adaptive import Revision
 from pipelines.records.event import digest_of
-from workbench.reports.meal_tables import meal_table, shopping_tables
-from workbench.wording.meals import MealWords, loads_in
 from pipelines.records.targets import Macros, Targets
 from workbench.insight.progress import Progress
 from workbench.reports.analysis_text import Figure, Table
+from workbench.reports.meal_tables import meal_table, shopping_tables
 from workbench.reports.pages import render
+from workbench.wording.meals import MealWords, loads_in
 from workbench.wording.phrases import Phrases
 
 _IN_ORDER: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")

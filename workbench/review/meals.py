@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from pipelines.history.revisions import Tracked
-from pipelines.meals.allergens import terms
 from pipelines.meals.planning import plan_meals
 from pipelines.meals.swaps import SWAPS_AN_ITEM
 from pipelines.records.adaptive import Revision

@@ -7,8 +7,8 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.meals.balance import NUTRIENTS, total
 from pipelines.meals.allergens import terms
+from pipelines.meals.balance import NUTRIENTS, total
 from pipelines.meals.courses import SWAPPED
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import Label
@@ -106,13 +106,17 @@ class MealWords:
     def day_against_targets(self) -> list[tuple[str, list[str]]]:
         """A row for energy and each macro, with a cell for each kind of day."""
         meals, aims = self.plan.meals, self.plan.aims
-        days = {load: total(e for meal in meals for e in meal.portions(load)) for load in self.loads}
+        days = {
+            load: total(e for meal in meals for e in meal.portions(load)) for load in self.loads
+        }
         return [
             (
                 self.say(f"macro.{name}"),
                 [
                     self.say(
-                        "meals_card.against", amount=getattr(day, name), target=getattr(aims[load], name)
+                        "meals_card.against",
+                        amount=getattr(day, name),
+                        target=getattr(aims[load], name),
                     )
                     for load, day in days.items()
                 ],

@@ -63,7 +63,9 @@ def goal_direction(situation: Situation | None) -> Literal["loss", "gain", "stea
     return "loss" if twice_midpoint < 0 else "gain" if twice_midpoint > 0 else "steady"
 
 
-def plan_message(story: PlanStory, wording: str | None, actions: tuple[str, ...], meals: Sequence[list[str]]) -> str:
+def plan_message(
+    story: PlanStory, wording: str | None, actions: tuple[str, ...], meals: Sequence[list[str]]
+) -> str:
     say, program_day = story.say, story.program_day
     title = (
         say("message.title", day=program_day) if program_day >= 1 else say("message.title_start")
