@@ -12,7 +12,7 @@ from workbench.catalog.adding import gaps_in, with_foods
 from workbench.catalog.columns import column_named
 from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
-from workbench.web.forms import on_screen, refusal_on_screen
+from workbench.wording.on_screen import on_screen, refusal_on_screen
 from workbench.web.screen import Command, Look, Screen
 from workbench.web.uploads import Upload
 
