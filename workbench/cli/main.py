@@ -8,12 +8,14 @@ import typer
 from workbench.cli import (
     agenda,
     analyze,
+    catalog,
     coach,
     customers,
     deliveries,
     diary,
     imports,
     launch,
+    meals,
     practice,
     review,
     review_topic,
@@ -50,6 +52,7 @@ app.command()(launch.serve)
 app.command()(analyze.analyze)
 for commands in (
     practice,
+    catalog,
     staff,
     review_topic,
     agenda,
@@ -57,6 +60,7 @@ for commands in (
     imports,
     diary,
     review,
+    meals,
     deliveries,
     coach,
 ):

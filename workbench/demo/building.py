@@ -16,6 +16,8 @@ from pipelines.records.authority import Trainer
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import Marked, Observed
 from pipelines.records.units import KST, ONE_DAY
+from workbench.catalog.sheet import starter_catalog
+from workbench.catalog.versions import approve_catalog
 from workbench.demo.cast import CROWD_PROGRAM_DAY, SHOWCASE, Character, crowd
 from workbench.demo.checkins import Mornings
 from workbench.diary.marks import mark_days
@@ -55,6 +57,7 @@ def build_demo(
     )
     opening_day = _on(home, home.today() - _BEFORE_EVERYTHING)
     approve_policy(opening_day, SHIPPED, BY)
+    approve_catalog(opening_day, starter_catalog(), BY)
     for feature in ("candidates", "activation", "hand_over"):
         features.enable(opening_day, feature, BY)
 

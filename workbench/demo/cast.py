@@ -9,6 +9,7 @@ import numpy as np
 from pipelines.evaluation.simulator import Person
 from pipelines.records.authority import Sex
 from pipelines.records.units import KCAL_PER_KG, PROGRAM_DAYS, Language
+from workbench.demo.tastes import MEALS
 from workbench.roster.form import (
     ConsentForm,
     ConsentsForm,
@@ -74,6 +75,7 @@ class Character:
             ),
             telegram=TelegramForm(user_id=chat_id, chat_id=chat_id) if self.uses_telegram else None,
             schedule=self.schedule,
+            meals=MEALS.get(self.name),
             program=ProgramForm(
                 starts_on=starts_on,
                 extended_through=starts_on + timedelta(days=PROGRAM_DAYS - 1),

@@ -4,6 +4,7 @@ from base64 import b64encode
 from typing import Final
 
 from pipelines.history.practice import Practice
+from pipelines.importers import limits
 from pipelines.importers.food_tables import TableFood, food_header, search, table_foods
 from pipelines.importers.grids import grids_in
 from pipelines.records.findings import Refusal
@@ -12,9 +13,9 @@ from workbench.catalog.adding import gaps_in, with_foods
 from workbench.catalog.columns import column_named
 from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
-from workbench.wording.on_screen import on_screen, refusal_on_screen
 from workbench.web.screen import Command, Look, Screen
 from workbench.web.uploads import Upload
+from workbench.wording.on_screen import on_screen, refusal_on_screen
 
 FOUND_SHOWN: Final = 30
 
@@ -57,6 +58,8 @@ class CatalogPanel:
         versions = zip(practice.catalogs, differences_by_version(practice), strict=True)
         return {
             "panel": self,
+            "limits": limits,
+            "most_files": 1,
             "current": current,
             "rows": rows,
             "download": f"data:application/octet-stream;base64,{b64encode(workbook).decode()}",

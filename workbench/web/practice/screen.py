@@ -18,11 +18,12 @@ from workbench.practice.policy import PolicyForm, approve_policy, policy_form
 from workbench.roster.form import TelegramId
 from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened
+from workbench.web.practice.catalog import CatalogPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
 
-TABS: Final = ("setup", "policy", "features", "staff", "log")
+TABS: Final = ("setup", "policy", "catalog", "features", "staff", "log")
 LOG_LINES: Final = 200
 
 
@@ -48,6 +49,7 @@ class PracticeScreen(Screen):
         self.practice = Practice()
         self.customers: list[Customer] = []
         self.proposed: Policy | None = None
+        self.catalog = CatalogPanel(self)
         self.bridge_is_running = False
         self.tab = query.get("tab", "")
         if not self.can_act:
@@ -58,7 +60,7 @@ class PracticeScreen(Screen):
             self.tab = "policy" if is_set_up else "setup"
 
     def looks(self) -> dict[str, Look]:
-        return {"tab": self._change_tab, "preview": self._preview_policy}
+        return {"tab": self._change_tab, "preview": self._preview_policy, **self.catalog.looks()}
 
     def acts(self) -> dict[str, Act]:
         return dict.fromkeys(self._changes(), self._change)
@@ -88,6 +90,8 @@ class PracticeScreen(Screen):
                 }
             case "policy":
                 return self._policy_context()
+            case "catalog":
+                return self.catalog.context(practice)
             case "features":
                 return {"features": FEATURES}
             case "log":
@@ -139,6 +143,7 @@ class PracticeScreen(Screen):
     def _changes(self) -> dict[str, Act]:
         return {
             "approve_policy": self._approve_policy,
+            "approve_catalog": self.catalog.approve,
             "start_planning": self._start_planning,
             "enable": self._enable,
             "disable": self._disable,

@@ -7,6 +7,7 @@ from typing import Final
 from pipelines.ledger.home import Ledgers
 from workbench.agenda.outages import Outage, undismissed
 from workbench.queue.items import Group, Item, by_urgency, read_queue
+from workbench.review.meals import pressing_warnings
 from workbench.web.visit import Visit
 
 SHOWN_IN_A_GROUP: Final = 20
@@ -93,6 +94,7 @@ def _is_routine(item: Item) -> bool:
     basis = revision.candidate if revision.report else revision
     return (
         basis.reasons == ("on_track",)
-        and not (basis.warnings or revision.warnings)
+        and not (revision.candidate.warnings and revision.report)
+        and not pressing_warnings(revision)
         and revision.pins.destination is not None
     )

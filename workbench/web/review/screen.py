@@ -12,12 +12,14 @@ from workbench.diary.flags import clear_flags
 from workbench.queue import notices
 from workbench.queue.items import summary
 from workbench.review import drafting, proposals
+from workbench.review.foods import FoodRequest, change_foods
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
 from workbench.web.forms import Form
 from workbench.web.review import editor
 from workbench.web.review.batch import BATCH_SIZE, Batch
 from workbench.web.review.card import Card, read_card
+from workbench.web.review.meals import meals_panel
 from workbench.web.review.panels import EDITORS, PANELS, starting_fields
 from workbench.web.review.queue import Queue
 from workbench.web.revision_commands import (
@@ -47,6 +49,7 @@ class ReviewScreen(Screen):
         self.preview: Explained | None = None
         self.batch: Batch | None = None
         self._unticked: set[str] = set()
+        self.changed_foods = False  # if so, the card opens at its meals
         self._polls = 0
         self.queue.read_all()
         self.visit.log("view_queue")
@@ -70,6 +73,7 @@ class ReviewScreen(Screen):
             **dict.fromkeys(("propose", "clear_flags", "extend"), self._remedy),
             **dict.fromkeys(("approve_together", "send_together"), self._act_together),
             **dict.fromkeys(("approve_both", "send_both"), self._act_on_both),
+            "foods": self._change_foods,
             "run": self._run,
             "dismiss": self._dismiss,
             "dismiss_outage": self._dismiss_outage,
@@ -114,6 +118,7 @@ class ReviewScreen(Screen):
             "review/card.html",
             card=self.card,
             form=self._panel_form(self.card),
+            meals=meals_panel(self.say, self.card),
             editors=EDITORS,
             panels=PANELS,
             plan_days=editor.scheduled_loads(case) if self.panel else {},
@@ -122,6 +127,7 @@ class ReviewScreen(Screen):
 
     def _show(self, identity: str | None) -> None:
         self.card = self.damage = self.panel = self.preview = self.batch = self.selected = None
+        self.changed_foods = False
         if identity is None:
             return
         self.visit.log("view_card", self.visit.customer(identity))
@@ -196,6 +202,14 @@ class ReviewScreen(Screen):
         self.queue.read_again(ledgers)
         self._show(outcome.tracked.id)
         self.done("did.draft", changed=outcome.changed)
+
+    def _change_foods(self, command: Command, by: str) -> None:
+        ledgers = self.changing(command)
+        outcome = change_foods(self.home, command.id, command.read(FoodRequest), by)
+        self.queue.read_again(ledgers)
+        self._show(outcome.tracked.id)
+        self.changed_foods = True
+        self.done("meals_card.changed", changed=outcome.changed)
 
     def _require_plans_unchanged(self, live: Case) -> None:
         """An own plan names no revision, so it is held against what its card was showing."""

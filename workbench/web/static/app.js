@@ -138,6 +138,7 @@ function settle(_, card) {
     showReadiness();
   }, SETTLE_MS);
   for (const scroller of card.querySelectorAll(".card-body, .column, .letter")) scroller.scrollTo(0, 0);
+  card.querySelector("[data-in-view]")?.scrollIntoView({ block: "start" });
   document.querySelector(".side [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
