@@ -2,18 +2,17 @@
 
 import csv
 import json
-import shutil
 from datetime import timedelta
 
 import pytest
 from typer.testing import CliRunner
 
+from pipelines.ledger.home import Home
 from pipelines.records.units import kst_day, system_clock
 from tests.builders import OPERATOR, Bench, customer_form
-from pipelines.ledger.home import Home
-from workbench.roster import enrolment
 from tests.food_tables import standard_table
 from workbench.cli.main import app
+from workbench.roster import enrolment
 
 MEALS = {"count": 3, "allergies": ["우유"], "budget": "standard", "cooking": "full"}
 SCHEDULE = {"mon": "high", "wed": "medium"}
@@ -82,7 +81,9 @@ def test_foods_are_changed_and_the_approved_ones_reach_the_report(cli, tmp_path)
     assert "White rice" in report().partition("Shopping list")[2]
 
     home = Home.open(tmp_path / "home")
-    form = customer_form(meals=MEALS | {"allergies": ["대두"]}, schedule=SCHEDULE, program=program())
+    form = customer_form(
+        meals=MEALS | {"allergies": ["대두"]}, schedule=SCHEDULE, program=program()
+    )
     enrolment.update(home, "c001", form, OPERATOR)
     assert "Meal 2" not in report()
 
