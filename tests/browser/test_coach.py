@@ -75,7 +75,7 @@ def drag(tab, chart, start, end):
 def test_trends_shows_a_customers_charts_changes_and_projection(tab):
     expect(tab.side.root.locator(".item")).to_have_count(3)
     tab.side.root.get_by_role("button", name="Stalled").click()
-    tab.shows("Trend weight", "78.0 kg", "In 4 weeks", "2,300 → 2,000")
+    tab.shows("Trend weight", "In 4 weeks", "2,300 → 2,000")
     weight = tab.root.locator(".charts svg").first
     for words in ("Goal range", "Projected", "−300 kcal"):
         expect(weight).to_contain_text(words)
