@@ -25,6 +25,7 @@ from tests.review_topic import (
     with_review_topic,
 )
 from workbench.operators import topic
+from workbench.operators.cards import post_owed_cards
 from workbench.operators.edits import with_targets
 from workbench.practice import staff
 from workbench.practice.access_log import latest_accesses
@@ -83,6 +84,7 @@ def desk(tmp_path):
 @pytest.fixture
 def room(desk, monkeypatch):
     monkeypatch.setattr(pace, "GROUP_GAP_S", 0)
+    monkeypatch.setattr(pace, "PRIVATE_GAP_S", 0)
     with running(Sandbox(desk.clock)) as served:
         yield Room(desk, served)
 
@@ -264,6 +266,25 @@ def test_a_plan_for_a_former_forum_waits_and_the_operators_are_told(desk, room, 
     assert room.sandbox.messages(-77) == []
 
 
+def test_the_greeting_shows_whether_the_bot_can_write_in_the_topic(desk, room, card):
+    def greeted():
+        topic.greet(desk.home)
+        room.bridge()
+        return topic.standing_lines(desk.home, Phrases("en"))[0]
+
+    assert "has arrived" in greeted()
+    room.sandbox.add_chat(STAFF_ROOM, "Staff room", forum=True, closed_topics=[TOPIC])
+    assert "not known to have arrived" in greeted()
+    room.sandbox.end_forum(STAFF_ROOM)
+    assert "has yet to go out" in greeted()
+
+
+def test_a_danger_sign_is_an_alert_in_the_topic(room, card):
+    room.customer.say("가슴이 아파요")
+    [alert] = room.bridge()
+    assert "김하나" in alert.text
+
+
 def test_with_no_topic_no_card_goes_anywhere(desk, room):
     topic.clear_review_topic(desk.home, OPERATOR)
     room.bridge()
@@ -309,6 +330,6 @@ def test_a_lost_card_is_not_sent_again_until_it_is_asked_for(room):
     assert room.state == "approved"
 
 
-def test_once_its_cards_are_out_the_topic_costs_no_reading(desk, room, card):
-    assert topic.CARDS.ringing(desk.home) == []
-    assert "김하나" not in "".join(room.log)
+def test_once_its_cards_are_out_the_topic_reads_no_customer(desk, room, card):
+    desk.ledgers.adaptive.path.write_text("any reading of this would be refused")
+    assert post_owed_cards(desk.home) == []

@@ -37,20 +37,18 @@ def set_topic(
     }
     form = typed(fields, topic.TopicForm, Refusal("form_unusable"))
     changed = topic.set_review_topic(shell.home, form, shell.actor(by))
-    shell.tell("review_topic.set" if changed else "cli.nothing_changed")
+    topic.greet(shell.home)
+    shell.tell("review_topic.set" if changed else "review_topic.tried_again")
     show(ctx)
 
 
 @topic_app.command()
 def show(ctx: typer.Context) -> None:
-    """Show the topic, and who may act in it."""
+    """Show the topic, whether the bot has reached it, and who may act in it."""
     shell = shell_of(ctx)
-    practice = read_practice(shell.home)
-    if practice.review_topic is None:
-        shell.tell("review_topic.none")
-        return
-    shell.print(destination_text(shell.say, practice.review_topic))
-    shell.print(topic.who_may_act(shell.say, practice))
+    if review_topic := read_practice(shell.home).review_topic:
+        shell.print(destination_text(shell.say, review_topic))
+    shell.print("\n".join(topic.standing_lines(shell.home, shell.say)))
 
 
 @topic_app.command()

@@ -11,7 +11,7 @@ from pipelines.records.practice import Staff
 from workbench.checkin.invites import invite
 from workbench.demo.building import BY
 from workbench.demo.cast import SHOWCASE, chat_of, key_of
-from workbench.operators.topic import TopicForm, set_review_topic
+from workbench.operators.topic import TopicForm, greet, set_review_topic
 from workbench.practice.staff import add_staff
 from workbench.wording.phrases import Phrases
 
@@ -33,6 +33,7 @@ def set_the_stage(home: Home, sandbox_url: str, say: Phrases) -> Staff:
         review_chat_id=_REVIEW_CHAT, review_topic_id=_REVIEW_TOPIC, language=say.language
     )
     set_review_topic(home, form, BY)
+    greet(home)
 
     with httpx.Client(base_url=f"{sandbox_url}/sandbox", trust_env=False) as sandbox:
 

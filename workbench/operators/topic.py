@@ -1,20 +1,24 @@
 """The one forum topic that gets cards and alerts, and who may act in it. There is no default."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta
 
-from pipelines.history.practice import Practice
+from pipelines.history.practice import Practice, read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import ReviewTopicSet, Staff
 from pipelines.records.units import Language
+from workbench.outbox.posts import Post, post, posted
+from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import CARDS
 from workbench.practice.ledger import locked_practice
 from workbench.roster.enrolment import rooms_in_use
 from workbench.wording.phrases import Phrases
+
+_GREETING: Final = "greeting"
 
 
 class TopicForm(Value):
@@ -31,12 +35,26 @@ def set_review_topic(home: Home, form: TopicForm, by: str) -> bool:
         if room.chat_id == topic.chat_id:
             raise Refusal("review_chat_is_a_customers", field="review_chat_id", key=key)
     with locked_practice(home, by) as (practice, record):
-        if (practice.review_topic, practice.review_language) == (topic, form.language):
-            return False
-        record(ReviewTopicSet(topic=topic, language=form.language))
-    for ledgers in home.customers():
+        changed = (practice.review_topic, practice.review_language) != (topic, form.language)
+        if changed:
+            record(ReviewTopicSet(topic=topic, language=form.language))
+    for ledgers in home.customers():  # on a repeat too, in case the first was cut short
         CARDS.ring(home, ledgers.id)
-    return True
+    return changed
+
+
+def greet(home: Home) -> None:
+    """Posts how to use the topic. Whether that arrives shows whether the bot can write there."""
+    practice = read_practice(home)
+    if practice.review_topic:
+        say = Phrases(practice.review_language)
+        greeting = Post(
+            key=f"{_GREETING} {home.clock().isoformat()}",
+            audience="alert",
+            destination=practice.review_topic,
+            text=f"{say('review_topic.greeting')}\n\n{say('topic_card.help')}",
+        )
+        post(Shelf(home), greeting)
 
 
 def clear_review_topic(home: Home, by: str) -> bool:
@@ -53,6 +71,12 @@ def acting_operators(practice: Practice) -> dict[int, Staff]:
     return {each.telegram_id: each for each in operators if each.telegram_id}
 
 
-def who_may_act(say: Phrases, practice: Practice) -> str:
+def standing_lines(home: Home, say: Phrases) -> list[str]:
+    """Whether the bot has reached the topic, and who may act there."""
+    practice = read_practice(home)
+    if practice.review_topic is None:
+        return [say("review_topic.none")]
+    greetings = [each for each in posted(Shelf(home)) if each.key.startswith(_GREETING)]
+    lines = [say("review_topic.greeted", phase=each.phase) for each in greetings[-1:]]
     names = [each.name for each in acting_operators(practice).values()]
-    return say("review_topic.who", names=names) if names else say("review_topic.nobody")
+    return [*lines, say("review_topic.who", names=names) if names else say("review_topic.nobody")]

@@ -100,7 +100,7 @@ class PracticeScreen(Screen):
             case _:
                 return {
                     "staff_names": {each.id: each.name for each in practice.staff.values()},
-                    "who_may_act": topic.who_may_act(say, practice),
+                    "topic_lines": topic.standing_lines(self.home, say),
                 }
 
     def _policy_context(self) -> dict[str, object]:
@@ -185,7 +185,8 @@ class PracticeScreen(Screen):
 
     def _set_review_topic(self, command: Command, by: str) -> None:
         changed = topic.set_review_topic(self.home, command.read(topic.TopicForm), by)
-        self.done("review_topic.set", changed=changed)
+        topic.greet(self.home)
+        self.done("review_topic.set" if changed else "review_topic.tried_again")
 
     def _clear_review_topic(self, _: Command, by: str) -> None:
         self.done("review_topic.cleared", changed=topic.clear_review_topic(self.home, by))
