@@ -35,30 +35,21 @@ def card_of(say: Phrases, draft: Draft, today: date, lead: str) -> Card:
         back = (button(say, "chat.to_summary", "summary"),)
         return Card(say("chat.what_to_edit"), (*in_rows(steps, 3), back))
     title = say("chat.summary", flow=draft.flow, day=draft.day)
-    lines = [
-        f"- {say(f'question_title.{each.name}')}: {shown(say, each, draft.answers.get(each.name))}"
-        for each in draft.steps
-    ]
+    lines = [f"- {name}: {excerpt(told)}" for name, told in answer_lines(say, draft, draft.steps)]
     text = paragraphs(lead, "\n".join([title, *lines]), say("chat.check_and_save"))
     return Card(text, ((button(say, "chat.save", "save"), button(say, "chat.edit", "edit")),))
 
 
-def shown(say: Phrases, step: Step, answer: Values | None) -> str:
-    """An answer in a few words."""
-    if not answer:
-        return say("chat.was_unknown" if answer is None else "option.nothing")
-    if step.name == "digestion":
-        return digestion_in_words(say, answer)
-    if say.has(f"answer.{step.name}"):
-        return say(f"answer.{step.name}", **dict.fromkeys(step.fields) | answer)
-    if option := next((each for each in step.options if each.values == answer), None):
-        return label_of(say, option)
-    return excerpt(str(answer.get(step.name, "")))
+def answer_lines(say: Phrases, draft: Draft, steps: Sequence[Step]) -> list[tuple[str, str]]:
+    return [
+        (say(f"question_title.{step.name}"), _in_words(say, step, draft.answers.get(step.name)))
+        for step in steps
+    ]
 
 
 def digestion_in_words(say: Phrases, told: Values) -> str:
     if "digestion" in told:
-        return excerpt(str(told["digestion"]))
+        return str(told["digestion"])
     parts = [say(f"bristol.{told['bristol_type']}")] if "bristol_type" in told else []
     return ", ".join([*parts, say("option.bloated")] if told.get("bloated") else parts)
 
@@ -82,6 +73,18 @@ def excerpt(text: str, limit: int = EXCERPT_CHARACTERS) -> str:
 
 def paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
+
+
+def _in_words(say: Phrases, step: Step, answer: Values | None) -> str:
+    if not answer:
+        return say("chat.was_unknown" if answer is None else "option.nothing")
+    if step.name == "digestion":
+        return digestion_in_words(say, answer)
+    if say.has(f"answer.{step.name}"):
+        return say(f"answer.{step.name}", **dict.fromkeys(step.fields) | answer)
+    if option := next((each for each in step.options if each.values == answer), None):
+        return label_of(say, option)
+    return str(answer.get(step.name) or say("chat.was_unknown"))
 
 
 def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) -> Card:

@@ -69,7 +69,10 @@ def _facts(say: Phrases, told: Values) -> dict[str, str]:
     training = str(told.get("training", ""))
     if training in ("rest", "by_trainer"):
         training = say(f"told.{training}")
-    return facts | {"training": excerpt(training), "digestion": digestion_in_words(say, told)}
+    return facts | {
+        "training": excerpt(training),
+        "digestion": excerpt(digestion_in_words(say, told)),
+    }
 
 
 def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values) -> Iterator[str]:

@@ -4,6 +4,7 @@ from typing import Final
 
 from pipelines.records.authority import Purpose
 from workbench.checkin import kept
+from workbench.checkin.alerts import alert, operators_phrases
 from workbench.checkin.cards import Card, button, in_rows, paragraphs
 from workbench.checkin.directory import read_authority
 from workbench.checkin.turns import FILES, Conversation, Turn
@@ -77,4 +78,7 @@ def _withdraw(turn: Turn, purpose: Purpose) -> None:
         kept.discard(turn.shelf)
         turn.shelf.remove(FILES["trainer"])
         turn.conversation = Conversation()
+    if purpose in NEEDED:
+        say, key = operators_phrases(turn.home), turn.authority.profile.key
+        alert(turn.shelf, f"{turn.update.key} alert", say(f"alert.withdrew_{purpose}", key=key))
     turn.reply(Card(turn.say("consenting.withdrawn", purpose=purpose)), needs_consent=False)

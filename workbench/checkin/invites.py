@@ -36,6 +36,7 @@ class Invite(Value):
 
 @dataclass(frozen=True)
 class Invitation:
+    speaker: Speaker
     link: str
     expires_at: datetime
 
@@ -58,8 +59,22 @@ def open_invite(shelf: Shelf, speaker: Speaker) -> Invite | None:
     return stored if is_open else None
 
 
-def revoke(shelf: Shelf, speaker: Speaker) -> None:
-    shelf.remove(_FILES[speaker])
+def assign_trainer(
+    home: Home, ledgers: Ledgers, name: str, language: Language, user_id: int, by: str
+) -> bool:
+    """With no link, for a trainer whose id is known. A link that still waits stops working."""
+    trainer = Trainer(name=one_line(name, "name"), user_id=user_id, language=language)
+    changed = set_trainer(home, ledgers, trainer, by)
+    Shelf(home, ledgers).remove(_FILES["trainer"])
+    return changed
+
+
+def remove_trainer(home: Home, ledgers: Ledgers, by: str) -> bool:
+    """Returns whether there was a trainer, or a link that waited for one."""
+    shelf = Shelf(home, ledgers)
+    was_invited = open_invite(shelf, "trainer") is not None
+    shelf.remove(_FILES["trainer"])
+    return set_trainer(home, ledgers, None, by) or was_invited
 
 
 def redeem(home: Home, said: Said) -> tuple[Ledgers, Speaker] | None:
@@ -90,7 +105,7 @@ def _issue(shelf: Shelf, speaker: Speaker, by: str, **terms: object) -> Invitati
     payload = f"{shelf.owner}-{secrets.token_urlsafe(18)}"
     blank = Invite(digest=_digest(payload), by=by, expires_at=shelf.home.clock() + VALID_FOR)
     shelf.write(_FILES[speaker], structs.replace(blank, **terms))
-    return Invitation(f"https://t.me/{bot.username}?start={payload}", blank.expires_at)
+    return Invitation(speaker, f"https://t.me/{bot.username}?start={payload}", blank.expires_at)
 
 
 def _admits(stored: Invite, said: Said) -> bool:

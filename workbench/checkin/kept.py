@@ -6,9 +6,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Final
 
+from msgspec import structs
+
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
+from workbench.checkin.directory import read_authority
 from workbench.checkin.incoming import Said, WantedPhoto
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import Bells
@@ -25,6 +28,7 @@ class Kept(Value):
     at: datetime
     text: str
     has_photo: bool = False
+    photo_bytes: int = 0  # 0 if it was too large, or could not be fetched
 
     @property
     def photo_file(self) -> str:
@@ -37,7 +41,7 @@ def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
     at = min(said.at, shelf.home.clock())
     message = Kept(id=identity, at=at, text=said.text, has_photo=said.photo is not None)
     with _changing(shelf) as messages:
-        messages[identity] = message
+        messages.setdefault(identity, message)
     if said.photo is None or (said.photo.size or 0) > MAX_PHOTO_BYTES:
         return None
     return WantedPhoto(said.photo.file_id, MAX_PHOTO_BYTES, partial(_attach, shelf, message))
@@ -49,8 +53,16 @@ def kept_messages(shelf: Shelf) -> list[Kept]:
     return [each for each in shelf.read(_FILE, list[Kept]) or [] if each.at > oldest]
 
 
+def readable_messages(shelf: Shelf) -> list[Kept]:
+    """For a person to read, which they may not once the customer has withdrawn their consent."""
+    messages = kept_messages(shelf)
+    if messages and shelf.ledgers and "health_data" in read_authority(shelf.ledgers).consents:
+        return messages
+    return []
+
+
 def photo_of(shelf: Shelf, identity: str) -> bytes | None:
-    message = next((each for each in kept_messages(shelf) if each.id == identity), None)
+    message = next((each for each in readable_messages(shelf) if each.id == identity), None)
     return disk.read(shelf.folder / message.photo_file) if message else None
 
 
@@ -75,6 +87,7 @@ def _attach(shelf: Shelf, message: Kept, photo: bytes) -> None:
     with _changing(shelf) as messages:
         if message.id in messages:
             shelf.write_bytes(message.photo_file, photo)
+            messages[message.id] = structs.replace(message, photo_bytes=len(photo))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
-from workbench.queue.notices import Notice, notices_of
+from workbench.queue.notices import Notice, notices_of, of_messages
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import moved_pins
 from workbench.wording.explaining import Explained
@@ -24,6 +24,7 @@ Group = Literal[
     "not_told",
     "review",
     "corrected",
+    "messages",
     "change",
     "note",
     "new",
@@ -116,6 +117,8 @@ def items_of(home: Home, case: Case) -> Iterator[Item]:
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
+    if messages := of_messages(home, customer.ledgers):
+        yield replace(item("messages", None), notice=messages)
     for notice in notices_of(home, case):
         yield replace(item("silent" if notice.kind == "silent" else "renewal", None), notice=notice)
 

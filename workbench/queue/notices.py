@@ -1,4 +1,4 @@
-"""What the calendar puts on the queue: a silent customer, an extension or a renewal to settle.
+"""What is on the queue with no revision: messages, a silence, an extension or a renewal.
 
 Each leaves when its cause does, or when an operator dismisses it.
 """
@@ -14,11 +14,11 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
-from workbench.checkin import prompts
+from workbench.checkin import kept, prompts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
-Kind = Literal["silent", "extension", "renewal"]
+Kind = Literal["messages", "silent", "extension", "renewal"]
 
 RENEWAL_DAY: Final = 70
 _EXTENSION_WARNING: Final = timedelta(days=6)  # D+22, for a programme that stops after D+28
@@ -30,13 +30,14 @@ _DISMISSED: Final = "dismissed.json"
 @dataclass(frozen=True)
 class Notice:
     kind: Kind
-    day: date  # the first day of the silence, or the last day that is agreed
-    count: int = 0  # of prompts without an answer
+    day: date  # the first day of the messages or the silence, or the last day that is agreed
+    count: int = 0  # of messages, or of prompts without an answer
+    messages: tuple[kept.Kept, ...] = ()
 
     @property
     def name(self) -> str:
-        """Another silence, or another programme, is another notice."""
-        return f"{self.kind}-{self.day}"
+        """A further message, another silence or another programme is another notice."""
+        return f"{self.kind}-{self.messages[-1].id if self.messages else self.day}"
 
     def text(self, say: Phrases, part: Literal["brief", "headline", "advice"]) -> str:
         return say(f"notice_{part}.{self.kind}", day=self.day, count=self.count)
@@ -58,9 +59,20 @@ def notices_of(home: Home, case: Case) -> list[Notice]:
     return notices
 
 
+def of_messages(home: Home, ledgers: Ledgers) -> Notice | None:
+    """Apart from the calendar's, since it comes in a pause too, and dismissing it deletes."""
+    with suppress(Refusal):
+        if messages := tuple(kept.readable_messages(Shelf(home, ledgers))):
+            return Notice("messages", kst_day(messages[0].at), len(messages), messages)
+    return None
+
+
 def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
     """Returns whether the notice was still there."""
-    shelf = Shelf(home, ledgers)
+    shelf, (kind, _, last_seen) = Shelf(home, ledgers), name.partition("-")
+    if kind == "messages":
+        ids = [each.id for each in kept.kept_messages(shelf)]
+        return last_seen in ids and kept.discard(shelf, ids[: ids.index(last_seen) + 1]) > 0
     with home.lock(ledgers.id):
         if all(each.name != name for each in notices_of(home, read_case(home, ledgers))):
             return False

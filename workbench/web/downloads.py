@@ -13,10 +13,12 @@ from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import VIEW_NAMES, Views
 from pipelines.records.findings import Refusal
 from workbench.case import read_case
+from workbench.checkin.kept import photo_of
 from workbench.exports import TABLE_FORMATS, table_file, xlsx_file
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one, read_views
 from workbench.insight.selection import Selection
+from workbench.outbox.shelf import Shelf
 from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
 from workbench.reports.images import week_chart_png
 from workbench.web.screen import Command
@@ -34,6 +36,7 @@ def download_routes() -> list[Route]:
         "/download/table/{name}.{format}": _table,
         "/download/query.{format}": _query,
         "/download/chart/{revision}.png": _chart,
+        "/download/photo/{customer}/{message}.jpg": _photo,
     }
     return [Route(path, _endpoint(make)) for path, make in makers.items()]
 
@@ -97,6 +100,15 @@ def _chart(visit: Visit, request: Request) -> bytes:
         raise Refusal("not_found")
     visit.log("download", ledgers)
     return week_chart_png(tracked.content.chart)
+
+
+def _photo(visit: Visit, request: Request) -> bytes:
+    ledgers = visit.customer(request.path_params["customer"])
+    photo = photo_of(Shelf(visit.home, ledgers), request.path_params["message"])
+    if photo is None:
+        raise Refusal("not_found")
+    visit.log("view_photo", ledgers)
+    return photo
 
 
 def _of_one(visit: Visit, identity: str) -> Views:

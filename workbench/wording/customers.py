@@ -1,5 +1,6 @@
 """A customer's terms and standing, in an operator's words."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from msgspec import structs
@@ -59,7 +60,16 @@ def change_line(say: Phrases, event: AuthorityEvent) -> str:
 
 
 def flag_texts(say: Phrases, flags: list[Flag]) -> list[str]:
-    return [say("about.flag_value", day=flag.day, signs=flag.signs) for flag in flags]
+    return [
+        say("about.flag_value", day=each.day, signs=sign_texts(say, each.signs)) for each in flags
+    ]
+
+
+def sign_texts(say: Phrases, signs: Iterable[str]) -> list[str]:
+    """The safety screen's signs are codes, and an operator's are their own words."""
+    return [
+        say(f"danger_sign.{each}") if say.has(f"danger_sign.{each}") else each for each in signs
+    ]
 
 
 def concern_texts(say: Phrases, customer: Customer, today: date) -> list[str]:
@@ -117,5 +127,7 @@ def terms_lines(say: Phrases, customer: Customer, today: date) -> list[tuple[str
         "schedule": schedule_text(say, authority.schedule),
         "consents": ", ".join(consents) or say.format(None),
         "telegram": destination_text(say, authority.destination),
+        "check_in": say(f"daily_flow.{authority.daily_flow}"),
+        "trainer": authority.trainer.name if authority.trainer else say.format(None),
     }
     return [(say(f"about.{name}"), value) for name, value in lines.items()]

@@ -6,11 +6,14 @@ from typing import Final
 
 from pipelines.ledger.home import Home, Ledgers
 from workbench.case import read_case
+from workbench.checkin import invites
 from workbench.diary import entries, flags
 from workbench.roster import enrolment, standing
+from workbench.roster.chat import set_daily_flow, set_prompt_time
 from workbench.web.customers import day_commands, sections
+from workbench.web.customers.chat import CheckInForm, TrainerForm
 from workbench.web.screen import Command
-from workbench.wording.customers import change_line
+from workbench.wording.customers import change_line, sign_texts
 from workbench.wording.phrases import Phrases
 
 
@@ -32,6 +35,7 @@ class Result:
     phrase: str  # in the table `done_to`
     changed: bool
     params: Mapping[str, object] = field(default_factory=dict)
+    invitation: invites.Invitation | None = None
 
 
 def _save_section(asked: Request) -> Result:
@@ -82,7 +86,7 @@ def _flag(asked: Request) -> Result:
 def _clear_flags(asked: Request) -> Result:
     seen = asked.command.text("flags").split()
     signs = flags.clear_flags(asked.home, asked.ledgers, asked.reason, asked.by, seen)
-    return Result("flags_cleared", bool(signs), {"signs": signs})
+    return Result("flags_cleared", bool(signs), {"signs": sign_texts(asked.say, signs)})
 
 
 def _clear_medically(asked: Request) -> Result:
@@ -94,6 +98,35 @@ def _resolve(asked: Request) -> Result:
     keep = asked.command.text("keep") or None
     count = entries.resolve_conflicts(asked.home, asked.ledgers, keep, asked.reason, asked.by)
     return Result("resolved", bool(count), {"count": count})
+
+
+def _invite(asked: Request) -> Result:
+    form = asked.command.read(CheckInForm)
+    invitation = invites.invite(asked.home, asked.ledgers, asked.by, form.prompt_time)
+    set_daily_flow(asked.home, asked.ledgers, form.daily_flow, asked.by)
+    return Result("invited", True, invitation=invitation)
+
+
+def _change_check_in(asked: Request) -> Result:
+    form = asked.command.read(CheckInForm)
+    changed = set_prompt_time(asked.home, asked.ledgers, form.prompt_time, asked.by)
+    changed |= set_daily_flow(asked.home, asked.ledgers, form.daily_flow, asked.by)
+    return Result("check_in", changed)
+
+
+def _assign_trainer(asked: Request) -> Result:
+    form, home, ledgers = asked.command.read(TrainerForm), asked.home, asked.ledgers
+    if form.telegram_id is None:
+        invitation = invites.invite_trainer(home, ledgers, form.name, form.language, asked.by)
+        return Result("invited", True, invitation=invitation)
+    changed = invites.assign_trainer(
+        home, ledgers, form.name, form.language, form.telegram_id, asked.by
+    )
+    return Result("trainer", changed, {"name": form.name})
+
+
+def _remove_trainer(asked: Request) -> Result:
+    return Result("no_trainer", invites.remove_trainer(asked.home, asked.ledgers, asked.by))
 
 
 CHANGES: Final[dict[str, Callable[[Request], Result]]] = {
@@ -108,4 +141,8 @@ CHANGES: Final[dict[str, Callable[[Request], Result]]] = {
     "clear_flags": _clear_flags,
     "clear_medically": _clear_medically,
     "resolve": _resolve,
+    "invite": _invite,
+    "check_in": _change_check_in,
+    "trainer": _assign_trainer,
+    "no_trainer": _remove_trainer,
 }

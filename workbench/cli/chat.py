@@ -1,0 +1,162 @@
+"""`coachbench customer`, for the chat: invites, the check-in, trainers, and what was written."""
+
+from datetime import datetime, time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipelines.records.authority import DailyFlow
+from pipelines.records.units import Language
+from workbench.cli.options import AsJson, By, Key
+from workbench.cli.shell import Shell, shell_of
+
+app = typer.Typer()
+
+
+def _parse_clock(text: str) -> time:
+    try:
+        return time.fromisoformat(f"{text.zfill(5)}:00")
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a time of day. Write it as 08:00.") from None
+
+
+FlowOption = Annotated[
+    DailyFlow | None, typer.Option(help="The daily check-in: all twelve steps, or the first three.")
+]
+PromptAt = Annotated[
+    time | None,
+    typer.Option(parser=_parse_clock, metavar="HH:MM", help="When to prompt each day, in Seoul."),
+]
+
+
+@app.command()
+def invite(
+    ctx: typer.Context,
+    key: Key,
+    flow: FlowOption = None,
+    prompt_at: PromptAt = None,
+    as_json: AsJson = False,
+    by: By = None,
+) -> None:
+    """Print a link with which the customer joins the bot. It works once, and ends any before it."""
+    from workbench.checkin import invites
+    from workbench.roster.chat import set_daily_flow
+
+    shell = shell_of(ctx)
+    ledgers, actor = shell.customer(key), shell.actor(by)
+    invitation = invites.invite(shell.home, ledgers, actor, prompt_at)
+    if flow:
+        set_daily_flow(shell.home, ledgers, flow, actor)
+    if as_json:
+        shell.json({"link": invitation.link, "expires_at": invitation.expires_at})
+    else:
+        _show_link(shell, invitation.link, invitation.expires_at)
+
+
+@app.command("check-in")
+def check_in(
+    ctx: typer.Context,
+    key: Key,
+    flow: FlowOption = None,
+    prompt_at: PromptAt = None,
+    no_prompt: Annotated[bool, typer.Option("--no-prompt", help="Stop the daily prompt.")] = False,
+    by: By = None,
+) -> None:
+    """Change which check-in is the customer's daily one, and when they are prompted."""
+    from workbench.roster.chat import set_daily_flow, set_prompt_time
+
+    if (prompt_at and no_prompt) or not (flow or prompt_at or no_prompt):
+        raise typer.BadParameter("Give --flow, or one of --prompt-at and --no-prompt, or both.")
+    shell = shell_of(ctx)
+    ledgers, actor, changed = shell.customer(key), shell.actor(by), False
+    if prompt_at or no_prompt:
+        changed |= set_prompt_time(shell.home, ledgers, prompt_at, actor)
+    if flow:
+        changed |= set_daily_flow(shell.home, ledgers, flow, actor)
+    shell.tell("done_to.check_in" if changed else "cli.nothing_changed")
+
+
+@app.command()
+def trainer(
+    ctx: typer.Context,
+    key: Key,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The trainer's.")] = None,
+    telegram_id: Annotated[
+        int | None,
+        typer.Option(metavar="ID", min=1, max=2**53, help="Without it, a link is printed."),
+    ] = None,
+    language: Annotated[Language, typer.Option(help="Of the trainer's messages.")] = "ko",
+    remove: Annotated[bool, typer.Option("--remove", help="Leave them with no trainer.")] = False,
+    by: By = None,
+) -> None:
+    """Give the customer a trainer, who then records their sessions in a chat with the bot."""
+    from workbench.checkin import invites
+
+    if remove == (name is not None):
+        raise typer.BadParameter("Give either the trainer's NAME or --remove.")
+    shell = shell_of(ctx)
+    ledgers, actor = shell.customer(key), shell.actor(by)
+    if name is None:
+        changed = invites.remove_trainer(shell.home, ledgers, actor)
+        shell.tell("done_to.no_trainer" if changed else "cli.nothing_changed")
+    elif telegram_id:
+        changed = invites.assign_trainer(shell.home, ledgers, name, language, telegram_id, actor)
+        shell.tell("done_to.trainer" if changed else "cli.nothing_changed", name=name)
+    else:
+        invitation = invites.invite_trainer(shell.home, ledgers, name, language, actor)
+        _show_link(shell, invitation.link, invitation.expires_at)
+
+
+@app.command()
+def answers(
+    ctx: typer.Context,
+    key: Key,
+    days: Annotated[int, typer.Option(min=1, max=3_660, help="How far back.")] = 14,
+) -> None:
+    """Show recent check-ins and sessions in full, with meals, symptoms and notes."""
+    from workbench.case import read_case
+    from workbench.checkin.reading import recent_check_ins
+
+    shell = shell_of(ctx)
+    check_ins = recent_check_ins(shell.say, read_case(shell.home, shell.customer(key)), days)
+    for each in check_ins:
+        shell.print(shell.say("inviting.check_in", day=each.day, title=each.title), style="bold")
+        shell.table(["", ""], each.answers)
+    if not check_ins:
+        shell.tell("inviting.no_check_ins")
+
+
+@app.command()
+def messages(
+    ctx: typer.Context,
+    key: Key,
+    photos: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save their photos in this folder.")
+    ] = None,
+    discard: Annotated[bool, typer.Option("--discard", help="Delete them once shown.")] = False,
+    by: By = None,
+) -> None:
+    """Show what the customer wrote to the bot outside a check-in."""
+    from pipelines.ledger import disk
+    from workbench.checkin import kept
+    from workbench.outbox.shelf import Shelf
+
+    shell = shell_of(ctx)
+    shelf = Shelf(shell.home, shell.customer(key))
+    shown = kept.readable_messages(shelf)
+    for each in shown:
+        photo = f"[{shell.say('kept.photo')}] " if each.has_photo else ""
+        shell.print(f"{shell.say.format(each.at)}  {photo}{each.text}")
+        if photos and (data := kept.photo_of(shelf, each.id)):
+            photos.mkdir(disk.FOLDER_MODE, parents=True, exist_ok=True)
+            disk.replace(photos / f"{each.id}.jpg", data)
+    if not shown:
+        shell.tell("kept.none")
+    elif discard:
+        shell.tell("kept.discarded", count=kept.discard(shelf, [each.id for each in shown]))
+
+
+def _show_link(shell: Shell, link: str, until: datetime) -> None:
+    shell.print(link)
+    shell.warn(shell.say("inviting.link_made", until=until))
