@@ -43,6 +43,8 @@ bench: chromium
 	$(BIN)/python -m tests.benchmarks.batch
 	$(BIN)/python -m tests.benchmarks.meals
 	$(BIN)/python -m tests.benchmarks.screens
+	$(BIN)/python -m tests.benchmarks.cohort
+	$(BIN)/python -m tests.benchmarks.projection
 
 screenshot: chromium
 	$(BIN)/python -m tests.docs.screenshot
