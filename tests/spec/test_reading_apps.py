@@ -265,7 +265,7 @@ class TestAppleHealth:
     def test_an_export_that_is_cut_short_gives_nothing(self):
         assert refusal(health_export(WEIGH_IN, BREAKFAST)[:-20]).code == "apple_damaged"
 
-    def test_progress_and_records_go_on_across_pieces(self):
+    def test_records_go_on_across_the_pieces_of_a_stream(self):
         log = read(health_export(*[health_record("DietaryProtein", 0.1, "g")] * 5_000))
         assert values(log, "protein_g") == [500]
 

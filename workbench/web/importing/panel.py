@@ -12,7 +12,7 @@ from workbench.diary.batches import PastImport, past_imports, undo_import
 from workbench.diary.imports import rows_of_others
 from workbench.reports import import_text as words
 from workbench.roster.sheet import register_roster
-from workbench.web.forms import on_screen
+from workbench.wording.on_screen import on_screen
 from workbench.web.importing.logs import LogUpload
 from workbench.web.importing.rosters import RosterUpload, previewed_roster, template_link
 from workbench.web.screen import Act, Command, Look, Notice, Screen
