@@ -1,6 +1,6 @@
 """Apple Health against a bare parse, a table against ten times its rows, and input past limits.
 
-    python -m tests.benchmarks.importing [apple] [tables] [limits] [--megabytes N]
+python -m tests.benchmarks.importing [apple] [tables] [limits] [--megabytes N]
 """
 
 import argparse
@@ -66,7 +66,9 @@ def measured(command, home, status=0, cap=None):
         _, outcome, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(outcome) == status, said
     assert "Traceback" not in said, said
-    cost = Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1_000)
+    cost = Cost(
+        time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1_000
+    )
     return cost, said
 
 
@@ -96,7 +98,8 @@ def write_health_export(path, megabytes):
             file.write("\n".join(lines) + "\n")
             beat = health_record("HeartRate", 61, "count/min", f"{day} 08:00:00 +0900", "Watch")
             beat = beat.replace("/>", f' sourceVersion="10.1" creationDate="{day} 08:00:05 +0900">')
-            beat += '\n <MetadataEntry key="HKMetadataKeyHeartRateMotionContext" value="0"/>\n</Record>\n'
+            beat += '\n <MetadataEntry key="HKMetadataKeyHeartRateMotionContext" value="0"/>\n'
+            beat += "</Record>\n"
             due = megabytes * 1_000_000 * (number + 1) // DAYS - file.tell()
             file.write(beat * (due // len(beat) + 1))
         file.write(closing)
@@ -137,11 +140,11 @@ def tables(folder, _):
 
 
 def write_bomb(path, name, opening, megabytes):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open(name, "w", force_zip64=True) as entry:
-            entry.write(opening)
-            for _ in range(megabytes):
-                entry.write(b"\n" * 1_000_000)
+    archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with archive, archive.open(name, "w", force_zip64=True) as entry:
+        entry.write(opening)
+        for _ in range(megabytes):
+            entry.write(b"\n" * 1_000_000)
 
 
 def write_sparse(path, opening, size):
@@ -156,16 +159,20 @@ def limits(folder, _):
         "A table of 201 MB": lambda path: write_sparse(path, b"day,kg\n", 201_000_000),
         "Apple Health, 8.1 GB": lambda path: write_sparse(path, b"<HealthData>", 8_100_000_000),
         "A zip that unpacks to 900 MB": lambda path: write_bomb(path, "a", b"day,kg\n", 900),
-        "A workbook that unpacks to 900 MB": lambda path: write_bomb(path, "xl/workbook.xml", b"", 900),
+        "A workbook that unpacks to 900 MB": lambda path: write_bomb(
+            path, "xl/workbook.xml", b"", 900
+        ),
         "A workbook with a far corner": lambda path: path.write_bytes(corner),
         "XML, 10 million deep": lambda path: path.write_text("<HealthData>" + "<a>" * 10**7),
-        "JSON, 10 million deep": lambda path: path.write_text('[{"logId":1,"weight":' + "[" * 10**7),
+        "JSON, 10 million deep": lambda path: path.write_text(
+            '[{"logId":1,"weight":' + "[" * 10**7
+        ),
     }
     print(f"Refusals, with data capped at {MEMORY_CAP_BYTES / 1e6:,.0f} MB")
     for name, write in writers.items():
         write(folder / "file")
         cost, said = imported(folder / "file", status=1, cap=MEMORY_CAP_BYTES)
-        print(f"  {name:34} {cost}   {said.splitlines()[-1][:60]}")
+        print(f"  {name:34} {cost.wall_s:4.1f} s   {said.splitlines()[-1][:60]}")
 
 
 def main():

@@ -31,11 +31,17 @@ def nested(depth):
 
 CASES = {
     "an entry too large": (claiming(limits.TABLE_BYTES + 1), "table_too_large"),
-    "a workbook too large": (claiming(limits.TABLE_BYTES + 1, "xl/workbook.xml"), "table_too_large"),
+    "a workbook too large": (
+        claiming(limits.TABLE_BYTES + 1, "xl/workbook.xml"),
+        "table_too_large",
+    ),
     "an entry larger than it says": (claiming(5), "file_damaged"),
     "a password": (claiming(len(LOG), flags=1), "zip_locked"),
     "a far column": (workbook(log=[["day", "kg"], [None] * 16_000 + [1]]), "table_too_wide"),
-    "a far corner": (workbook(log=[["day", "kg"], *[[]] * 200_000, [None] * 900 + [1]]), "table_too_many_cells"),
+    "a far corner": (
+        workbook(log=[["day", "kg"], *[[]] * 200_000, [None] * 900 + [1]]),
+        "table_too_many_cells",
+    ),
     "an endless line": (LOG + "1," * 600_000, "table_broken_row"),
     "deep XML": (nested(limits.NESTING + 1), "file_too_deep"),
     "an endless tag": (health_export(f'<a b="{">" * 5_000_000}"/>', WEIGH_IN), "apple_damaged"),
@@ -61,7 +67,9 @@ def test_only_apple_health_may_be_larger_than_a_table():
         logs_in(replace(export, size=limits.STREAM_BYTES + 1), ReadOptions(), TODAY)
 
 
-@pytest.mark.parametrize("text", [LOG + "\n" * 50_000, health_export(*[WEIGH_IN] * 4_000)], ids=["table", "xml"])
+@pytest.mark.parametrize(
+    "text", [LOG + "\n" * 50_000, health_export(*[WEIGH_IN] * 4_000)], ids=["table", "xml"]
+)
 def test_a_long_file_reports_its_progress(text):
     shares = []
     source = Source.of("long", io.BytesIO(text.encode()), lambda _, share: shares.append(share))

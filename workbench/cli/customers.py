@@ -14,6 +14,7 @@ from workbench.cli.shell import Shell, shell_of
 app = typer.Typer()
 customer_app = typer.Typer(no_args_is_help=True, help="Register and change customers.")
 app.add_typer(customer_app, name="customer")
+customer_app.command()(roster.template)
 
 CustomerFile = Annotated[Path, typer.Argument(metavar="FILE", help="A customer, in TOML.")]
 

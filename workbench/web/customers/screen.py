@@ -17,6 +17,7 @@ from workbench.web.customers.changes import CHANGES, Request
 from workbench.web.customers.day_commands import PAGE_DAYS
 from workbench.web.customers.suggestion import suggestion_for
 from workbench.web.customers.tabs import TABS, Tabs
+from workbench.web.importing.panel import ImportPanel
 from workbench.web.listing import listed, read_list
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording import customers as words
@@ -37,13 +38,16 @@ class CustomersScreen(Screen):
         self.is_registering = self.can_act and "new" in query
         self.selected: Ledgers | None = None
         self.shown: Tabs | None = None
+        self.importing: ImportPanel | None = None
         self.damage: str | None = None
         self.suggestion: Suggestion | None = None
         self.day = self.last_day = self.home.today()
         self.roster = read_list(self.visit)
         self.visit.log("view_customers")
         wanted = query.get("customer") or next((each.ledgers.id for each in self.roster), None)
-        if wanted and not self.is_registering:
+        if self.can_act and "import" in query:
+            self._start_importing(Command(do="import"))
+        elif wanted and not self.is_registering:
             self._show(self.visit.customer(wanted))
 
     def looks(self) -> dict[str, Look]:
@@ -54,13 +58,21 @@ class CustomersScreen(Screen):
             "pick_day": self._pick_day,
             "page": self._turn_page,
             "preview": self._suggest,
+            "import": self._start_importing,
+            **(self.importing.looks() if self.importing else {}),
         }
 
     def acts(self) -> dict[str, Act]:
-        return {"register": self._register, **dict.fromkeys(CHANGES, self._change)}
+        own = {"register": self._register, **dict.fromkeys(CHANGES, self._change)}
+        return {**own, **(self.importing.acts() if self.importing else {})}
+
+    def refresh(self) -> bool:
+        return self.importing is not None and self.importing.refresh()
 
     @property
     def address(self) -> str:
+        if self.importing:
+            return "/customers/?import=1"
         if self.selected:
             return f"/customers/?customer={self.selected.id}&tab={self.tab}"
         return "/customers/?new=1" if self.is_registering else "/customers/"
@@ -69,6 +81,8 @@ class CustomersScreen(Screen):
         return self.draw("customers/list.html")
 
     def detail_html(self) -> str:
+        if self.importing:
+            return self.importing.html({each.ledgers.key: each.name for each in self.roster})
         if self.is_registering:
             keys = {each.ledgers.key for each in self.roster}
             form = self.form("register", sections.registration_fields(self.home.today(), keys))
@@ -88,6 +102,7 @@ class CustomersScreen(Screen):
         )
 
     def _show(self, ledgers: Ledgers) -> None:
+        self._stop_importing()
         self.selected, self.is_registering = ledgers, False
         self.shown = self.damage = self.suggestion = None
         self.visit.log(f"view_{self.tab}", ledgers)
@@ -114,8 +129,24 @@ class CustomersScreen(Screen):
 
     def _start_registering(self, _: Command) -> None:
         self.visit.operator()
+        self._stop_importing()
         self.is_registering = True
         self.selected = self.shown = self.damage = self.suggestion = None
+
+    def _start_importing(self, command: Command) -> None:
+        self._stop_importing()
+        key = self.visit.customer(command.id).key if command.id else ""
+        self.importing = ImportPanel(self, key, after_change=self._read_list)
+        self.is_registering = False
+        self.selected = self.shown = self.damage = self.suggestion = None
+
+    def _stop_importing(self) -> None:
+        if self.importing:
+            self.importing.discard()
+        self.importing = None
+
+    def _read_list(self) -> None:
+        self.roster = read_list(self.visit)
 
     def _pick_day(self, command: Command) -> None:
         self.day = command.read(_PickedDay).day

@@ -1,6 +1,6 @@
 """What the Customers page shows and does while files are being brought in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Final
 
@@ -12,11 +12,11 @@ from workbench.diary.batches import PastImport, past_imports, undo_import
 from workbench.diary.imports import rows_of_others
 from workbench.reports import import_text as words
 from workbench.roster.sheet import register_roster
-from workbench.wording.on_screen import on_screen
 from workbench.web.importing.logs import LogUpload
 from workbench.web.importing.rosters import RosterUpload, previewed_roster, template_link
 from workbench.web.screen import Act, Command, Look, Notice, Screen
 from workbench.web.uploads import MOST_WAITING, Upload
+from workbench.wording.on_screen import on_screen
 
 FORM: Final = "import_logs"
 _PAST_SHOWN: Final = 30
@@ -62,11 +62,12 @@ class ImportPanel:
         self._screen.clear_form(FORM)
         self._screen.clear_form("roster_answered")
 
-    def html(self) -> str:
+    def html(self, names_by_key: Mapping[str, str]) -> str:
         step = "logs" if self.logs else "roster" if self.roster else "start"
         return self._screen.draw(
             f"importing/{step}.html",
             panel=self,
+            customers={key: f"{name} ({key})" for key, name in names_by_key.items()},
             words=words,
             sentence=partial(on_screen, self._screen.say),
             rows_of_others=rows_of_others,
