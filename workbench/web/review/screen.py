@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Final
 
+from markupsafe import Markup
+
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
@@ -16,9 +18,10 @@ from workbench.review.foods import FoodRequest, change_foods
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
 from workbench.web.forms import Form
+from workbench.web.progress_charts import progress_charts
 from workbench.web.review import editor
 from workbench.web.review.batch import BATCH_SIZE, Batch
-from workbench.web.review.card import Card, read_card
+from workbench.web.review.card import CHART_WEEKS, Card, read_card
 from workbench.web.review.meals import meals_panel
 from workbench.web.review.panels import EDITORS, PANELS, starting_fields
 from workbench.web.review.queue import Queue
@@ -51,6 +54,7 @@ class ReviewScreen(Screen):
         self._unticked: set[str] = set()
         self.changed_foods = False  # if so, the card opens at its meals
         self._polls = 0
+        self._charts: Markup | None = None  # for an item that has no revision
         self.queue.read_all()
         self.visit.log("view_queue")
         self._show(query.get("item") or self.queue.first_of([]))
@@ -110,7 +114,9 @@ class ReviewScreen(Screen):
                 "review/batch.html", batch=self.batch, form=self.form("batch", self.batch.ticks)
             )
         if item := self.queue.notice_item(self.selected):
-            return self.draw("review/notice.html", item=item, day_number=day_number_text)
+            return self.draw(
+                "review/notice.html", item=item, charts=self._charts, day_number=day_number_text
+            )
         if self.card is None:
             return self.draw("review/empty.html", has_customers=bool(self.visit.customers()))
         case = self.card.case
@@ -133,8 +139,9 @@ class ReviewScreen(Screen):
         self.visit.log("view_card", self.visit.customer(identity))
         if notices.is_name(_after_customers_id(identity)):
             # One that has left the queue has no card of its own to say so.
-            if self.queue.notice_item(identity):
-                self.selected = identity
+            if item := self.queue.notice_item(identity):
+                case = read_case(self.home, item.ledgers)
+                self.selected, self._charts = identity, progress_charts(self.say, case, CHART_WEEKS)
             else:
                 self._show(self.queue.first_of([]))
             return
