@@ -18,7 +18,7 @@ def test_the_demo_sends_an_edited_card_once_and_stops_with_its_children(window, 
     with started("coachbench", path, "--home", path, "demo", "--port", 0) as demo:
         link = demo.stdout.readline().strip()
         with window.opened(link) as tab:
-            tab.side.root.get_by_role("button", name="김예준").click()
+            tab.side.root.get_by_role("button", name="김예준").first.click()
             expect(tab.name).to_have_text("김예준")
             expect(tab.root.locator(".charts svg")).to_have_count(2)
 
