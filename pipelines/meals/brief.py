@@ -10,7 +10,7 @@ from pipelines.meals.courses import SHARED_FAMILIES, STYLES_AT, can_serve
 from pipelines.meals.pantry import Pantry, pantry_for
 from pipelines.meals.sittings import Seat, seats
 from pipelines.records.authority import MealConstraints
-from pipelines.records.foods import COOKING_LEVELS, Food
+from pipelines.records.foods import Food
 from pipelines.records.meals import Course, FoodChoices, Meal, Pin, Sitting
 from pipelines.records.targets import Macros
 from pipelines.records.units import Load
@@ -22,7 +22,7 @@ _TIRED_OF: Final = 5
 _OCCASIONAL: Final = 4
 _NOT_KIMCHI: Final = 6
 _MEATLESS_MAIN: Final = 7
-_READY_MADE: Final = 1.5  # for each level of cooking that it leaves unused
+_READY_MADE: Final = 3
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,8 @@ class Brief:
         is_centrepiece = course == "main" and seat.time in ("lunch", "dinner")
         if not (is_centrepiece or food.family == "rice"):
             return 0
-        unused = COOKING_LEVELS.index(self.constraints.cooking) - COOKING_LEVELS.index(food.cooking)
-        return _READY_MADE * unused + _MEATLESS_MAIN * (food.role == "light_protein")
+        is_bought = food.cooking == "none" and self.constraints.cooking != "none"
+        return _READY_MADE * is_bought + _MEATLESS_MAIN * (food.role == "light_protein")
 
     def chance(self, *about: str) -> float:
         """From 0 to 1, and the same in every process."""

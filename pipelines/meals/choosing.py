@@ -104,7 +104,10 @@ def _require_a_meal(program: Program, table: Table, options: list[_Option]) -> N
         if proteins := [each for each in options if each.course in ("main", "drink")]:
             program.require(_count(proteins), least=1)
     for relatives in _grouped(options, lambda each: each.food.family):
-        _at_most(program, 1, relatives)
+        # Nor mushrooms beside a dish that is half mushrooms.
+        family = relatives[0].food.family
+        made_with = [e for e in options if family in e.food.keywords and e not in relatives]
+        _at_most(program, 1, relatives + made_with)
 
 
 def _require_variety(program: Program, options: list[_Option], *, is_meatless: bool) -> None:

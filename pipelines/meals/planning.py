@@ -29,7 +29,7 @@ def plan_meals(
     profile: Profile,
     earlier: MealPlan | None = None,
 ) -> MealPlan:
-    """The foods of `earlier` stay as far as they can, unless the choices ask for new ones."""
+    """The foods of `earlier` stay as far as they can, if its constraints are still the same."""
     blank = MealPlan(
         catalog=catalog.digest,
         constraints=digest_of(constraints),
@@ -40,7 +40,7 @@ def plan_meals(
         return structs.replace(blank, obstacle=Obstacle(cause="allergy_unmatched", words=unmatched))
     aims = {each.load: each.average for each in targets.standing}
     brief = Brief(catalog.foods, constraints, choices, aims, seed=profile.key)
-    if earlier:
+    if earlier and earlier.constraints == blank.constraints:
         is_new_round = earlier.choices.round != choices.round
         brief = replace(brief, earlier=earlier.meals, wants_new_foods=is_new_round)
     blank = structs.replace(

@@ -19,7 +19,7 @@ _GOOD_ENOUGH: Final = 5
 _COST_OF_A_HEAP: Final = 2
 _COST_OF_A_SPOONFUL: Final = 1.5  # of rice: under half a bowl
 _COST_OF_A_CHANGE: Final = 2  # from what the customer is used to
-_COST_OF_FRUIT_CYCLING: Final = 1  # a step: rice is the easier thing to measure out
+_COST_OF_FRUIT_CYCLING: Final = 2  # a step: rice is the easier thing to measure out
 _COST_OF_MISSING: Final = 100  # a day's whole energy, so that a tolerance is not a second target
 _RICE_APART: Final = 2 / 3  # of a bowl, between two meals of a day
 

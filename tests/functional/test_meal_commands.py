@@ -96,7 +96,7 @@ def test_a_food_goes_from_a_government_table_through_the_sheet_into_a_version(cl
     assert "Found 2" in cli("catalog", "find", table, "볶음")
     assert "2 foods match" in cli("catalog", "add", table, "볶음", "--to", "foods.csv", status=1)
     assert "left blank" in cli("catalog", "add", table, "가상버거", "--to", "foods.csv")
-    assert '"fat g/100 g" is blank' in cli("catalog", "approve", "foods.csv", status=1)
+    assert "carbs g/100 g, fat g/100 g" in cli("catalog", "approve", "foods.csv", status=1)
 
     with (tmp_path / "foods.csv").open(encoding="utf-8-sig") as file:
         *rows, added = csv.reader(file)

@@ -197,6 +197,13 @@ class TestWhatACoachWouldFindOdd:
             fresh = [item.food for _, item, row in day if row["role"] in ("fruit", "vegetable")]
             assert len(set(fresh)) == len(fresh)
 
+    def test_radish_salad_beside_radish_kimchi(self, meals):
+        clashes = [{"radish_salad", "kkakdugi"}, {"beef_mushroom_stir_fry", "oyster_mushrooms"}]
+        for meal in meals:
+            together = {item.food for item in meal.items}
+            assert len({rows()[each]["family"] for each in together}) == len(together)
+            assert not any(clash <= together for clash in clashes)
+
     def test_a_snack_that_is_only_squash_or_only_chicken(self, meals):
         for meal in (each for each in meals if each.style == "snack"):
             courses = {item.course for item in meal.items}

@@ -70,7 +70,7 @@ class TestTheSpreadsheet:
     @pytest.mark.parametrize(
         ("cells", "said"),
         [
-            ({"fat_g": ""}, 'Row 2: "fat g/100 g" is blank.'),
+            ({"fat_g": ""}, "Row 2 leaves blank: fat g/100 g."),
             ({"fat_g": "-"}, "takes a number from 0 to 100"),
             ({"energy_kcal": "nan"}, "takes a number from 0 to 950"),
             ({"carbs_g": "95"}, "add up to more than 100 g"),
@@ -89,7 +89,7 @@ class TestTheSpreadsheet:
         assert said in refusal_of(sheet(cells))
 
     def test_everything_wrong_is_listed_at_once(self, sheet):
-        said = refusal_of(sheet({}, {"id": "b", "protein_g": "", "times": ""}, {}))
+        said = refusal_of(sheet({}, {"id": "b", "protein_g": "", "times": "brunch"}, {}))
         assert [line[:7] for line in said.splitlines()[1:]] == ["- Row 3", "- Row 3", "- Row 4"]
 
     def test_blank_allergens_are_unknown_and_other_names_are_understood(self, sheet):

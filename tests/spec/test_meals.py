@@ -100,7 +100,7 @@ class TestLikesAndDislikes:
 
     def test_what_is_liked_is_served(self):
         assert "dakgalbi" not in eaten(usual())
-        assert "dakgalbi" in eaten(planned(preferences=("닭갈비",)))
+        assert "dakgalbi" in eaten(planned(preferences=("닭갈비",), earlier=usual()))
 
     def test_someone_who_cooks_gets_no_instant_rice_and_meat_or_fish_twice(self):
         lunch, dinner = (
@@ -197,4 +197,5 @@ def test_a_shopping_list_adds_up_the_weeks_days():
     portions = [e.portions for meal in usual().meals for e in meal.items if e.food == rice]
     week_g = sum(2 * e["high"].grams + 2 * e["medium"].grams + 3 * e["low"].grams for e in portions)
     listed = shopping_list(usual(), WEEK)
-    assert (listed[rice], set(listed)) == (week_g, set(eaten(usual())))
+    assert set(listed) == set(eaten(usual()))
+    assert (listed[rice] % 210, (listed[rice] - week_g) // 210) == (0, 0)  # whole bowls, rounded up

@@ -11,7 +11,7 @@ from pipelines.meals.allergens import allergens_named
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import Food
 from pipelines.records.units import nfc, scaled
-from workbench.catalog.columns import CODES, Cells, code_named
+from workbench.catalog.columns import CODES, COLUMNS, Cells, code_named
 
 NAME_CHARACTERS: Final = 30  # so that a day of them fits a message
 TEXT_CHARACTERS: Final = 300
@@ -54,6 +54,8 @@ def read_food(row: int, cells: Cells) -> tuple[Food | None, list[Finding]]:
         "keywords": _listed(read.text("keywords", TEXT_CHARACTERS, otherwise="")),
         "source": read.text("source", TEXT_CHARACTERS),
     }
+    if blanks := tuple(each for each in COLUMNS if each in read.blanks):
+        return None, [finding("food_blank", row=row, columns=blanks), *read.findings]
     if read.findings:
         return None, read.findings
     food = msgspec.convert(fields, Food)
@@ -74,6 +76,7 @@ class _Reader:
     def __init__(self, row: int, cells: Cells) -> None:
         self.row, self.cells = row, cells
         self.findings: list[Finding] = []
+        self.blanks: list[str] = []
 
     def text(self, column: str, limit: int, otherwise: str | None = None) -> str:
         printable = (each if each.isprintable() else " " for each in self.cells[column])
@@ -81,13 +84,13 @@ class _Reader:
         if len(text) > limit:
             self.findings.append(finding("food_too_long", row=self.row, column=column, limit=limit))
         elif not text and otherwise is None:
-            self._blank(column)
+            self.blanks.append(column)
         return text or otherwise or ""
 
     def number(self, column: str, *, least: int = 0, most: int, times: int = 1) -> int:
         cell = self.cells[column]
         if not cell:
-            self._blank(column)
+            self.blanks.append(column)
         elif _NUMBER.fullmatch(cell) and least <= Decimal(cell) <= most:
             return scaled(Decimal(cell), times)
         else:
@@ -100,7 +103,7 @@ class _Reader:
         """In grams, from a number of household units."""
         cell = self.cells[column]
         if not cell:
-            self._blank(column)
+            self.blanks.append(column)
             return 0
         stated = Fraction(cell) if _NUMBER.fullmatch(cell) else Fraction(0)
         units = stated.limit_denominator(1 if unit_g == 1 else 4)
@@ -114,14 +117,14 @@ class _Reader:
 
     def code(self, column: str) -> str:
         if not (cell := self.cells[column]):
-            self._blank(column)
+            self.blanks.append(column)
             return ""
         return code_named(column, cell) or self._unknown(column, cell)
 
     def codes(self, column: str, *, is_required: bool = True) -> list[str]:
         words = _listed(self.cells[column])
         if is_required and not words:
-            self._blank(column)
+            self.blanks.append(column)
         named = {code_named(column, word) or self._unknown(column, word) for word in words}
         return [code for code in CODES[column] if code in named]
 
@@ -132,9 +135,6 @@ class _Reader:
             code = code_named("allergens", word)
             named |= {code} if code else allergens_named(word) or {self._unknown("allergens", word)}
         return [each for each in CODES["allergens"] if each in named - {"none"}] if named else None
-
-    def _blank(self, column: str) -> None:
-        self.findings.append(finding("food_blank", row=self.row, column=column))
 
     def _unknown(self, column: str, word: str) -> str:
         self.findings.append(

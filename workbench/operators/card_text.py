@@ -10,7 +10,7 @@ from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Compared, Explained
 from workbench.wording.history import delivery_text
 from workbench.wording.phrases import Phrases
-from workbench.wording.plain_text import MESSAGE_UNITS
+from workbench.wording.plain_text import MESSAGE_UNITS, units_in
 
 _RULE: Final = "━━━━━━━━━━"
 _ELLIPSIS: Final = "…"
@@ -30,7 +30,7 @@ def card_texts(
     if message is None:
         return [clipped(evidence)]
     whole = f"{evidence}\n\n{say('topic_card.message')}\n{_RULE}\n{message}"
-    if _units(whole) <= MESSAGE_UNITS:
+    if units_in(whole) <= MESSAGE_UNITS:
         return [whole]
     return [clipped(evidence, say("topic_card.message_follows")), message]
 
@@ -38,8 +38,8 @@ def card_texts(
 def clipped(text: str, last_line: str = "") -> str:
     """Short enough for one message, with its last line kept."""
     ending = f"\n\n{last_line}" if last_line else ""
-    room = MESSAGE_UNITS - _units(ending + _ELLIPSIS)
-    if _units(text) > room:
+    room = MESSAGE_UNITS - units_in(ending + _ELLIPSIS)
+    if units_in(text) > room:
         text = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", "ignore") + _ELLIPSIS
     return text + ending
 
@@ -87,7 +87,3 @@ def _compared(say: Phrases, row: Compared) -> str:
 
 def _section(heading: str, lines: list[str]) -> str:
     return "\n".join([heading, *(f"- {line}" for line in lines)]) if lines else ""
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2

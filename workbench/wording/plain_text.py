@@ -23,13 +23,13 @@ def one_message(text: str, limit: int = MESSAGE_UNITS) -> str:
     """Normalised, or refused if it would have to be split: a split plan can arrive in part."""
     text = normalised(text)
     if not fits(text, limit):
-        raise Refusal("message_too_long", over=_units(text) - limit, limit=limit)
+        raise Refusal("message_too_long", over=units_in(text) - limit, limit=limit)
     return text
 
 
 def fits(text: str, limit: int = MESSAGE_UNITS) -> bool:
-    return _units(text) <= limit
+    return units_in(text) <= limit
 
 
-def _units(text: str) -> int:
+def units_in(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
