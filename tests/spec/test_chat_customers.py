@@ -10,11 +10,13 @@ from pipelines.records.authority import Address, Destination
 from tests.builders import OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after, registered
-from workbench.checkin import kept
+from workbench.checkin import flood, kept
 from workbench.checkin.incoming import Photo, Said
 from workbench.checkin.invites import invite
 from workbench.diary.flags import clear_flags
 from workbench.outbox.shelf import Shelf
+from workbench.queue.items import read_queue
+from workbench.queue.notices import dismiss
 from workbench.roster.standing import withdraw_consent
 
 AGREE = ["동의합니다"]
@@ -130,13 +132,15 @@ def test_a_changed_address_holds_at_once_and_the_index_can_be_deleted(desk, chat
 
 
 class TestWithdrawing:
-    def test_it_asks_once_and_stops_at_once(self, desk, kim):
+    def test_it_asks_once_stops_at_once_and_tells_the_operators(self, desk, chats, kim):
+        operators = chats.with_review_topic()
         kim.go_through("안녕하세요 코치님", "/checkin", *MORNING[:4])
         question = kim.card
         kim.go_through("/consent", ["건강 정보 처리 동의 철회"], ["철회합니다"])
         assert list(desk.case().customer.authority.consents) == ["telegram"]
         assert (kim.say("2"), kim.press("잘 모르겠어요", on=question)) == ([], [])
         assert files_holding(desk, "코치님") == files_holding(desk, "오트밀") == []
+        assert "c001 고객이 건강 정보 처리 동의를 철회" in operators.card.text
 
     def test_an_old_button_does_not_bring_a_consent_back(self, desk, kim):
         kim.go_through("/consent", ["AI 모델 처리 동의하기"])
@@ -145,9 +149,10 @@ class TestWithdrawing:
         assert kim.press("동의합니다", on=notice) == []
         assert "model" not in desk.case().customer.authority.consents
 
-    def test_without_the_telegram_consent_only_consents_are_spoken_of(self, desk, kim):
+    def test_without_the_telegram_consent_only_consents_and_advice_are_sent(self, desk, kim):
         kim.go_through("/consent", ["텔레그램 수신 동의 철회"], ["철회합니다"])
         assert kim.say("/checkin") == kim.say("/plan") == []
+        assert "109" in kim.say("죽고 싶어요")[0]
         kim.go_through("/start", AGREE)
         assert "[체중]" in kim.say("/checkin")[0]
 
@@ -201,6 +206,26 @@ class TestFreeText:
     def test_a_photos_caption_is_no_answer(self, kim):
         kim.say("/checkin")
         assert "진행 0/12" in kim.say("77.9", photo=Photo(file_id="f"))[0]
+
+    def test_the_operator_deletes_only_what_they_have_seen(self, desk, kim):
+        kim.go_through("하나", "둘")
+        [item] = [each for each in read_queue(desk.home) if each.group == "messages"]
+        kim.say("셋")
+        assert dismiss(desk.home, desk.ledgers, item.notice.name)
+        assert not dismiss(desk.home, desk.ledgers, item.notice.name)
+        assert messages(desk) == ["셋"]
+
+    def test_nobody_reads_it_once_the_consent_is_withdrawn(self, desk, kim):
+        kim.say("하나")
+        withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+        assert "messages" not in [each.group for each in read_queue(desk.home)]
+
+    def test_a_flood_is_dropped_until_it_ebbs(self, desk, chats, kim, monkeypatch):
+        monkeypatch.setattr(flood, "MOST_UPDATES", 2)
+        kim.go_through("하나", "둘", "셋")
+        chats.wait(minutes=10)
+        kim.say("넷")
+        assert messages(desk) == ["하나", "둘", "넷"]
 
     def test_only_so_many_are_kept(self, desk, kim, monkeypatch):
         monkeypatch.setattr(kept, "MAX_MESSAGES", 2)

@@ -318,6 +318,11 @@ class TestWhatChangesNothing:
         assert (elsewhere.say("1900"), elsewhere.press("잘 모르겠어요", on=kim.card)) == ([], [])
 
 
+def test_a_message_from_before_the_check_in_is_no_answer(kim):
+    kim.say("/checkin")
+    assert kim.say("78", at=kim.last.at - timedelta(hours=1)) == []
+
+
 def test_in_a_shared_room_only_the_customer_answers_and_only_in_their_topic(desk, chats):
     desk.update(telegram={"user_id": 1001, "chat_id": -50, "topic_id": 7})
     kim, operator = chats.person(1001, -50, 7), chats.person(7001, -50, 7)

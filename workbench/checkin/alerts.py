@@ -21,8 +21,8 @@ QUOTED_CHARACTERS: Final = 500
 
 
 def raise_alarm(turn: Turn, signs: tuple[str, ...], flow: Flow) -> None:
-    """The advice comes first, so that it depends on nothing else having worked."""
-    turn.reply(Card(advice(turn.say, signs, turn.speaker)), part="advice")
+    """The advice comes first, and depends on nothing: not on a ledger, nor on a consent."""
+    turn.reply(Card(advice(turn.say, signs, turn.speaker)), part="advice", needs_consent=False)
     consents, profile = turn.authority.consents, turn.authority.profile
     say = operators_phrases(turn.home)
     lines = [say("alert.title", name=profile.name, key=profile.key)]

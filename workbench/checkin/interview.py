@@ -1,7 +1,7 @@
 """Takes a person through a draft: opening it, taking each answer, and saving it."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, timedelta
 from typing import Final
 
 from msgspec import structs
@@ -23,6 +23,7 @@ from workbench.outbox.buttons import Choice, reconcile
 from workbench.outbox.posts import CARD_LIFE, posted
 
 FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
+_CLOCKS_DIFFER: Final = timedelta(minutes=5)  # ours, which dates a press, and Telegram's
 _TYPED_ACTIONS: Final = {"save": ("저장", "save"), "back": ("이전", "뒤로", "back")}
 
 
@@ -69,7 +70,7 @@ def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> bool:
     """Returns whether they were an answer, however unreadable, rather than free text."""
     draft, typed = in_hand(turn), (said.at, said.message_id)
     last_typed = turn.conversation.last_typed
-    if draft is None:
+    if draft is None or said.at < draft.began_at - _CLOCKS_DIFFER:
         return False
     if last_typed and typed <= last_typed:
         return typed == last_typed  # a duplicate, or else too late to answer this question

@@ -9,6 +9,7 @@ from typing import Final
 from pipelines.ledger.home import Home, Ledgers
 from workbench.checkin import consents, customers, interview, invites, kept, trainers
 from workbench.checkin.directory import Directory, read_authority
+from workbench.checkin.flood import Flood
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.incoming import Handled, Incoming, Pressed, Said
 from workbench.checkin.turns import Turn
@@ -20,32 +21,27 @@ class Switchboard:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._directory = Directory(home)
+        self._flood = Flood()
         self._tidied_at: datetime | None = None
 
     def answer(self, update: Incoming) -> Handled:
+        if not self._flood.admits(update):
+            return Handled()
         if isinstance(update, Pressed):
             return self._take_press(update)
-        joined = invites.redeem(self._home, update) if update.command == "start" else None
-        if joined and joined[1] == "customer":
-            return self._greet(joined[0], update)
-        turn = None if joined else self._customers_turn(update)
-        if turn is None or self._is_about_training(update):
-            trainees = self._directory.trained_by(update.user_id) if update.is_private else []
-            if trainees:
-                return trainers.hear(self._home, update, trainees)
-        if turn is None:
-            return Handled()
-        if not turn.is_repeat:
-            if update.command:
-                trainers.unpick(self._home, update)
-            customers.hear(turn, update)
-        return turn.end()
+        match invites.redeem(self._home, update) if update.command == "start" else None:
+            case (ledgers, "customer"):
+                return self._greet(ledgers, update)
+            case (_, "trainer"):
+                return self._hear_trainer(update) or Handled()
+            case _:
+                return self._hear(update)
 
     def tidy(self) -> None:
         """Deletes what has been kept for long enough. Between two tidyings it costs nothing."""
         now = self._home.clock()
         if self._tidied_at is None or now - self._tidied_at >= TIDY_EVERY:
-            self._tidied_at = now
+            self._tidied_at, self._flood = now, Flood()
             Inbox(self._home).sweep()
             kept.sweep(self._home, within=2 * TIDY_EVERY)
 
@@ -53,6 +49,22 @@ class Switchboard:
         turn = Turn(self._home, ledgers, read_authority(ledgers), said, "customer")
         consents.ask(turn, turn.say("chat.hello", name=turn.authority.profile.name))
         return turn.end()
+
+    def _hear(self, said: Said) -> Handled:
+        turn = self._customers_turn(said)
+        if turn is None:
+            return self._hear_trainer(said) or Handled()
+        if self._is_about_training(said) and (handled := self._hear_trainer(said)):
+            return handled
+        if not turn.is_repeat:
+            if said.command:
+                trainers.unpick(self._home, said)
+            customers.hear(turn, said)
+        return turn.end()
+
+    def _hear_trainer(self, said: Said) -> Handled | None:
+        trainees = self._directory.trained_by(said.user_id) if said.is_private else []
+        return trainers.hear(self._home, said, trainees) if trainees else None
 
     def _take_press(self, press: Pressed) -> Handled:
         choice = press.choice(self._home)

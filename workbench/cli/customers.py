@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 import typer
 
 from pipelines.records.authority import Purpose
-from workbench.cli import roster
+from workbench.cli import chat, roster
 from workbench.cli.options import By, DateOrderOption, DryRun, Key, Reason, parse_day
 from workbench.cli.shell import Shell, shell_of
 
 app = typer.Typer()
 customer_app = typer.Typer(no_args_is_help=True, help="Register and change customers.")
+customer_app.add_typer(chat.app)
 app.add_typer(customer_app, name="customer")
 customer_app.command()(roster.template)
 
@@ -182,12 +183,13 @@ def clear(
     """Clear the open safety flags, or record a medical clearance."""
     from workbench.diary.flags import clear_flags
     from workbench.roster.standing import clear_medically
+    from workbench.wording.customers import sign_texts
 
     shell = shell_of(ctx)
     ledgers, actor = shell.customer(key), shell.actor(by)
     if what == "flags":
         signs = clear_flags(shell.home, ledgers, reason, actor)
-        _report(shell, bool(signs), "done_to.flags_cleared", signs=signs)
+        _report(shell, bool(signs), "done_to.flags_cleared", signs=sign_texts(shell.say, signs))
     else:
         _report(
             shell, clear_medically(shell.home, ledgers, reason, actor), "done_to.medically_cleared"

@@ -59,12 +59,14 @@ def lane_named(home: Home, name: str) -> Lane | None:
 
 def next_waiting(lane: Lane) -> Posted | None:
     """Cancels on its way those that may no longer be sent."""
+    first = next(filter(lane.waits_with, posted(lane.shelf)), None)
+    if first and not _obstacle(lane.shelf, first):
+        return first  # the usual case, which needs no lock
     with changing(lane.shelf) as records:
-        for record in list(records.values()):
-            if record.phase == "waiting" and record.audience == lane.audience:
-                if not (cause := _obstacle(lane.shelf, record)):
-                    return record
-                records[record.id] = _moved(lane.shelf, record, "cancelled", cause)
+        for record in list(filter(lane.waits_with, records.values())):
+            if not (cause := _obstacle(lane.shelf, record)):
+                return record
+            records[record.id] = _moved(lane.shelf, record, "cancelled", cause)
         BELLS.silence(lane.shelf.home, lane.name)
     return None
 

@@ -42,7 +42,7 @@ class Post(Value):
     subject: str = ""  # the version that its buttons act on: a revision, or a draft's cursor
     source: str = ""  # the cursor that it leads on from
     lasts: timedelta = CARD_LIFE  # after which it is not sent, and its buttons have expired
-    needs_consent: bool = True  # only what asks for a consent, or confirms its end, does not
+    needs_consent: bool = True  # safety advice does not, nor what is said about consents
 
 
 class Posted(Value):
@@ -87,6 +87,9 @@ class Lane:
     @property
     def name(self) -> str:
         return f"{self.shelf.owner}.{self.audience}"
+
+    def waits_with(self, record: Posted) -> bool:
+        return record.phase == "waiting" and record.audience == self.audience
 
 
 def post(shelf: Shelf, message: Post) -> bool:

@@ -11,9 +11,11 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value
 from pipelines.records.units import EARLIEST_DAY
 from workbench.case import read_case
+from workbench.checkin.invites import Invitation
 from workbench.roster import enrolment
 from workbench.web.customers import sections
 from workbench.web.customers.changes import CHANGES, Request
+from workbench.web.customers.chat import ChatTab
 from workbench.web.customers.day_commands import PAGE_DAYS
 from workbench.web.customers.suggestion import suggestion_for
 from workbench.web.customers.tabs import TABS, Tabs
@@ -41,6 +43,7 @@ class CustomersScreen(Screen):
         self.importing: ImportPanel | None = None
         self.damage: str | None = None
         self.suggestion: Suggestion | None = None
+        self.invitation: Invitation | None = None
         self.day = self.last_day = self.home.today()
         self.roster = read_list(self.visit)
         self.visit.log("view_customers")
@@ -95,6 +98,7 @@ class CustomersScreen(Screen):
             case=self.shown.case,
             customer=self.shown.case.customer,
             id=self.shown.case.customer.ledgers.id,
+            chat=ChatTab(self.home, self.say, self.shown.case),
             tabs=TABS,
             columns=DAY_COLUMNS,
             activities=ACTIVITIES,
@@ -104,7 +108,7 @@ class CustomersScreen(Screen):
     def _show(self, ledgers: Ledgers) -> None:
         self._stop_importing()
         self.selected, self.is_registering = ledgers, False
-        self.shown = self.damage = self.suggestion = None
+        self.shown = self.damage = self.suggestion = self.invitation = None
         self.visit.log(f"view_{self.tab}", ledgers)
         try:
             self.shown = Tabs(self.say, read_case(self.home, ledgers))
@@ -177,4 +181,5 @@ class CustomersScreen(Screen):
         ledgers = self.changing(command)
         result = CHANGES[command.do](Request(self.home, ledgers, command, by, self.say))
         self._show(ledgers)
+        self.invitation = result.invitation
         self.done(f"done_to.{result.phrase}", changed=result.changed, **result.params)
