@@ -79,7 +79,7 @@ def _require_one_history(tables: list[Table]) -> None:
 def _read(name: str, found: Table, app: App, today: date) -> Log:
     options = found.naming.options
     table = app.reshape(replace(found, date_order=app.date_order))
-    has_meals = app.rows_are_meals or lists_meals(table)
+    has_meals = app.rows_are_meals or (options.intake_rows != "last" and lists_meals(table))
     if has_meals:
         table = with_days_filled_down(table)
     rows = read_rows(table, options, today)
@@ -93,7 +93,8 @@ def _read(name: str, found: Table, app: App, today: date) -> Log:
         totals = daily_totals(table, rows, values)
         measured = without_intake(records, where=pl.lit(True))
         records = pl.concat([measured, totals.records]).sort("row", maintain_order=True)
-        notes, problems = notes + totals.notes, problems + totals.problems
+        notes += [finding("table_meals_added"), *totals.notes] if app.is_typed else totals.notes
+        problems += totals.problems
     return Log(
         name=name,
         format=app.name,
@@ -125,7 +126,8 @@ def _columns_read(table: Table) -> dict[str, str]:
 
 
 def _ignored(*tables: Table) -> tuple[str, ...]:
-    read = {column.index for table in tables for column in table.columns.values()}
+    columns = [each for table in tables for each in table.columns.values()]
+    read = {column.index for column in columns if column.meaning.field != "meal"}
     return tuple(name for index, name in enumerate(tables[0].headers) if name and index not in read)
 
 

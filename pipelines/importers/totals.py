@@ -33,7 +33,18 @@ def lists_meals(table: Table) -> bool:
     """Whether a column names each row's meal. One that describes what was eaten does not."""
     names = table.body.cells.select(name=table.text("meal"))["name"]
     names = names.filter((names != "") & ~names.str.contains(SUMMARY))
-    return 2 * names.str.contains(_MEAL).sum() > len(names)
+    return 2 * names.str.contains(_MEAL).sum() > len(names) and not _repeats_totals(table)
+
+
+def _repeats_totals(table: Table) -> bool:
+    """"아침" and "저녁" may be two weigh-ins, each with the whole day's intake beside it."""
+    intake = pl.concat_str([table.text(field) for field in INTAKE_FIELDS], separator=" ")
+    rows = table.body.cells.with_columns(
+        customer=table.text("customer"), day=table.text("day"), intake=intake.str.strip_chars()
+    )
+    given = rows.filter(pl.col("intake") != "", pl.col("day") != "")
+    days = given.group_by(_DAY).agg(pl.len(), pl.col("intake").n_unique()).filter(pl.col("len") > 1)
+    return days["intake"].max() == 1
 
 
 def with_days_filled_down(table: Table) -> Table:

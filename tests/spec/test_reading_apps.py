@@ -222,6 +222,10 @@ class TestMeals:
         """)
         assert values(log, "day", "energy_kcal") == [(MARCH_2, 1_095), (MARCH_3, 700)]
 
+    def test_a_total_beside_each_of_two_weigh_ins_is_not_doubled(self):
+        log = read("날짜,구분,kg,칼로리\n2026-03-02,아침,72.4,2150\n2026-03-02,저녁,73.1,2150")
+        assert values(log, "energy_kcal") == [2_150, 2_150]
+
     def test_the_user_says_whether_unnamed_rows_are_meals_or_corrections(self):
         text = "day,kg,kcal\n2026-03-02,72.4,455\n2026-03-02,,640"
         for way, energy in (("sum", 1_095), ("last", 640)):

@@ -39,7 +39,7 @@ _SHARE_BELOW: Final = Fraction(2, 100)
 
 
 def _text(cell: str, _: DecimalMark) -> str:
-    return cell
+    return " ".join(cell.split())
 
 
 def _list(cell: str, _: DecimalMark) -> list[str]:

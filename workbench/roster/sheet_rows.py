@@ -9,6 +9,8 @@ import polars as pl
 from pipelines.importers.amounts import decimal_mark, is_blank
 from pipelines.importers.dates import read_dates
 from pipelines.importers.grids import Grid, grid_of, grids_in
+from pipelines.importers.headers import UNITS, words_of
+from pipelines.importers.rows import SUMMARY
 from pipelines.importers.options import DateOrder
 from pipelines.importers.registry import is_registry, registry_rows
 from pipelines.importers.sources import Source, zip_entries
@@ -96,9 +98,18 @@ def _rows(
             for place, cell in enumerate(cells)
             if (column := places.get(place)) and not _is_empty(column, cell)
         }
-        if values and cells != headers:
+        if values and cells != headers and not _is_nobody(cells, values):
             rows.append(SheetRow(number, values, is_shifted=any(cells[len(headers) :])))
     return rows
+
+
+def _is_nobody(cells: list[str], values: dict[SheetColumn, object]) -> bool:
+    """A row of units under the header, or of totals. A customer would have a start day."""
+    if any(column.name == "starts_on" for column in values):
+        return False
+    filled = [cell for cell in cells if not is_blank(cell)]
+    are_units = all(word in UNITS for cell in filled for word in words_of(cell))
+    return are_units or pl.Series(filled[:1]).str.contains(SUMMARY).any()
 
 
 def _is_empty(column: SheetColumn, cell: str) -> bool:

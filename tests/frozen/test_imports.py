@@ -1,0 +1,36 @@
+"""A home with imports, an undoing and remembered columns as first stored. Never change it."""
+
+import shutil
+from pathlib import Path
+
+from pipelines.ledger.home import Home
+from tests.builders import OPERATOR
+from tests.desk import Desk
+from tests.spec.test_importing import CHECKIN, CORRECTION, HOLD, bring, counts, days
+from workbench.diary.batches import past_imports, undo_import
+
+
+def opened(name, tmp_path):
+    desk = Desk(tmp_path / "unused", ready=False)
+    shutil.copytree(Path(__file__).with_name(name), tmp_path / "home")
+    (tmp_path / "home" / "locks").mkdir()
+    desk.home = Home(tmp_path / "home", desk.clock)
+    return desk
+
+
+def test_imports_and_choices_are_still_known(tmp_path):
+    desk = opened("imports", tmp_path)
+    past = {each.first.finished.files: each.is_undone for each in past_imports([desk.ledgers])}
+    assert past == {("wrong.csv",): True, ("odd.csv",): False, ("events.jsonl",): False}
+    assert days(desk, "weight_g") == [(None,), (78_100,), (77_500,)]
+    assert counts(bring(desk, "언제,값\n2026-03-05,77.5\n")) == [(0, 0, 1)]
+    assert counts(bring(desk, CHECKIN + CORRECTION + HOLD)) == [(0, 0, 3)]
+
+
+def test_an_import_that_has_no_row_to_name_it_can_be_undone(tmp_path):
+    desk = opened("format-1", tmp_path)
+    [ledgers] = desk.home.customers()
+    largest = max(past_imports([ledgers]), key=lambda each: each.rows)
+    before = len(desk.case().customer.diary.records)
+    assert undo_import(desk.home, largest.id, [ledgers], OPERATOR).rows == largest.rows > 20
+    assert len(desk.case().customer.diary.records) <= before - 20
