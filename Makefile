@@ -41,6 +41,7 @@ test-long: install
 
 bench: chromium
 	$(BIN)/python -m tests.benchmarks.batch
+	$(BIN)/python -m tests.benchmarks.importing
 	$(BIN)/python -m tests.benchmarks.meals
 	$(BIN)/python -m tests.benchmarks.screens
 	$(BIN)/python -m tests.benchmarks.cohort
