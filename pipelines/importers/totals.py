@@ -37,7 +37,7 @@ def lists_meals(table: Table) -> bool:
 
 
 def _repeats_totals(table: Table) -> bool:
-    """"아침" and "저녁" may be two weigh-ins, each with the whole day's intake beside it."""
+    """ "아침" and "저녁" may be two weigh-ins, each with the whole day's intake beside it."""
     intake = pl.concat_str([table.text(field) for field in INTAKE_FIELDS], separator=" ")
     rows = table.body.cells.with_columns(
         customer=table.text("customer"), day=table.text("day"), intake=intake.str.strip_chars()

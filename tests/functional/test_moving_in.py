@@ -98,7 +98,9 @@ def test_a_korean_workbook_as_a_coach_fills_it_in(run):
         "전화번호": "010",
     }
     path, units = run.folder / "명단", ["-", None, None, None, "cm", "(kg)"]
-    path.write_bytes(workbook(명단=[["11월 회원"], [], list(cells), units, list(cells.values()), ["평균", 1]]))
+    path.write_bytes(
+        workbook(명단=[["11월 회원"], [], list(cells), units, list(cells.values()), ["평균", 1]])
+    )
     assert "전화번호" in run("customer", "add", path).stderr
     authority = customer(run, "7").authority
     profile, goal = authority.profile, authority.programs[0].goal
