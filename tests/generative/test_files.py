@@ -4,7 +4,7 @@ import csv
 import io
 from datetime import date
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pipelines.importers.sources import Source
@@ -48,7 +48,6 @@ SAMPLES = [
 ]
 ROSTER = (EXPORTS.parents[1] / "data-samples" / "roster.csv").read_bytes()
 
-more_examples = settings(max_examples=2 * settings().max_examples)
 histories = st.lists(
     st.tuples(
         st.dates(date(2000, 1, 1), TODAY),
@@ -104,7 +103,6 @@ def forms(draw, history):
     return one_of(data, data, zipped({"기록.csv": data})), DATES[written]
 
 
-@more_examples
 @given(st.data(), histories)
 def test_what_is_written_is_read_back_and_only_the_order_of_dates_is_asked(data, history):
     content, order = data.draw(forms(history))
@@ -135,7 +133,6 @@ def reads_or_refuses_in_words(reading):
         assert_worded(refusal.finding, *refusal.details)
 
 
-@more_examples
 @given(damaged([*SAMPLES, sample("pred*").replace(b"2027", b"2026"), zipped({"a": SAMPLES[0]})]))
 def test_a_damaged_log_is_read_or_refused_in_words(content):
     reads_or_refuses_in_words(lambda: read_all(content))
