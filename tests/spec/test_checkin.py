@@ -153,7 +153,7 @@ def test_an_edit_changes_one_answer_and_asks_only_the_follow_ups_that_it_brings(
     assert (chats.saved()["condition"], "symptom" in chats.saved()) == (5, False)
 
 
-@pytest.mark.parametrize(("then", "weight_g"), [(["맞아요"], 87_900), ("88.1", 88_100)])
+@pytest.mark.parametrize(("then", "weight_g"), [(["맞아요"], 87_900), ("네", 87_900), ("88.1", 88_100)])
 def test_a_weight_far_from_the_last_asks_once(desk, chats, kim, then, weight_g):
     shorten(desk)
     desk.log(27, 27)
@@ -264,7 +264,7 @@ def test_the_morning_and_workout_flows(chats, kim):
 def test_it_is_all_there_in_english(desk, kim):
     desk.update(language="en")
     answers = ["171.7 lb", "1,930", "p122 c231 f57", "oats", "2 l", "5h", "2", ["Stress"], "a nap"]
-    kim.go_through("/checkin", *answers, "4", "4", "don't know", "rest", "none", ["Save"])
+    kim.go_through("/checkin", *answers, "4", "4", "don't know", "back", "none", ["Save"])
     assert kim.card.text.startswith("Today's check-in is done\n\n- Weight: 77.9 kg\n")
     assert not any("가" <= letter <= "힣" for each in kim.received for letter in each.text)
 

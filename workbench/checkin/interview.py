@@ -24,7 +24,13 @@ from workbench.outbox.posts import CARD_LIFE, posted
 
 FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
 _CLOCKS_DIFFER: Final = timedelta(minutes=5)  # ours, which dates a press, and Telegram's
-_TYPED_ACTIONS: Final = {"save": ("저장", "save"), "back": ("이전", "뒤로", "back")}
+_YES: Final = ("네", "넵", "예", "응", "맞아요", "네 맞아요", "맞습니다", "yes", "ok")
+_TYPED_ACTIONS: Final = {
+    "save": ("저장", *_YES),
+    "insist": _YES,
+    "pick held": _YES,
+    "back": ("이전", "뒤로", "go back"),  # "back" alone is a workout
+}
 
 
 def in_hand(turn: Turn) -> Draft | None:
@@ -85,8 +91,9 @@ def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> bool:
         _take(turn, draft, values)
     else:
         is_long = len(said.text) > answers.MAX_CHARACTERS
+        why = "too_long" if is_long else "unreadable" if step.read else "pick_one"
         if asks_again:
-            ask_again(turn, draft, "chat.too_long" if is_long else "chat.unreadable")
+            ask_again(turn, draft, f"chat.{why}")
         return not is_long
     turn.remember(last_typed=typed)
     return True
