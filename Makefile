@@ -37,10 +37,11 @@ chromium: install
 		"sudo dnf install chromium; brew install --cask google-chrome), or set CHROMIUM to its path." >&2; exit 1; }
 
 test-long: install
-	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/test_reading_tables.py
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/test_reading_tables.py tests/spec/test_answers.py tests/crash
 
 bench: chromium
 	$(BIN)/python -m tests.benchmarks.batch
+	$(BIN)/python -m tests.benchmarks.checkins
 	$(BIN)/python -m tests.benchmarks.importing
 	$(BIN)/python -m tests.benchmarks.meals
 	$(BIN)/python -m tests.benchmarks.screens

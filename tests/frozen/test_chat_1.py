@@ -36,6 +36,7 @@ def test_a_waiting_post_goes_out_and_a_stored_update_finds_its_draft(chats):
     [update] = Inbox(chats.bench.home).unanswered()
     waited, card = kim.send(update)
     assert ("/checkin" in waited, "진행 3/7\n\n[통증]" in card) == (True, True)
+    assert Inbox(chats.bench.home).unanswered() == []
     kim.go_through(["없음"], "2100", "하체", "없음", ["저장하기"])
     assert (chats.saved("morning")["weight_g"], chats.saved("morning")["condition"]) == (77_900, 4)
 

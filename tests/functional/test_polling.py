@@ -108,6 +108,14 @@ def test_updates_that_mean_nothing_change_nothing_and_stop_nothing(live, caplog)
     assert not any(secret in line for line in logged for secret in (TOKEN, "72.4", "2345"))
 
 
+def test_an_id_that_comes_again_with_another_message_is_no_repeat(live):
+    for seconds, text in enumerate(("/checkin", "72.4")):
+        live.sandbox.updates.renumber(41)
+        live.kim.say(text, sent_at=system_clock() + timedelta(seconds=seconds))
+        live.once()
+    assert progress(live.kim) == ["0/12", "1/12"]
+
+
 def test_an_update_that_cannot_be_stored_is_not_confirmed(live):
     inbox = live.desk.home.path / "chat" / "inbox"
     inbox.parent.mkdir(exist_ok=True)

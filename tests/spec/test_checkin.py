@@ -153,7 +153,9 @@ def test_an_edit_changes_one_answer_and_asks_only_the_follow_ups_that_it_brings(
     assert (chats.saved()["condition"], "symptom" in chats.saved()) == (5, False)
 
 
-@pytest.mark.parametrize(("then", "weight_g"), [(["맞아요"], 87_900), ("네", 87_900), ("88.1", 88_100)])
+@pytest.mark.parametrize(
+    ("then", "weight_g"), [(["맞아요"], 87_900), ("네", 87_900), ("88.1", 88_100)]
+)
 def test_a_weight_far_from_the_last_asks_once(desk, chats, kim, then, weight_g):
     shorten(desk)
     desk.log(27, 27)

@@ -1,6 +1,6 @@
 """Updates between Telegram and their answer. One is stored before Telegram may forget it.
 
-Once it is answered, its file is emptied and stays for a while, so that a repeat is known by its id.
+Once it is answered, its file is emptied and stays for a while, so that a repeat is known.
 """
 
 from contextlib import suppress
@@ -14,10 +14,10 @@ import msgspec
 
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
-from workbench.checkin.incoming import Incoming
+from pipelines.records.event import digest_of
+from workbench.checkin.incoming import Incoming, Pressed
 
-# Longer than Telegram keeps an update, and shorter than the week after which ids may start anew.
-REMEMBERED_FOR: Final = timedelta(days=3)
+REMEMBERED_FOR: Final = timedelta(days=3)  # longer than Telegram keeps an update
 _DECODER: Final = msgspec.json.Decoder(Incoming)
 
 
@@ -61,4 +61,6 @@ class Inbox:
         return self.home.path / "chat" / "inbox"
 
     def _path(self, update: Incoming) -> Path:
-        return self._folder / f"{update.place.chat_id}_{update.id}.json"
+        """By more than its id, since another bot, or a new sandbox, counts from the start again."""
+        origin = (update.query_id, update.data) if isinstance(update, Pressed) else update.key
+        return self._folder / f"{update.place.chat_id}_{update.id}_{digest_of(origin)[:8]}.json"
