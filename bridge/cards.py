@@ -12,8 +12,9 @@ from bridge.pace import Pace, rest
 from bridge.transport import Failure, Transport
 from pipelines.ledger.home import Home
 from workbench.outbox import post_dispatch
-from workbench.outbox.posts import BELLS, Posted
+from workbench.outbox.posts import Posted
 from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import POSTS
 from workbench.wording.phrases import Phrases
 
 IDLE_S: Final = 0.5
@@ -35,7 +36,7 @@ class Postman:
         async with asyncio.TaskGroup() as walks:
             while not stopping.is_set():
                 self.woken.clear()
-                for name in set(BELLS.ringing(self._home)) - self._walking:
+                for name in set(POSTS.ringing(self._home)) - self._walking:
                     self._walking.add(name)
                     walks.create_task(self._walk(name, stopping, once))
                 if once:

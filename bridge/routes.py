@@ -9,6 +9,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.agenda.timetable import Agenda
+from workbench.care.erasure import finish_erasures
 from workbench.checkin.confirming import assessed, confirm
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.incoming import Handled, Incoming, Saved
@@ -43,8 +44,9 @@ class Routes:
 
     def tick(self) -> None:
         """What the clock asks for. It runs at the start and every `TICK_S`, beside the answers."""
-        with contained(self._say, self._log):
-            self._switchboard.tidy()
+        for chore in (partial(finish_erasures, self.home), self._switchboard.tidy):
+            with contained(self._say, self._log):
+                chore()
         for job in (self._agenda.tick, partial(post_owed_cards, self.home)):
             with contained(self._say, self._log):
                 for refusal in job():

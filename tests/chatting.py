@@ -11,7 +11,7 @@ from workbench.checkin.incoming import Pressed, Said
 from workbench.checkin.saving import saved_record, values_of
 from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.outbox import post_dispatch
-from workbench.outbox.posts import BELLS
+from workbench.practice.bells import POSTS
 from workbench.wording.phrases import Phrases
 
 REVIEW = Destination(chat_id=-900, topic_id=7)
@@ -71,7 +71,7 @@ class Chats:
         return handled
 
     def deliver(self):
-        for name in BELLS.ringing(self.bench.home):
+        for name in POSTS.ringing(self.bench.home):
             lane = post_dispatch.lane_named(self.bench.home, name)
             while lane and (record := post_dispatch.next_waiting(lane)):
                 ready = post_dispatch.reserve(lane.shelf, record)

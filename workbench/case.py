@@ -113,7 +113,10 @@ class LockedCase(Case):
 
 def read_case(home: Home, ledgers: Ledgers) -> Case:
     """For looking only: it takes no lock."""
-    return Case(read_customer(ledgers), read_practice(home), home.clock())
+    practice = read_practice(home)
+    if ledgers.id in practice.erased:
+        raise Refusal("customer_erased")
+    return Case(read_customer(ledgers), practice, home.clock())
 
 
 @contextmanager

@@ -94,6 +94,10 @@ class Authority:
     def schedule(self) -> Schedule | None:
         return self.schedules[max(self.schedules)] if self.schedules else None
 
+    @property
+    def asks_for_erasure(self) -> bool:
+        return "health_data" in self.withdrawn_on and "health_data" not in self.consents
+
     def program_for(self, day: date) -> Program:
         """The programme that covers the day, or else the next to start, or else the last."""
         unfinished = (program for program in self.programs if day <= program.ends_on)

@@ -45,5 +45,7 @@ def advance(before: Delivery | None, envelope: Envelope, event: DeliveryEvent) -
             return replace(delivery, state="delivered", cause=None, message_id=event.message_id)
         case events.SendUnconfirmed(cause=cause, retry_after_s=retry_after_s):
             return replace(delivery, state="unknown", cause=cause, retry_after_s=retry_after_s)
+        case events.SendDoubted(destination=destination):
+            return replace(delivery, state="unknown", cause="restored", destination=destination)
         case events.SendAbandoned():
             return replace(delivery, state="unknown", is_abandoned=True)

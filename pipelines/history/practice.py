@@ -11,9 +11,11 @@ from pipelines.records.event import digest_of
 from pipelines.records.foods import Catalog, Food
 from pipelines.records.policy import Policy
 from pipelines.records.practice import (
+    BackupRestored,
     Bot,
     BotTested,
     CatalogApproved,
+    CustomerErased,
     Feature,
     FeatureEnabled,
     FeaturesDisabled,
@@ -38,6 +40,7 @@ class Practice:
     review_topic: Destination | None = None
     review_language: Language = "ko"
     staff: dict[str, Staff] = field(default_factory=dict)  # by id
+    erased: set[str] = field(default_factory=set)  # customers, by id
 
     @property
     def policy(self) -> Policy | None:
@@ -92,5 +95,9 @@ def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
             case StaffSet(staff=staff):
                 practice.staff[staff.id] = staff
             case StaffRemoved(staff_id=staff_id):
-                del practice.staff[staff_id]
+                practice.staff.pop(staff_id, None)  # a restore repeats every removal
+            case CustomerErased(customer=customer):
+                practice.erased.add(customer)
+            case BackupRestored(epoch=epoch):
+                practice.epoch = epoch
     return practice

@@ -52,6 +52,10 @@ class Tracked:
         return self.delivery is not None and self.delivery.may_have_arrived
 
     @property
+    def was_never_activated(self) -> bool:
+        return self.content.targets is not None and self.activated_seq is None
+
+    @property
     def could_still_go_out(self) -> bool:
         is_live = self.is_open or self.state == "activated"
         return is_live and self.content.message is not None and not self.may_have_arrived

@@ -77,3 +77,18 @@ def require_private(folder: Path) -> None:
         raise Refusal("home_not_owned", path=str(folder))
     if stat.S_IMODE(status.st_mode) & ~FOLDER_MODE:
         raise Refusal("home_not_private", path=str(folder))
+
+
+def require_unexposed(path: Path) -> None:
+    """For whatever is inside a home: it must be private too, and lead nowhere else."""
+    refuse_symlink(path)
+    status = path.stat()
+    if _POSIX and status.st_uid != os.geteuid():
+        raise Refusal("home_not_owned", path=str(path))
+    if _POSIX and status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise Refusal("home_loose", path=str(path))
+
+
+def refuse_symlink(path: Path) -> None:
+    if path.is_symlink():
+        raise Refusal("home_symlink", path=str(path))

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Final, Self
+from typing import Any, Final, Self
 
 import msgspec
 
@@ -68,6 +68,11 @@ class Ledgers:
     @property
     def adaptive(self) -> Stream[AdaptiveEvent]:
         return Stream(self.folder, self.id, "adaptive", _ADAPTIVE)
+
+    @property
+    def streams(self) -> tuple[Stream[Any], ...]:
+        """Each before those that its rows refer to, so that going back in this order is safe."""
+        return (self.adaptive, self.observations, self.authority)
 
 
 @dataclass(frozen=True)

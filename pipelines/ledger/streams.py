@@ -1,6 +1,7 @@
 """One append-only file and its head. Whatever `append` has returned from survives a crash."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -49,6 +50,10 @@ class Stream(Generic[E]):
     def path(self) -> Path:
         return self.folder / f"{self.name}.jsonl"
 
+    @property
+    def head_path(self) -> Path:
+        return self.folder / f"{self.name}.head"
+
     def create(self) -> None:
         """An empty file with a head, so that a missing head is never normal."""
         disk.append(self.path, b"")
@@ -83,6 +88,7 @@ class Stream(Generic[E]):
         new = {identity: entry for identity, entry in by_id.items() if identity not in known}
         lines = _sealed(chain.head, new, by, now.astimezone(UTC))
         try:
+            disk.refuse_symlink(self.folder)
             if not chain.is_settled:
                 self._settle(chain, now)
             if lines:
@@ -91,6 +97,17 @@ class Stream(Generic[E]):
         except OSError as error:
             raise Refusal("write_failed", stream=self.id, cause=error.strerror) from error
         return len(lines)
+
+    def rewrite(self, held: Held, lines: list[bytes]) -> None:
+        """For a restore or repair. After a crash it reads as before, or holds all these lines."""
+        held.require(self.owner)
+        # Under an empty head, the old rows and the new both read as whole appends. A damaged
+        # stream keeps its head, which is what proves the damage.
+        with suppress(LedgerDamaged):
+            self.chain()
+            self._acknowledge(empty_head(self.id))
+        disk.replace(self.path, _joined(lines))
+        self._acknowledge(head_after(empty_head(self.id), lines))
 
     def decode(self, line: bytes, seq: int) -> Row[E]:
         # The line is exactly as it was written, so what cannot be read came from a newer release.
@@ -114,7 +131,7 @@ class Stream(Generic[E]):
         self._acknowledge(chain.head)
 
     def _acknowledge(self, head: Head) -> None:
-        disk.replace(self.folder / f"{self.name}.head", msgspec.json.encode(head))
+        disk.replace(self.head_path, msgspec.json.encode(head))
 
 
 def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) -> list[bytes]:

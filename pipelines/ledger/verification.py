@@ -27,7 +27,7 @@ class LedgerDamaged(Refusal):
         super().__init__(
             "ledger_damaged", stream=stream_id, problem=problem, row=row, offset=offset
         )
-        self.problem = problem
+        self.problem, self.row = problem, row
 
 
 @dataclass(frozen=True, slots=True)

@@ -174,6 +174,12 @@ class SendUnconfirmed(Step):
     retry_after_s: int | None = None
 
 
+class SendDoubted(Step):
+    """The ledger has gone back to an earlier state, and this may have been sent since."""
+
+    destination: Destination | None
+
+
 class SendAbandoned(Step): ...
 
 
@@ -191,6 +197,7 @@ DeliveryEvent = (
     | Sent
     | SendReconciled
     | SendUnconfirmed
+    | SendDoubted
     | SendAbandoned
     | HandedOver
 )

@@ -1,5 +1,6 @@
 """The practice's stream: policy and catalog versions, features, the epoch, the bot and staff."""
 
+from datetime import datetime
 from typing import Final, Literal, get_args
 
 from pipelines.records.authority import Destination
@@ -71,6 +72,18 @@ class StaffRemoved(Event):
     staff_id: str
 
 
+class CustomerErased(Event):
+    """The tombstone. It is all that stays of them."""
+
+    customer: str  # their random id
+
+
+class BackupRestored(Event):
+    made_at: datetime | None  # None for a repair without a backup
+    epoch: int
+    customer: str | None = None  # the id of the one who was repaired, if it was only one
+
+
 PracticeEvent = (
     PolicyApproved
     | CatalogApproved
@@ -80,4 +93,6 @@ PracticeEvent = (
     | ReviewTopicSet
     | StaffSet
     | StaffRemoved
+    | CustomerErased
+    | BackupRestored
 )

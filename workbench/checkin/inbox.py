@@ -14,6 +14,7 @@ import msgspec
 
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
+from pipelines.records.authority import Destination
 from pipelines.records.event import digest_of
 from workbench.checkin.incoming import Incoming, Pressed
 
@@ -42,6 +43,16 @@ class Inbox:
 
     def finish(self, update: Incoming) -> None:
         self._write(update, b"")
+
+    def forget(self, place: Destination, user_id: int) -> None:
+        """For an erasure: a private chat's files are named by the person's id, so they all go."""
+        for update in self.unanswered():
+            if update.user_id == user_id:
+                self.finish(update)
+        for path in self._folder.glob(f"{user_id}_*"):
+            path.unlink(missing_ok=True)
+        for cut_short in self._folder.glob(f"{place.chat_id}_*.new"):
+            cut_short.unlink(missing_ok=True)
 
     def sweep(self) -> None:
         oldest = time() - REMEMBERED_FOR.total_seconds()

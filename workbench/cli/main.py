@@ -8,6 +8,7 @@ import typer
 from workbench.cli import (
     agenda,
     analyze,
+    care,
     catalog,
     coach,
     customers,
@@ -63,6 +64,7 @@ for commands in (
     meals,
     deliveries,
     coach,
+    care,
 ):
     app.add_typer(commands.app)
 

@@ -12,8 +12,9 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.outbox.buttons import callback_data
-from workbench.outbox.posts import BELLS, Lane, Phase, Posted, Words, changing, posted
+from workbench.outbox.posts import Lane, Phase, Posted, Words, changing, posted
 from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import POSTS
 
 Keyboard = list[list[tuple[str, str]]]  # rows of labels, each with its callback data
 
@@ -42,7 +43,7 @@ def recover(home: Home) -> Recovered:
                     settle(shelf, record, "unknown", cause="interrupted")
                     interrupted += 1
                 elif record.phase == "waiting":
-                    BELLS.ring(home, Lane(shelf, record.audience).name)
+                    POSTS.ring(home, Lane(shelf, record.audience).name)
                 elif record.retry_after_s:
                     pauses.append(record.changed_at + timedelta(seconds=record.retry_after_s))
     return Recovered(interrupted, max(pauses, default=None))
@@ -53,7 +54,7 @@ def lane_named(home: Home, name: str) -> Lane | None:
     owner, _, audience = name.partition(".")
     if shelf := Shelf.of(home, owner):
         return Lane(shelf, audience)
-    BELLS.silence(home, name)
+    POSTS.silence(home, name)
     return None
 
 
@@ -67,7 +68,7 @@ def next_waiting(lane: Lane) -> Posted | None:
             if not (cause := _obstacle(lane.shelf, record)):
                 return record
             records[record.id] = _moved(lane.shelf, record, "cancelled", cause)
-        BELLS.silence(lane.shelf.home, lane.name)
+        POSTS.silence(lane.shelf.home, lane.name)
     return None
 
 

@@ -5,16 +5,18 @@ until it has had its one chance.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Final, Literal
 
+from msgspec import structs
+
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import Bells
+from workbench.practice.bells import POSTS
 from workbench.wording.plain_text import one_message
 
 # An alert goes where the operators' cards go, but ahead of them.
@@ -23,7 +25,6 @@ Phase = Literal["waiting", "reserved", "delivered", "unknown", "cancelled"]
 
 CARD_LIFE: Final = timedelta(hours=12)
 REMEMBERED_FOR: Final = timedelta(days=8)  # past its expiry; for so long, its key is a repeat
-BELLS: Final = Bells("chat/bells")
 _RECORDS: Final = "posts.json"
 
 
@@ -101,7 +102,7 @@ def post(shelf: Shelf, message: Post) -> bool:
         if any(each.key == message.key for each in records.values()):
             return False
         record = _record_of(message, now)
-        BELLS.ring(shelf.home, Lane(shelf, message.audience).name)
+        POSTS.ring(shelf.home, Lane(shelf, message.audience).name)
         shelf.write(record.words_file, words)
         records[record.id] = record
     return True
@@ -110,6 +111,16 @@ def post(shelf: Shelf, message: Post) -> bool:
 def posted(shelf: Shelf) -> list[Posted]:
     """Oldest first. It takes no lock."""
     return shelf.read(_RECORDS, list[Posted]) or []
+
+
+def withdraw_posts_naming(shelf: Shelf, names: Collection[str]) -> None:
+    """Cancels those that have yet to leave, and so drops their words."""
+    with changing(shelf) as records:
+        for each in list(records.values()):
+            words = shelf.read(each.words_file, Words)
+            if words and any(name in words.text for name in names):
+                phase = "cancelled" if each.phase == "waiting" else "unknown"
+                records[each.id] = structs.replace(each, phase=phase, cause="erased")
 
 
 @contextmanager

@@ -1,12 +1,18 @@
 """What an operator may say of a delivery that is unknown. Nothing here ever sends again."""
 
+from typing import Final
+
+from pipelines.history.deliveries import Delivery
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import SendAbandoned, SendReconciled, SendReserved
+from pipelines.records.adaptive import RevisionActivated, SendAbandoned, SendReconciled
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.case import LockedCase
+from workbench.outbox.requests import body_digest
 from workbench.outbox.status import status_of
+
+_LOST_ATTEMPT: Final = "restored"  # its reservation was made after the backup
 
 
 class Evidence(Value):
@@ -18,28 +24,28 @@ class Evidence(Value):
     body_digest: str | None = None
 
 
-def require_unknown(case: LockedCase, tracked: Tracked) -> SendReserved:
+def require_unknown(case: LockedCase, tracked: Tracked) -> Delivery:
     status = status_of(case.home, tracked.delivery)
-    if status != "unknown" or tracked.delivery is None or tracked.delivery.reservation is None:
+    if status != "unknown" or tracked.delivery is None:
         raise Refusal("delivery_not_unknown", revision=tracked.id, status=status or "none")
-    return tracked.delivery.reservation
+    return tracked.delivery
 
 
 def reconcile(case: LockedCase, tracked: Tracked, evidence: Evidence, reason: str | None) -> bool:
     """Records that the message did arrive. Returns False for a repeat of the same evidence."""
     if _is_at(tracked, evidence):
         return False
-    reservation = require_unknown(case, tracked)
-    _require_match(case, reservation, evidence)
+    delivery = require_unknown(case, tracked)
     receipt = SendReconciled(
         revision=tracked.id,
         reason=reason,
-        attempt=reservation.attempt,
-        destination=reservation.destination,
-        body_digest=reservation.body_digest,
+        attempt=delivery.reservation.attempt if delivery.reservation else _LOST_ATTEMPT,
+        destination=evidence.destination,
+        body_digest=body_digest(tracked.content.message or ""),
         message_id=evidence.message_id,
     )
-    case.record(receipt)
+    _require_match(case, delivery, receipt, evidence)
+    case.record(*_lost_activation(case, tracked), receipt)
     return True
 
 
@@ -52,17 +58,28 @@ def abandon(case: LockedCase, tracked: Tracked, reason: str) -> bool:
     return True
 
 
-def _require_match(case: LockedCase, reservation: SendReserved, evidence: Evidence) -> None:
+def _require_match(
+    case: LockedCase, delivery: Delivery, receipt: SendReconciled, evidence: Evidence
+) -> None:
     is_taken = any(_is_at(other, evidence) for other in case.customer.revisions)
+    meant = delivery.destination
     matches = {
-        "chat": evidence.destination.chat_id == reservation.destination.chat_id,
-        "topic": evidence.destination.topic_id == reservation.destination.topic_id,
+        "chat": meant is not None and evidence.destination.chat_id == meant.chat_id,
+        "topic": meant is None or evidence.destination.topic_id == meant.topic_id,
         "message_id": 0 < evidence.message_id < 2**53 and not is_taken,
-        "attempt": evidence.attempt in (None, reservation.attempt),
-        "body_digest": evidence.body_digest in (None, reservation.body_digest),
+        "attempt": evidence.attempt in (None, receipt.attempt),
+        "body_digest": evidence.body_digest in (None, receipt.body_digest),
     }
     if wrong := tuple(part for part, is_right in matches.items() if not is_right):
-        raise Refusal("evidence_mismatch", revision=reservation.revision, parts=wrong)
+        raise Refusal("evidence_mismatch", revision=receipt.revision, parts=wrong)
+
+
+def _lost_activation(case: LockedCase, tracked: Tracked) -> list[RevisionActivated]:
+    """A restore can lose the send that activated a plan. If it arrived, they follow it."""
+    is_next = tracked.content.pins.replaces == case.active and not tracked.reissued_as
+    if tracked.was_never_activated and is_next and "activation" in case.practice.features:
+        return [RevisionActivated(revision=tracked.id, activates_on=case.plan_day)]
+    return []
 
 
 def _is_at(tracked: Tracked, evidence: Evidence) -> bool:

@@ -3,8 +3,10 @@
 There is one file for each month, outside the customers' folders, so that it outlives an erasure.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -34,14 +36,18 @@ def record_access(
 
 def latest_accesses(home: Home, count: int) -> list[Access]:
     """Newest first."""
-    accesses: list[Access] = []
+    return list(islice(_newest_first(home), count))
+
+
+def accesses_to(home: Home, customer: str) -> list[Access]:
+    return [access for access in _newest_first(home) if access.customer == customer]
+
+
+def _newest_first(home: Home) -> Iterator[Access]:
     for path in sorted(_folder(home).glob("*.log"), reverse=True):
         for line in reversed((disk.read(path) or b"").split(b"\n")):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                accesses.append(msgspec.json.decode(line, type=Access))
-            if len(accesses) == count:
-                return accesses
-    return accesses
+                yield msgspec.json.decode(line, type=Access)
 
 
 def _folder(home: Home) -> Path:

@@ -15,7 +15,7 @@ from workbench.practice.features import require_feature
 from workbench.review import compiler
 from workbench.review.checks import blocks, telegram_blocks
 from workbench.review.deciding import activation_day
-from workbench.review.drafting import current_choices, propose
+from workbench.review.drafting import choices_of, propose
 from workbench.review.transitions import (
     Outcome,
     acting_on,
@@ -92,9 +92,9 @@ def reissue(home: Home, revision_id: str, by: str, reason: str | None = None) ->
             return Outcome(tracked, changed=False)
         _require_undelivered(case, tracked)
         revision = tracked.content
-        choices = structs.replace(
-            current_choices(case, revision.choices), energy_kcal=None, protein_g=None, fat_g=None
-        )
+        choices = choices_of(case, tracked)
+        if not tracked.was_never_activated:  # which only a restore leaves unknown
+            choices = structs.replace(choices, energy_kcal=None, protein_g=None, fat_g=None)
         reason = optional_line(reason, "reason") or revision.reason
         order = compiler.Order(revision.origin, choices, reason, parent=tracked, reissues=tracked)
         return propose(case, compiler.FROM_CHOICES[revision.kind](case, order))
@@ -111,7 +111,9 @@ def _require_undelivered(case: LockedCase, tracked: Tracked) -> None:
     )
     if not never_left:
         settling.require_unknown(case, tracked)
-    if tracked.content.kind == "plan" and not case.customer.timeline.applies(
-        tracked, case.plan_day
-    ):
+    if tracked.was_never_activated:
+        holds = tracked.content.pins.replaces == case.active
+    else:
+        holds = case.customer.timeline.applies(tracked, case.plan_day)
+    if tracked.content.kind == "plan" and not holds:
         raise Refusal("plan_not_in_force", revision=tracked.id)

@@ -1,0 +1,1 @@
+"""Care of the data: verifying it, backing it up, getting it back, handing it out and erasing it."""

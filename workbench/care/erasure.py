@@ -1,0 +1,88 @@
+"""Erases a customer whole. The tombstone comes first, so that an erasure always finishes."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from pipelines.history.practice import read_practice
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.salvage import salvaged_rows
+from pipelines.records.authority import AddressSet, ProfileSet
+from pipelines.records.findings import Refusal
+from pipelines.records.practice import CustomerErased
+from workbench.checkin.inbox import Inbox
+from workbench.outbox.posts import withdraw_posts_naming
+from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import silence_all
+from workbench.practice.ledger import locked_practice
+
+CARE: Final = "care"  # one erasure, restore or repair at a time; taken before any other lock
+
+
+def erase(home: Home, ledgers: Ledgers, by: str) -> None:
+    """It needs no sound ledger of theirs."""
+    with home.lock(CARE):
+        with home.lock(ledgers.id), locked_practice(home, by) as (practice, record):
+            if ledgers.id not in practice.erased:
+                record(CustomerErased(customer=ledgers.id))
+        remove_erased(home)
+
+
+def finish_erasures(home: Home) -> int:
+    """Returns how many had been cut short. With none, it only reads the practice's stream."""
+    if not unfinished_erasures(home):
+        return 0
+    with home.lock(CARE):
+        return remove_erased(home)
+
+
+def unfinished_erasures(home: Home) -> list[str]:
+    erased = read_practice(home).erased
+    return sorted(each for each in erased if any(path.exists() for path in _folders(home, each)))
+
+
+def remove_erased(home: Home) -> int:
+    """For a holder of the lock `CARE`."""
+    unfinished = unfinished_erasures(home)
+    for identity in unfinished:
+        try:
+            with home.lock(identity):
+                _remove(home, identity)
+        except OSError as error:
+            raise Refusal("erasure_cut_short", cause=error.strerror) from error
+    return len(unfinished)
+
+
+def _folders(home: Home, identity: str) -> list[Path]:
+    """Their own, what a restore was preparing, and what is on its way out."""
+    return [home.path / "customers" / f"{identity}{end}" for end in ("", ".new", ".erased")]
+
+
+def _remove(home: Home, identity: str) -> None:
+    folder, prepared, going = _folders(home, identity)
+    if folder.is_dir():
+        _remove_traces(home, Ledgers(identity, folder))
+        # At one stroke, so that a late write finds no folder rather than half of one.
+        disk.move(folder, going)
+    for each in (prepared, going):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(each)
+    silence_all(home, identity)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(home.path / "cache")
+    disk.sync_folder(folder.parent)
+
+
+def _remove_traces(home: Home, ledgers: Ledgers) -> None:
+    """Those outside their folder, which only what is inside it can lead to."""
+    events = [row.event for row in salvaged_rows(ledgers.authority)]
+    names = {ledgers.key} | {each.profile.name for each in events if isinstance(each, ProfileSet)}
+    withdraw_posts_naming(Shelf(home), names)
+    for each in events:
+        if isinstance(each, AddressSet) and each.address:
+            Inbox(home).forget(each.address.destination, each.address.user_id)
+    for abandoned in ledgers.folder.parent.glob("*.new"):  # a registration that was cut short
+        if disk.read(abandoned / "key") == ledgers.key.encode():
+            shutil.rmtree(abandoned)

@@ -1,0 +1,160 @@
+"""Whether anything needs a person, and whether it is safe to change release."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Final
+
+from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.ledger.home import Home
+from pipelines.ledger.rows import FORMAT_VERSION
+from pipelines.records.findings import Finding, Refusal, finding
+from workbench.agenda import outages
+from workbench.care.backups import last_backup_at
+from workbench.care.erasure import unfinished_erasures
+from workbench.care.restoring import was_cut_short
+from workbench.care.verifying import Verdict, exposures
+from workbench.checkin.inbox import Inbox
+from workbench.checkin.turns import FILES, Conversation
+from workbench.outbox.posts import Posted, posted
+from workbench.outbox.shelf import Shelf
+from workbench.outbox.status import bridge_is_running, status_of
+
+WINDOW: Final = timedelta(days=7)
+FRESH_BACKUP: Final = timedelta(hours=24)
+STUCK_AFTER: Final = timedelta(minutes=30)
+
+_MOST_EXPOSURES: Final = 10
+_ALARMS: Final = (
+    "damaged",
+    "chat_files",
+    "flagged",
+    "unknown",
+    "stuck",
+    "failed_cards",
+    "erasure_owed",
+)
+_IN_THE_WAY: Final = ("chat_files", "unknown", "in_flight", "stuck")
+
+
+@dataclass(frozen=True)
+class Health:
+    alarms: list[Finding]  # each needs a person
+    notes: list[Finding]
+
+
+def status(home: Home) -> Health:
+    troubles = _troubles(home)
+    alarms = [*_unfinished_work(home), *list(exposures(home))[:_MOST_EXPOSURES]]
+    alarms += _about(troubles, *_ALARMS)
+    if outage := outages.undismissed(home):
+        alarms.append(finding("care_outage", since=outage.since, until=outage.until))
+    bridge = finding("care_bridge_running" if bridge_is_running(home) else "care_bridge_stopped")
+    return Health(alarms, [*_about(troubles, "stalled_drafts"), bridge, _backup(home)])
+
+
+def preflight(home: Home, verdict: Verdict) -> Health:
+    alarms = [*damage_findings(verdict), *verdict.exposures[:_MOST_EXPOSURES]]
+    if not any(each.customer is None for each in verdict.damaged):
+        alarms += _unfinished_work(home)
+    alarms += _about(_troubles(home), *_IN_THE_WAY)
+    if count := len(Inbox(home).unanswered()):
+        alarms.append(finding("care_unanswered", count=count))
+    notes = [finding("care_formats", version=FORMAT_VERSION, count=len(verdict.event_types))]
+    backup = _backup(home)
+    (notes if backup.code == "care_backup_fresh" else alarms).append(backup)
+    if bridge_is_running(home):
+        notes.append(finding("care_stop_the_bridge"))
+    return Health(alarms, notes)
+
+
+def damage_findings(verdict: Verdict) -> list[Finding]:
+    return [
+        finding(
+            "care_stream_damaged" if each.customer else "care_practice_damaged",
+            key=each.customer,
+            path=each.path,
+            problem=each.problem,
+            row=each.row or 0,
+            offset=0,
+        )
+        for each in verdict.damaged
+    ]
+
+
+def _unfinished_work(home: Home) -> Iterator[Finding]:
+    if was_cut_short(home):
+        yield finding("care_restore_unfinished")
+    if count := len(unfinished_erasures(home)):
+        yield finding("care_erasure_unfinished", count=count)
+
+
+def _backup(home: Home) -> Finding:
+    if (made_at := last_backup_at(home)) is None:
+        return finding("care_backup_none")
+    is_fresh = home.clock() - made_at < FRESH_BACKUP
+    return finding("care_backup_fresh" if is_fresh else "care_backup_old", moment=made_at)
+
+
+def _about(troubles: dict[str, list[str]], *kinds: str) -> list[Finding]:
+    present = (kind for kind in kinds if kind in troubles)
+    return [finding(f"care_{kind}", keys=tuple(troubles[kind])) for kind in present]
+
+
+def _troubles(home: Home) -> dict[str, list[str]]:
+    """The keys of the customers who have each kind. The practice's own posts count as "–"."""
+    troubles = defaultdict(list)
+    for customer in read_customers(home.customers()):
+        for kind in dict.fromkeys(_troubles_of(home, customer)):
+            troubles[kind].append(customer.key)
+    for kind in dict.fromkeys(_in_the_chat(Shelf(home))):
+        troubles[kind].append("–")
+    return troubles
+
+
+def _troubles_of(home: Home, customer: Customer | Damaged) -> Iterator[str]:
+    if isinstance(customer, Damaged):
+        yield "damaged"
+        return
+    if customer.open_flags(home.today()):
+        yield "flagged"
+    if customer.authority.asks_for_erasure:
+        yield "erasure_owed"
+    for tracked in customer.revisions:
+        state = status_of(home, tracked.delivery)
+        if state == "unknown" and not customer.revisions.is_given_up(tracked):
+            yield "unknown"
+        elif tracked.delivery and state in ("waiting", "sending"):
+            is_stuck = home.clock() - tracked.delivery.last.recorded_at > STUCK_AFTER
+            yield "stuck" if is_stuck or tracked.delivery.cause else "in_flight"
+    yield from _in_the_chat(Shelf(home, customer.ledgers))
+
+
+def _in_the_chat(shelf: Shelf) -> Iterator[str]:
+    now = shelf.home.clock()
+    try:
+        records = posted(shelf)
+        conversations = [shelf.read(name, Conversation) for name in FILES.values()]
+    except Refusal:
+        yield "chat_files"
+        return
+    for record in records:
+        if not record.is_settled and now < record.expires_at:
+            yield "stuck" if now - record.changed_at > STUCK_AFTER else "in_flight"
+        elif now - record.changed_at < WINDOW and _has_failed(record, records):
+            yield "failed_cards"
+    for each in filter(None, conversations):
+        has_expired = each.open_until is not None and now - WINDOW < each.open_until < now
+        if has_expired and any(draft.has_news for draft in each.drafts):
+            yield "stalled_drafts"
+
+
+def _has_failed(record: Posted, records: list[Posted]) -> bool:
+    """A later card that reached the same person has taken its place. Nothing replaces an alert."""
+    never_left = not record.is_settled or record.cause == "expired"
+    later = records[records.index(record) + 1 :]
+    is_overtaken = record.audience in ("customer", "trainer") and any(
+        each.audience == record.audience and each.phase == "delivered" for each in later
+    )
+    return (record.phase == "unknown" or never_left) and not is_overtaken
