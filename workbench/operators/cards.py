@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import takewhile
+from time import monotonic
 from typing import Final
 
 from msgspec import structs
@@ -28,6 +30,7 @@ Keyboard = tuple[tuple[Button, ...], ...]
 
 _LASTS: Final = timedelta(days=3)  # by then its revision is stale
 _BUTTONS_IN_A_ROW: Final = 3
+_WORK_AT_A_TIME_S: Final = 15
 
 
 @dataclass(frozen=True)
@@ -145,9 +148,12 @@ class Card:
 
 
 def post_owed_cards(home: Home) -> list[Refusal]:
-    """Reads only customers whose bell rings. A refusal stops that one alone, and is returned."""
-    refusals = []
-    for identity in CARDS.ringing(home):
+    """Reads only customers whose bell rings. A refusal stops that one alone, and is returned.
+
+    Hundreds are spread over several calls, so that they hold up neither prompts nor later news.
+    """
+    refusals, deadline = [], monotonic() + _WORK_AT_A_TIME_S
+    for identity in takewhile(lambda _: monotonic() < deadline, CARDS.latest_first(home)):
         try:
             with home.lock(identity):
                 ledgers = home.customer_by_id(identity)

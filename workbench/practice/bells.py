@@ -29,6 +29,11 @@ class Bells:
     def ringing(self, home: Home) -> list[str]:
         return sorted(bell.name for bell in (home.path / self.folder).glob("*"))
 
+    def latest_first(self, home: Home) -> list[str]:
+        """For the one who silences them, since a bell must not vanish while this looks."""
+        folder = home.path / self.folder
+        return sorted(self.ringing(home), key=lambda name: -(folder / name).stat().st_mtime_ns)
+
     def customers(self, home: Home) -> list[Ledgers]:
         """For bells that are named by a customer's id."""
         return [ledgers for name in self.ringing(home) if (ledgers := home.customer_by_id(name))]
