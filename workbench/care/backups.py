@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Final
@@ -13,7 +14,7 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
-from workbench.care.archive import MAX_UNPACKED_GB, Archive, pack
+from workbench.care.archive import MAX_UNPACKED_GB, Archive, Manifest, pack
 from workbench.care.verifying import Progress
 
 PASSPHRASE_VARIABLE: Final = "COACHBENCH_BACKUP_PASSPHRASE"
@@ -23,17 +24,23 @@ _AGE_HEADER: Final = b"age-encryption.org/v1\n"
 _WRONG_PASSPHRASE: Final = "Decryption failed"  # what the library says when no key opens the header
 
 
-def back_up(home: Home, path: Path, passphrase: str, progress: Progress = iter) -> Archive:
+@dataclass(frozen=True)
+class Sealed:
+    manifest: Manifest
+    data: bytes
+
+
+def back_up(home: Home, path: Path, passphrase: str, progress: Progress = iter) -> Manifest:
     """Replaces the file only once the new one has been read back from the disk and verified."""
     if path.resolve().is_relative_to(home.path.resolve()):
         raise Refusal("backup_inside_home", path=str(path))
     if os.path.lexists(path) and not _looks_like_a_backup(path):
         raise Refusal("backup_would_replace", path=str(path))
-    archive, data = sealed(home, passphrase, progress)
+    backup = sealed(home, passphrase, progress)
     staged = path.with_name(f"{path.name}.partial")
     try:
         staged.unlink(missing_ok=True)
-        disk.append(staged, data)
+        disk.append(staged, backup.data)
         read_backup(staged, passphrase)
         disk.move(staged, path)
     except OSError as error:
@@ -41,15 +48,15 @@ def back_up(home: Home, path: Path, passphrase: str, progress: Progress = iter) 
     finally:
         with suppress(OSError):
             staged.unlink()
-    note_backup(home, archive)
-    return archive
+    note_backup(home, backup.manifest)
+    return backup.manifest
 
 
-def sealed(home: Home, passphrase: str, progress: Progress = iter) -> tuple[Archive, bytes]:
+def sealed(home: Home, passphrase: str, progress: Progress = iter) -> Sealed:
     if len(passphrase) < SHORTEST_PASSPHRASE:
         raise Refusal("passphrase_too_short", field="passphrase", fewest=SHORTEST_PASSPHRASE)
     archive = pack(home, progress)
-    return archive, pyrage.passphrase.encrypt(archive.zipped(), nfc(passphrase))
+    return Sealed(archive.manifest, pyrage.passphrase.encrypt(archive.zipped(), nfc(passphrase)))
 
 
 def read_backup(path: Path, passphrase: str) -> Archive:
@@ -72,11 +79,15 @@ def opened(data: bytes, passphrase: str) -> Archive:
         raise Refusal("passphrase_wrong" if is_wrong else "backup_damaged") from None
 
 
-def note_backup(home: Home, archive: Archive) -> None:
+def note_backup(home: Home, manifest: Manifest) -> None:
     """One that holds a damaged customer does not count as fresh."""
-    if not archive.manifest.damaged:
+    if not manifest.damaged:
         with home.lock(PRACTICE):
-            disk.replace(_note(home), msgspec.json.encode(archive.manifest.made_at))
+            disk.replace(_note(home), msgspec.json.encode(manifest.made_at))
+
+
+def damaged_keys(home: Home, manifest: Manifest) -> tuple[str, ...]:
+    return tuple(each.key for each in home.customers() if each.id in manifest.damaged)
 
 
 def last_backup_at(home: Home) -> datetime | None:

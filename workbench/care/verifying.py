@@ -38,6 +38,10 @@ class Verdict:
     event_types: set[str]
 
     @property
+    def rows(self) -> int:
+        return sum(each.rows or 0 for each in self.streams)
+
+    @property
     def damaged(self) -> list[StreamReport]:
         return [each for each in self.streams if each.problem]
 

@@ -33,8 +33,11 @@ def show_verdict(shell: Shell, verdict: Verdict, as_json: bool) -> None:
     if as_json:
         shell.json(verdict.streams)
         return
-    rows = sum(each.rows or 0 for each in verdict.streams)
-    counts = {"streams": len(verdict.streams), "rows": rows, "damaged": len(verdict.damaged)}
+    counts = {
+        "streams": len(verdict.streams),
+        "rows": verdict.rows,
+        "damaged": len(verdict.damaged),
+    }
     shell.tell("care.verified" if verdict.is_sound else "care.not_verified", **counts)
 
 
@@ -59,10 +62,9 @@ def write_backup(shell: Shell, path: Path) -> None:
         _passphrase(shell, twice=True),
         partial(shell.progress, name="care.packing"),
     )
-    manifest = backups.back_up(shell.home, path, passphrase, progress).manifest
+    manifest = backups.back_up(shell.home, path, passphrase, progress)
     shell.tell("care.backed_up", path=path, count=len(manifest.customers))
-    if manifest.damaged:
-        keys = tuple(shell.home.customer(each).key for each in manifest.damaged)
+    if keys := backups.damaged_keys(shell.home, manifest):
         raise Refusal("backup_holds_damage", keys=keys)
 
 

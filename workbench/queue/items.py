@@ -11,7 +11,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
-from workbench.queue.notices import Notice, notices_of, of_messages
+from workbench.queue.notices import Notice, notices_of, of_erasure, of_messages
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import moved_pins
 from workbench.wording.explaining import Explained
@@ -22,6 +22,7 @@ Group = Literal[
     "safety",
     "unknown",
     "not_told",
+    "erasure",
     "review",
     "corrected",
     "messages",
@@ -117,6 +118,8 @@ def items_of(home: Home, case: Case) -> Iterator[Item]:
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
+    if erasure := of_erasure(case):
+        yield replace(item("erasure", None), notice=erasure)
     if messages := of_messages(home, customer.ledgers):
         yield replace(item("messages", None), notice=messages)
     for notice in notices_of(home, case):

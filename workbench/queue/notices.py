@@ -1,6 +1,6 @@
-"""What is on the queue with no revision: messages, a silence, an extension or a renewal.
+"""What is on the queue with no revision: an erasure, messages, a silence or a renewal.
 
-Each leaves when its cause does, or when an operator dismisses it.
+Each leaves when its cause does, or when an operator dismisses it, which an erasure does not allow.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from workbench.checkin import kept, prompts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
-Kind = Literal["messages", "silent", "extension", "renewal"]
+Kind = Literal["erasure", "messages", "silent", "extension", "renewal"]
 
 RENEWAL_DAY: Final = 70
 _EXTENSION_WARNING: Final = timedelta(days=6)  # D+22, for a programme that stops after D+28
@@ -57,6 +57,13 @@ def notices_of(home: Home, case: Case) -> list[Notice]:
         dismissed = _dismissed(shelf) if notices else []
         return [each for each in notices if each.name not in dismissed]
     return notices
+
+
+def of_erasure(case: Case) -> Notice | None:
+    authority = case.customer.authority
+    if not authority.asks_for_erasure:
+        return None
+    return Notice("erasure", authority.withdrawn_on["health_data"])
 
 
 def of_messages(home: Home, ledgers: Ledgers) -> Notice | None:

@@ -12,6 +12,8 @@ from starlette.routing import Route
 from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import VIEW_NAMES, Views
 from pipelines.records.findings import Refusal
+from workbench.care.backups import note_backup
+from workbench.care.export import export
 from workbench.case import read_case
 from workbench.checkin.kept import photo_of
 from workbench.exports import TABLE_FORMATS, table_file, xlsx_file
@@ -37,6 +39,8 @@ def download_routes() -> list[Route]:
         "/download/query.{format}": _query,
         "/download/chart/{revision}.png": _chart,
         "/download/photo/{customer}/{message}.jpg": _photo,
+        "/download/export/{customer}.zip": _export,
+        "/download/backup.age": _backup,
     }
     return [Route(path, _endpoint(make)) for path, make in makers.items()]
 
@@ -109,6 +113,22 @@ def _photo(visit: Visit, request: Request) -> bytes:
         raise Refusal("not_found")
     visit.log("view_photo", ledgers)
     return photo
+
+
+def _export(visit: Visit, request: Request) -> bytes:
+    visit.operator()
+    ledgers = visit.customer(request.path_params["customer"])
+    visit.log("export", ledgers)
+    return export(visit.home, ledgers)
+
+
+def _backup(visit: Visit, _: Request) -> bytes:
+    visit.operator()
+    if (sealed := visit.site.backups.get(visit.token)) is None:
+        raise Refusal("not_found")
+    note_backup(visit.home, sealed.manifest)
+    visit.log("download")
+    return sealed.data
 
 
 def _of_one(visit: Visit, identity: str) -> Views:

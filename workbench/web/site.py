@@ -10,6 +10,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.practice import Staff
 from workbench.bridge_process import BridgeProcess
+from workbench.care.backups import Sealed
 from workbench.web.uploads import Uploads
 
 LOGIN_LASTS: Final = timedelta(hours=12)
@@ -37,6 +38,7 @@ class Site:
     demo: Demo | None = None
     link_token: str = field(default_factory=secrets.token_urlsafe, repr=False)
     uploads: Uploads = field(default_factory=Uploads, repr=False)
+    backups: dict[str, Sealed] = field(default_factory=dict, repr=False)  # the last, by login
     _logins: dict[str, _Login] = field(default_factory=dict, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.authority import Purpose
+from pipelines.records.event import Value
 from workbench.case import read_case
 from workbench.checkin import invites
 from workbench.diary import entries, flags
@@ -36,6 +38,10 @@ class Result:
     changed: bool
     params: Mapping[str, object] = field(default_factory=dict)
     invitation: invites.Invitation | None = None
+
+
+class _Withdrawal(Value):
+    purpose: Purpose
 
 
 def _save_section(asked: Request) -> Result:
@@ -72,6 +78,12 @@ def _pause(asked: Request) -> Result:
 
 def _resume(asked: Request) -> Result:
     return Result("resumed", standing.set_paused(asked.home, asked.ledgers, False, asked.by))
+
+
+def _withdraw(asked: Request) -> Result:
+    purpose = asked.command.read(_Withdrawal).purpose
+    changed = standing.withdraw_consent(asked.home, asked.ledgers, purpose, asked.by)
+    return Result("withdrawn", changed, {"purpose": purpose})
 
 
 def _extend(asked: Request) -> Result:
@@ -136,6 +148,7 @@ CHANGES: Final[dict[str, Callable[[Request], Result]]] = {
     "unmark": _mark,
     "pause": _pause,
     "resume": _resume,
+    "withdraw": _withdraw,
     "extend": _extend,
     "flag": _flag,
     "clear_flags": _clear_flags,

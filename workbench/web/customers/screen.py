@@ -9,7 +9,9 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value
-from pipelines.records.units import EARLIEST_DAY
+from pipelines.records.findings import Refusal
+from pipelines.records.units import EARLIEST_DAY, nfc
+from workbench.care.erasure import erase
 from workbench.case import read_case
 from workbench.checkin.invites import Invitation
 from workbench.roster import enrolment
@@ -66,7 +68,11 @@ class CustomersScreen(Screen):
         }
 
     def acts(self) -> dict[str, Act]:
-        own = {"register": self._register, **dict.fromkeys(CHANGES, self._change)}
+        own = {
+            "register": self._register,
+            "erase": self._erase,
+            **dict.fromkeys(CHANGES, self._change),
+        }
         return {**own, **(self.importing.acts() if self.importing else {})}
 
     def refresh(self) -> bool:
@@ -176,6 +182,16 @@ class CustomersScreen(Screen):
         self._show(enrolled.ledgers)
         phrase = "registered" if form.consent.health_data else "registered_without_consent"
         self.done(f"done_to.{phrase}", changed=enrolled.is_new, name=form.name)
+
+    def _erase(self, command: Command, by: str) -> None:
+        ledgers = self.visit.customer(command.id)
+        if nfc(command.text("key_again").strip()) != ledgers.key:
+            raise Refusal("key_differs", field="key_again", key=ledgers.key)
+        erase(self.home, self.changing(command), by)
+        self.visit.site.backups = {}  # one that waits for its download still holds them
+        self.selected = self.shown = self.damage = None
+        self._read_list()
+        self.done("care.erased")
 
     def _change(self, command: Command, by: str) -> None:
         ledgers = self.changing(command)

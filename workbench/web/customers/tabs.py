@@ -19,7 +19,7 @@ from workbench.web.progress_charts import progress_charts
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 
-TABS: Final = ("overview", "days", "chat", "terms", "program")
+TABS: Final = ("overview", "days", "chat", "terms", "program", "data")
 CHART_WEEKS: Final = 13
 REVISIONS_SHOWN: Final = 8
 _UNCHANGING: Final = ("sex", "birth_year", "height_cm", "activity")  # not asked for in a renewal

@@ -18,12 +18,13 @@ from workbench.practice.policy import PolicyForm, approve_policy, policy_form
 from workbench.roster.form import TelegramId
 from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened
+from workbench.web.practice.care import CarePanel
 from workbench.web.practice.catalog import CatalogPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
 
-TABS: Final = ("setup", "policy", "catalog", "features", "staff", "log")
+TABS: Final = ("setup", "policy", "catalog", "features", "staff", "care", "log")
 LOG_LINES: Final = 200
 
 
@@ -50,6 +51,7 @@ class PracticeScreen(Screen):
         self.customers: list[Customer] = []
         self.proposed: Policy | None = None
         self.catalog = CatalogPanel(self)
+        self.care = CarePanel(self)
         self.bridge_is_running = False
         self.tab = query.get("tab", "")
         if not self.can_act:
@@ -121,6 +123,8 @@ class PracticeScreen(Screen):
             each for each in read_customers(self.home.customers()) if isinstance(each, Customer)
         ]
         self.bridge_is_running = bridge_is_running(self.home)
+        if self.tab == "care":
+            self.care.read()
 
     def _change_tab(self, command: Command) -> None:
         self.visit.operator()
@@ -154,6 +158,8 @@ class PracticeScreen(Screen):
             "change_staff": self._change_staff,
             "remove_staff": self._remove_staff,
             "assign_coaches": self._assign_coaches,
+            "verify": self.care.check,
+            "back_up": self.care.back_up,
         }
 
     def _approve_policy(self, command: Command, by: str) -> None:
