@@ -17,6 +17,7 @@ from pipelines.records.meals import Course
 from pipelines.records.units import LOADS
 
 _LEEWAY: Final = 0.6  # the rest of each tolerance is left for rounding to real portions
+_LEEWAY_IN_STEPS: Final = 0.8
 _GOOD_ENOUGH: Final = 6
 _COST_OF_A_HEAP: Final = 3  # the most of a food, beside the least
 _MEALS_A_FAMILY: Final = 2
@@ -40,17 +41,20 @@ class _Option:
     chosen: int  # its variable
 
 
-def choose_foods(tables: list[Table], brief: Brief) -> list[Menu] | None:
+def choose_foods(tables: list[Table], brief: Brief, *, in_steps: bool) -> list[Menu] | None:
+    """`in_steps` serves carbs in real portions, which is slower, and which small targets need."""
     program = Program()
     meals = {table.seat: no_amounts() for table in tables}
     options = []
     for table in tables:
-        here = _offer(program, table, meals[table.seat])
+        here = _offer(program, table)
+        for option in here:
+            _serve(program, option, meals[table.seat], in_steps=in_steps)
         _require_a_meal(program, table, here)
         options += here
     _require_variety(program, options, is_meatless=not brief.pantry.has_meat_or_fish)
     _require_one_pot(program, options)
-    require_balance(program, meals, brief.targets, leeway=_LEEWAY)
+    require_balance(program, meals, brief.targets, leeway=_LEEWAY_IN_STEPS if in_steps else _LEEWAY)
     if (values := program.solve(within=_GOOD_ENOUGH)) is None:
         return None
     chosen = [each for each in options if values[each.chosen] > 0.5]
@@ -60,7 +64,7 @@ def choose_foods(tables: list[Table], brief: Brief) -> list[Menu] | None:
     ]
 
 
-def _offer(program: Program, table: Table, amounts: Amounts) -> list[_Option]:
+def _offer(program: Program, table: Table) -> list[_Option]:
     options = []
     for slot in table.slots:
         rivals = [
@@ -68,28 +72,27 @@ def _offer(program: Program, table: Table, amounts: Amounts) -> list[_Option]:
             for food, cost in slot.foods.items()
         ]
         program.require(_count(rivals), least=slot.is_required, most=1)
-        for option in rivals:
-            _serve(program, option, amounts)
         options += rivals
     return options
 
 
-def _serve(program: Program, option: _Option, amounts: Amounts) -> None:
-    """Its least portion if it is chosen, and some part of the way from there to its most."""
+def _serve(program: Program, option: _Option, amounts: Amounts, *, in_steps: bool) -> None:
+    """Its least portion if it is chosen, and some number of steps more."""
     food = option.food
-    least, most = _exactly(food, food.least_g), _exactly(food, food.most_g)
-    span_g = food.most_g - food.least_g
+    most_steps = len(food.portions_g) - 1
     if food.role in CARB_ROLES:
-        parts = {load: program.amount() for load in LOADS}
-        swing: Sum = [(parts["high"], span_g), (parts["low"], -SWING * span_g)]
+        steps = {load: program.amount(is_whole=in_steps) for load in LOADS}
+        for larger, smaller in pairwise(steps.values()):
+            program.require([(larger, 1), (smaller, -1)], least=0)
+        swing: Sum = [(steps["high"], food.step_g), (steps["low"], -SWING * food.step_g)]
         program.require(swing, most=(SWING - 1) * food.least_g)
     else:
-        parts = dict.fromkeys(LOADS, program.amount(_COST_OF_A_HEAP))
-    for larger, smaller in pairwise(dict.fromkeys([option.chosen, *parts.values()])):
-        program.require([(larger, 1), (smaller, -1)], least=0)
-    for load, part in parts.items():
-        for nutrient, low, high in zip(NUTRIENTS, least, most, strict=True):
-            amounts[load, nutrient] += [(option.chosen, low), (part, high - low)]
+        steps = dict.fromkeys(LOADS, program.amount(_COST_OF_A_HEAP / max(most_steps, 1)))
+    program.require([(option.chosen, most_steps), (steps["high"], -1)], least=0)
+    least, step = _exactly(food, food.least_g), _exactly(food, food.step_g)
+    for load, variable in steps.items():
+        for nutrient, in_least, in_step in zip(NUTRIENTS, least, step, strict=True):
+            amounts[load, nutrient] += [(option.chosen, in_least), (variable, in_step)]
 
 
 def _exactly(food: Food, grams: int) -> list[float]:

@@ -45,9 +45,9 @@ class Program:
         """A variable that is 0 or 1."""
         return self._variable(cost, 1, is_whole=True)
 
-    def amount(self, cost: float = 0) -> int:
+    def amount(self, cost: float = 0, *, is_whole: bool = False) -> int:
         """A variable that is 0 or more."""
-        return self._variable(cost, inf, is_whole=False)
+        return self._variable(cost, inf, is_whole=is_whole)
 
     def require(self, terms: Sum, *, least: float = -inf, most: float = inf) -> None:
         row: dict[int, float] = {}

@@ -15,14 +15,17 @@ from pipelines.meals.portioning import choose_portions
 from pipelines.records.meals import Meal, Obstacle
 
 MEAL_COUNTS: Final = range(2, 7)
+_MISSES_BEFORE_STEPS: Final = 2
 
 
 def solve(brief: Brief) -> list[Meal] | None:
+    misses = 0  # foods that would do, were it not for the size of their steps
     for tables in layouts(brief):
-        menus = choose_foods(tables, brief)
-        meals = choose_portions(menus, brief) if menus else None
-        if meals and _meets_targets(meals, brief):
-            return meals
+        if menus := choose_foods(tables, brief, in_steps=misses >= _MISSES_BEFORE_STEPS):
+            meals = choose_portions(menus, brief)
+            if meals and _meets_targets(meals, brief):
+                return meals
+            misses += 1
     return None
 
 
