@@ -53,6 +53,7 @@ screenshot: chromium
 
 docs: install
 	$(BIN)/python -m tests.docs.generated
+	$(BIN)/python -m tests.docs.schemas
 
 pins: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt

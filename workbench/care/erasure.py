@@ -23,6 +23,7 @@ CARE: Final = "care"  # one erasure, restore or repair at a time; taken before a
 
 def erase(home: Home, ledgers: Ledgers, by: str) -> None:
     """It needs no sound ledger of theirs."""
+    disk.refuse_symlink(ledgers.folder)  # which would go, and leave the data where it leads
     with home.lock(CARE):
         with home.lock(ledgers.id), locked_practice(home, by) as (practice, record):
             if ledgers.id not in practice.erased:

@@ -24,7 +24,7 @@ from workbench.care.erasure import CARE, remove_erased
 from workbench.care.rewinding import Rewind, staged
 from workbench.care.tombstones import Tombstones, tombstones_of
 from workbench.care.verifying import Progress
-from workbench.outbox.status import sole_bridge
+from workbench.outbox.status import bridge_is_running, sole_bridge
 
 _WAYS_OUT: Final[tuple[Feature, ...]] = ("delivery", "hand_over")
 
@@ -45,6 +45,8 @@ def restore(
     kept_apart: Tombstones | None = None,
     progress: Progress = iter,
 ) -> Restored:
+    if bridge_is_running(home):
+        raise Refusal("restore_beside_a_bridge")
     with sole_bridge(home), home.lock(CARE):
         tombstones = tombstones_of(home).joined_with(kept_apart)
         _require_keys_free(home, archive, tombstones)

@@ -1,0 +1,182 @@
+"""Going back to a backup, for everyone or for one damaged customer, and what may not go back."""
+
+import pytest
+
+from pipelines.history.practice import read_practice
+from pipelines.records.authority import Destination
+from tests.builders import BOT, OPERATOR, Bench, d
+from tests.clinic import PASSWORD
+from tests.desk import desk_after, stalled
+from workbench.care.archive import pack
+from workbench.care.repair import repair
+from workbench.care.restoring import restore
+from workbench.care.tombstones import tombstones_of
+from workbench.care.verifying import verify
+from workbench.diary import flags
+from workbench.outbox.settling import Evidence
+from workbench.outbox.status import sole_bridge
+from workbench.practice import features, staff
+from workbench.practice.settings import create_home
+from workbench.queue.items import read_queue
+from workbench.review import deciding, delivering
+from workbench.roster.standing import withdraw_consent
+
+SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(stalled, tmp_path)
+
+
+def go_back(desk, backup):
+    restored = restore(desk.home, backup, OPERATOR)
+    assert verify(desk.home).is_sound
+    return restored
+
+
+def switch_sending_on(desk):
+    features.record_test_message(desk.home, BOT, chat_id=1, message_id=1, by=OPERATOR)
+    for feature in ("delivery", "hand_over"):
+        features.enable(desk.home, feature, OPERATOR)
+
+
+def sent_after_a_backup(desk, step):
+    """The cut, which reached the customer after a backup that the home is now back at."""
+    plan = getattr(desk, step)(desk.latest())
+    backup = pack(desk.home)
+    delivering.send(desk.home, plan, OPERATOR)
+    desk.outbox.record_receipt(desk.reserve(), SEEN.message_id)
+    assert go_back(desk, backup).doubted == 1
+    switch_sending_on(desk)
+    return plan
+
+
+def flip(path, position):
+    data = bytearray(path.read_bytes())
+    data[position] ^= 1
+    path.write_bytes(data)
+    return bytes(data)
+
+
+class TestRestore:
+    def test_a_new_home_gets_the_same_rows_and_decisions_with_sending_off(self, desk, tmp_path):
+        before, rows, backup = desk.candidate(), desk.ledgers.adaptive.lines(), pack(desk.home)
+        desk.home = create_home(tmp_path / "new", desk.clock)
+        go_back(desk, backup)
+        assert (desk.candidate(), desk.ledgers.adaptive.lines()) == (before, rows)
+        assert read_practice(desk.home).features == {"analytics", "candidates", "activation"}
+
+    @pytest.mark.parametrize("step", ["approved", "activated", "requested"])
+    def test_what_may_have_gone_out_is_unknown_and_never_goes_again(self, desk, step):
+        plan = sent_after_a_backup(desk, step)
+        assert [item.group for item in read_queue(desk.home)] == ["unknown"]
+        assert not delivering.send(desk.home, plan, OPERATOR).changed
+        assert list(desk.outbox.waiting()) == []
+        with desk.refuses("already_reserved"):
+            delivering.hand_over(desk.home, plan, "kakao", OPERATOR)
+
+    def test_what_was_not_yet_approved_is_stale(self, desk):
+        plan, backup = desk.latest(), pack(desk.home)
+        desk.handed_over(plan)
+        go_back(desk, backup)
+        assert desk.stale(plan) == ["epoch"]
+        with desk.refuses("revision_blocked"):
+            deciding.approve(desk.home, plan, OPERATOR)
+
+    def test_seeing_it_in_the_chat_makes_its_targets_apply_again(self, desk):
+        plan = sent_after_a_backup(desk, "approved")
+        assert desk.energy_on(29) == [2300]
+        delivering.reconcile(desk.home, plan, SEEN, OPERATOR)
+        assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
+
+    def test_a_reissue_has_the_same_targets_and_needs_a_new_approval(self, desk):
+        again = desk.reissued(sent_after_a_backup(desk, "approved"))
+        assert desk.revision(again).state == "proposed"
+        desk.handed_over(again)
+        assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
+
+    def test_a_withdrawal_an_open_flag_and_a_removed_account_stay(self, desk):
+        leaver = staff.add_staff(desk.home, "Sora", "coach", PASSWORD, OPERATOR)
+        backup = pack(desk.home)
+        flags.raise_flag(desk.home, desk.ledgers, "fainted", OPERATOR)
+        withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+        staff.remove_staff(desk.home, leaver.id, OPERATOR)
+        for _ in range(2):
+            go_back(desk, backup)
+            customer = desk.case().customer
+            assert list(customer.authority.consents) == ["health_data"]
+            assert len(customer.open_flags(d(29))) == 1
+            assert read_practice(desk.home).staff == {}
+
+    def test_a_withdrawal_reaches_a_new_home_by_the_tombstones(self, desk, tmp_path):
+        backup = pack(desk.home)
+        withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+        tombstones, desk.home = tombstones_of(desk.home), create_home(tmp_path / "new", desk.clock)
+        restore(desk.home, backup, OPERATOR, tombstones)
+        assert desk.case().customer.authority.asks_for_erasure
+
+    def test_later_rows_are_kept_aside_and_later_customers_stay(self, desk):
+        backup = pack(desk.home)
+        desk.mark("away", 3)
+        desk.register("later", chat_id=2)
+        rows = desk.ledgers.observations.path.read_bytes()
+        assert go_back(desk, backup).later == 1
+        assert [path.read_bytes() for path in desk.ledgers.folder.glob("*.aside-*")] == [rows]
+        assert desk.case("later").customer.key == "later"
+
+    def test_it_mends_the_practices_own_ledger(self, desk):
+        backup = pack(desk.home)
+        flip(desk.home.practice.path, 100)
+        assert not verify(desk.home).is_sound
+        go_back(desk, backup)
+
+    def test_it_waits_for_the_bridge_to_stop(self, desk):
+        backup = pack(desk.home)
+        with sole_bridge(desk.home), desk.refuses("restore_beside_a_bridge"):
+            restore(desk.home, backup, OPERATOR)
+
+    def test_another_practices_backup_never_doubles_a_key(self, desk, tmp_path):
+        bench = Bench(tmp_path / "other")
+        bench.register()
+        with desk.refuses("restore_keys_taken"):
+            restore(desk.home, pack(bench.home), OPERATOR)
+
+
+class TestRepair:
+    @pytest.mark.parametrize("position", [0, 500, -1])
+    def test_an_old_backup_mends_a_row_and_the_newer_rows_stay(self, desk, position):
+        backup, path = pack(desk.home), desk.ledgers.observations.path
+        desk.mark("away", 3)
+        whole = path.read_bytes()
+        damaged = flip(path, position)
+        repair(desk.home, desk.ledgers, backup, OPERATOR)
+        assert path.read_bytes() == whole
+        assert [each.read_bytes() for each in desk.ledgers.folder.glob("*.aside-*")] == [damaged]
+        assert desk.case().customer.authority.paused_since is None
+
+    def test_a_loss_needs_accepting_and_then_nothing_can_go_out_twice(self, desk):
+        plan = desk.approved(desk.latest())
+        backup = pack(desk.home)
+        delivering.hand_over(desk.home, plan, "kakao", OPERATOR)
+        flip(desk.ledgers.adaptive.path, -100)
+        with desk.refuses("repair_would_lose"):
+            repair(desk.home, desk.ledgers, backup, OPERATOR)
+        [mend] = repair(desk.home, desk.ledgers, backup, OPERATOR, accepts_loss=True)
+        assert (mend.stream, mend.lost_rows) == ("adaptive", 1)
+        assert desk.revision(plan).delivery.state == "unknown"
+        assert desk.case().customer.authority.paused_since == d(29)
+
+    def test_a_withdrawal_behind_the_damage_still_holds(self, desk):
+        desk.update(name="김두리")
+        path = desk.ledgers.authority.path
+        position = len(path.read_bytes()) - 100
+        withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+        flip(path, position)
+        repair(desk.home, desk.ledgers, None, OPERATOR, accepts_loss=True)
+        assert list(desk.case().customer.authority.consents) == ["health_data"]
+
+    def test_a_lost_registration_needs_a_backup(self, desk):
+        flip(desk.ledgers.authority.path, 100)
+        with desk.refuses("repair_needs_a_backup"):
+            repair(desk.home, desk.ledgers, None, OPERATOR, accepts_loss=True)
