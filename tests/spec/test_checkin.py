@@ -5,12 +5,14 @@ from datetime import datetime, time, timedelta
 import pytest
 from msgspec import structs
 
+from pipelines.records.authority import Destination
 from pipelines.records.observations import Corrected, Observed
 from pipelines.records.units import KST
 from tests.builders import OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after, registered
 from workbench.diary.entries import correct_day
+from workbench.outbox.buttons import chosen
 from workbench.outbox.posts import posted
 from workbench.outbox.shelf import Shelf
 from workbench.roster.chat import set_daily_flow
@@ -318,6 +320,20 @@ class TestWhatChangesNothing:
     def test_the_customer_in_another_chat(self, chats, kim):
         elsewhere = chats.person(1001, chat_id=-77)
         assert (elsewhere.say("1900"), elsewhere.press("잘 모르겠어요", on=kim.card)) == ([], [])
+
+
+def test_a_button_is_tied_to_its_user_chat_topic_and_message(desk, kim):
+    kim.say("/checkin")
+    right = {"user_id": 1001, "at": kim.place, "message_id": kim.card.id}
+    data = kim.card.buttons["잘 모르겠어요"]
+    assert chosen(desk.home, data, **right).action == "unknown"
+    for wrong in (
+        {"user_id": 1002},
+        {"at": Destination(chat_id=1002)},
+        {"at": Destination(chat_id=1001, topic_id=7)},
+        {"message_id": kim.card.id + 1},
+    ):
+        assert chosen(desk.home, data, **right | wrong) is None
 
 
 def test_a_message_from_before_the_check_in_is_no_answer(kim):
