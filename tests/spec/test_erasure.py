@@ -10,6 +10,7 @@ import pytest
 from pipelines.records.findings import Refusal
 from tests.builders import BOT, GRANTED, OPERATOR
 from tests.chatting import MORNING, Chats
+from tests.clinic import PASSWORD
 from tests.desk import desk_after
 from workbench.care import erasure, health
 from workbench.care.archive import pack
@@ -24,6 +25,7 @@ from workbench.checkin.incoming import Photo, Said
 from workbench.diary import flags
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import create_home
+from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
 from workbench.review import deciding, delivering, drafting, proposals
@@ -70,14 +72,15 @@ def with_a_marked_customer(desk):
 
 
 def _chat_without_end(desk):
+    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR, telegram_id=7001)
     chats = Chats(desk)
     operator, them = chats.with_review_topic(), chats.person(USER_ID)
     them.check_in(*MORNING[:3], marked("meal"), *MORNING[4:])
     them.say(marked("caption"), photo=Photo(file_id="f"))
     them.handled.photo.keep(marked("photo").encode())
     chats.deliver = lambda: None  # so that what follows is left waiting
-    operator.say("/queue")
     them.say(f"가슴이 아파요 {marked('alarm')}")
+    operator.say("/queue")
     chats.routes.tick()
     Inbox(desk.home).store(Said(**them.envelope(), text=marked("unanswered")))
 
