@@ -36,12 +36,18 @@ class Postman:
         async with asyncio.TaskGroup() as walks:
             while not stopping.is_set():
                 self.woken.clear()
-                for name in set(POSTS.ringing(self._home)) - self._walking:
+                for name in self._unattended():
                     self._walking.add(name)
                     walks.create_task(self._walk(name, stopping, once))
                 if once:
                     return
                 await rest(self.woken, IDLE_S)
+
+    def _unattended(self) -> list[str]:
+        names = []
+        with contained(self._say, self._log):
+            names = POSTS.ringing(self._home)
+        return [name for name in names if name not in self._walking]
 
     async def _walk(self, name: str, stopping: asyncio.Event, once: bool) -> None:
         is_empty = False

@@ -30,6 +30,10 @@ from pipelines.trends.daily import trend_days
 E = TypeVar("E", bound=Event)
 
 
+class Erased(Refusal):
+    """The customer has a tombstone, whether or not their folder has gone yet."""
+
+
 @dataclass(frozen=True)
 class Case:
     customer: Customer
@@ -115,7 +119,7 @@ def read_case(home: Home, ledgers: Ledgers) -> Case:
     """For looking only: it takes no lock."""
     practice = read_practice(home)
     if ledgers.id in practice.erased:
-        raise Refusal("customer_erased")
+        raise Erased("customer_erased")
     return Case(read_customer(ledgers), practice, home.clock())
 
 
@@ -126,9 +130,12 @@ def locked_case(
     """With the practice's lock too, no feature or policy can change while the case is in hand."""
     with ExitStack() as locks:
         held = locks.enter_context(home.lock(ledgers.id))
-        if with_practice:
-            locks.enter_context(home.lock(PRACTICE))
+        practice_held = locks.enter_context(home.lock(PRACTICE)) if with_practice else None
         case = read_case(home, ledgers)
+        for stream in ledgers.streams:
+            stream.settle(held, case.now)
+        if practice_held:
+            home.practice.settle(practice_held, case.now)
         yield LockedCase(case.customer, case.practice, case.now, home=home, held=held, by=by)
 
 

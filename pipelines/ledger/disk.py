@@ -6,6 +6,8 @@ kernel may already have dropped the pages, and a second sync would then report a
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pipelines.records.findings import Refusal
@@ -20,17 +22,27 @@ def _open_private(path: str, flags: int) -> int:
     return os.open(path, flags | _FLAGS, FILE_MODE)
 
 
+@contextmanager
+def _naming(path: str | Path) -> Iterator[None]:
+    """An error in reading, writing or syncing names no file, and a refusal needs to."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
+
+
 def read(path: str | Path) -> bytes | None:
     """The file's bytes, or None if it is not there. A symlink is an error."""
     try:
-        with open(path, "rb", buffering=0, opener=_open_private) as file:
+        with _naming(path), open(path, "rb", buffering=0, opener=_open_private) as file:
             return file.read()
     except FileNotFoundError:
         return None
 
 
 def _write(path: Path, mode: str, data: bytes) -> None:
-    with open(path, mode, opener=_open_private) as file:
+    with _naming(path), open(path, mode, opener=_open_private) as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -63,7 +75,8 @@ def sync_folder(path: Path) -> None:
         return
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        with _naming(path):
+            os.fsync(descriptor)
     finally:
         os.close(descriptor)
 

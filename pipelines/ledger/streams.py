@@ -1,7 +1,7 @@
 """One append-only file and its head. Whatever `append` has returned from survives a crash."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -27,6 +27,7 @@ from pipelines.ledger.verification import (
     LedgerDamaged,
     empty_head,
     head_after,
+    read_head,
     verify,
 )
 from pipelines.records.event import Event
@@ -87,16 +88,31 @@ class Stream(Generic[E]):
         by_id = {event_id(self.id, entry.key): entry for entry in entries}
         new = {identity: entry for identity, entry in by_id.items() if identity not in known}
         lines = _sealed(chain.head, new, by, now.astimezone(UTC))
-        try:
-            disk.refuse_symlink(self.folder)
+        with self._writing():
             if not chain.is_settled:
                 self._settle(chain, now)
             if lines:
+                # A crashed repair may have left the file's name unsynced, for the head to outlive.
+                disk.sync_folder(self.folder)
                 disk.append(self.path, _joined(lines))
                 self._acknowledge(head_after(chain.head, lines))
-        except OSError as error:
-            raise Refusal("write_failed", stream=self.id, cause=error.strerror) from error
         return len(lines)
+
+    def settle(self, held: Held, now: datetime) -> None:
+        """Makes all that a reader sees durable, before anyone acts on it or calls it done.
+
+        A row that a failed append left behind can be read, and yet be lost in a power cut.
+        """
+        held.require(self.owner)
+        if not self.ends_at_its_head():
+            with self._writing():
+                self._settle(self.chain(), now)
+
+    def ends_at_its_head(self) -> bool:
+        """A quick look, which verifies nothing. In doubt it is False."""
+        with suppress(OSError, LedgerDamaged):
+            return read_head(self.id, disk.read(self.head_path)).length == self.path.stat().st_size
+        return False
 
     def rewrite(self, held: Held, lines: list[bytes]) -> None:
         """For a restore or repair. After a crash it reads as before, or holds all these lines."""
@@ -118,6 +134,14 @@ class Stream(Generic[E]):
         if row.envelope.v != FORMAT_VERSION:
             raise LedgerDamaged(self.id, "newer_release", seq)
         return row
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            disk.refuse_symlink(self.folder)
+            yield
+        except OSError as error:
+            raise Refusal("write_failed", stream=self.id, cause=error.strerror) from error
 
     def _settle(self, chain: Chain, now: datetime) -> None:
         """Finish what a crash interrupted: keep whole appends, and set a torn one aside."""

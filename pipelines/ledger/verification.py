@@ -56,7 +56,7 @@ def head_after(head: Head, lines: list[bytes]) -> Head:
 
 
 def verify(stream_id: str, head_bytes: bytes | None, data: bytes | None) -> Chain:
-    head = _read_head(stream_id, head_bytes)
+    head = read_head(stream_id, head_bytes)
     if data is None:
         raise LedgerDamaged(stream_id, "file_lost")
     lines = _acknowledged_lines(head, data)
@@ -67,7 +67,7 @@ def verify(stream_id: str, head_bytes: bytes | None, data: bytes | None) -> Chai
     return Chain(lines + adopted, end, torn_tail=data[end.length :], is_settled=False)
 
 
-def _read_head(stream_id: str, head_bytes: bytes | None) -> Head:
+def read_head(stream_id: str, head_bytes: bytes | None) -> Head:
     if head_bytes is None:
         raise LedgerDamaged(stream_id, "head_lost")
     try:

@@ -17,7 +17,7 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import SendDeferred, SendReserved, SendUnconfirmed, Sent, WeekChart
 from pipelines.records.authority import Destination
 from pipelines.records.practice import Bot
-from workbench.case import Case, LockedCase, locked_case
+from workbench.case import Case, Erased, LockedCase, locked_case
 from workbench.outbox import bell
 from workbench.outbox.requests import body_digest, cancellation, is_waiting
 
@@ -56,7 +56,7 @@ class Outbox:
         """
         interrupted = []
         for ledgers in self.home.customers():
-            with suppress(LedgerDamaged):
+            with suppress(LedgerDamaged, Erased):
                 interrupted += self._recover(ledgers)
         return interrupted
 

@@ -76,6 +76,8 @@ def reserve(shelf: Shelf, record: Posted) -> Ready | None:
     """Durably claims the one send, or returns None if it may not be made."""
     # The owner's lock too, so that nothing is reserved once a withdrawal has returned.
     with shelf.home.lock(shelf.owner), changing(shelf) as records:
+        if record.id not in records:  # its customer has just been erased
+            return None
         record = records[record.id]
         if record.phase != "waiting" or _obstacle(shelf, record):
             return None
@@ -104,6 +106,8 @@ def settle(
 ) -> None:
     """What came of a reservation. Only a call that provably never left may wait again."""
     with changing(shelf) as records:
+        if record.id not in records:  # its customer was erased while it was in flight
+            return
         moved = _moved(shelf, records[record.id], phase, cause)
         records[record.id] = structs.replace(
             moved, message_id=message_id, retry_after_s=retry_after_s

@@ -16,6 +16,7 @@ def locked_practice(
     """The practice as it is now, and a function that records one change to it."""
     with home.lock(PRACTICE) as held:
         practice = read_practice(home)
+        home.practice.settle(held, home.clock())
 
         def record(event: PracticeEvent) -> None:
             entry = Entry(event, key=f"row {practice.rows + 1}")

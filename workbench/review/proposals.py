@@ -1,6 +1,7 @@
 """`run`: records the proposals that are due. Repeating it adds nothing."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -13,7 +14,7 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import RevisionLapsed
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
-from workbench.case import Case, LockedCase, locked_case
+from workbench.case import Case, Erased, LockedCase, locked_case
 from workbench.review import compiler, weekly
 from workbench.review.drafting import propose, regenerated
 from workbench.review.due import Move, next_move
@@ -42,14 +43,20 @@ def run(
     cases = [
         Case(each, practice, now, decided) for each, decided in zip(sound, candidates, strict=True)
     ]
-    owed = [case for case in cases if next_move(case) or (with_reports and _owes_a_report(case))]
+    owed = [case for case in cases if _needs_the_lock(case, with_reports)]
     for seen in progress(owed):
         try:
-            with locked_case(home, seen.customer.ledgers, by) as case:
+            with suppress(Erased), locked_case(home, seen.customer.ledgers, by) as case:
                 result.proposed.extend(_propose(_with_candidate_of(seen, case), with_reports))
         except LedgerDamaged as damage:
             result.damaged.append(Damaged(seen.customer.ledgers, damage))
     return result
+
+
+def _needs_the_lock(case: Case, with_reports: bool) -> bool:
+    """Also if an earlier run was cut short: its proposal is not safe until it has been settled."""
+    is_owed = next_move(case) is not None or (with_reports and _owes_a_report(case))
+    return is_owed or not case.customer.ledgers.adaptive.ends_at_its_head()
 
 
 def _with_candidate_of(seen: Case, case: LockedCase) -> LockedCase:
