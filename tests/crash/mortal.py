@@ -14,8 +14,8 @@ from tests.builders import TOKEN
 from tests.processes import environment
 from workbench.wording.phrases import catalog
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
     ["pytest", "httpcore", "anyio._backends._asyncio", "bridge.service", "tests.crash.mortal"]
 )
 for language in LANGUAGES:
@@ -24,7 +24,7 @@ for language in LANGUAGES:
 
 def start(home, url, dies_at_sync=None):
     variables = environment(home, COACHBENCH_TELEGRAM_TOKEN=TOKEN, COACHBENCH_TELEGRAM_API=url)
-    process = _FORKS.Process(target=_run, args=(variables, dies_at_sync))
+    process = FORKS.Process(target=_run, args=(variables, dies_at_sync))
     process.start()
     return process
 
