@@ -3,6 +3,10 @@
 import asyncio
 import selectors
 from datetime import timedelta
+from itertools import count
+
+_TURN_S = 1e-5  # time must pass, or a limiter that is a rounding error short would spin
+_MOST_TURNS = 20_000
 
 
 class _Hurried(selectors.SelectSelector):
@@ -10,12 +14,14 @@ class _Hurried(selectors.SelectSelector):
 
     def __init__(self, clock):
         super().__init__()
-        self.clock, self.elapsed_s = clock, 0.0
+        self.clock, self.elapsed_s, self._turns = clock, 0.0, count()
 
     def select(self, timeout=None):
         assert timeout is not None, "every task waits, and nothing will wake one"
-        self.elapsed_s += timeout
-        self.clock.now += timedelta(seconds=timeout)
+        assert next(self._turns) != _MOST_TURNS, "the bridge spins, or does not stop"
+        passing_s = max(timeout, _TURN_S)
+        self.elapsed_s += passing_s
+        self.clock.now += timedelta(seconds=passing_s)
         return []
 
 

@@ -37,11 +37,11 @@ class Act:
 
 
 class Operator:
-    def __init__(self, rig, random, everyone, log):
+    def __init__(self, rig, random, everyone, log, note):
         self._rig, self._home, self._random, self._log = rig, rig.home, random, log
         self._witness, self._everyone = rig.witness, everyone
-        self._notes = 0
-        self.backups = []
+        self._tell, self._notes = note, 0
+        self._backups = []  # each with the number of sends before it
         self.has_restored = False
 
     def next_step(self):
@@ -147,19 +147,29 @@ class Operator:
         return Act("delivery on", do, after=self._told_of_the_practice)
 
     def back_up(self):
-        return Act("back up", partial(archive.pack, self._home), after=self.backups.append)
+        def keep(backup):
+            self._backups.append((backup, len(self._witness.requests)))
+
+        return Act("back up", partial(archive.pack, self._home), after=keep)
 
     def restore(self):
-        if not self.backups:
+        if not self._backups:
             return self.back_up()
-        backup = self._random.choice(self.backups)
+        backup, sends = self._random.choice(self._backups)
 
         def begin():
             self.has_restored = True
             self._witness.release(self._home.path)
 
+        def told(restored):
+            self._restored(backup)
+            if sends < len(self._witness.requests):
+                self._tell("restores", "of a backup from before a send")
+            if restored.erased:
+                self._tell("restores", "of a backup from before an erasure")
+
         do = partial(restoring.restore, self._home, backup, OPERATOR)
-        return Act("restore", do, begin, lambda _: self._restored(backup), changes=150)
+        return Act("restore", do, begin, told, changes=150)
 
     def erase(self):
         ledgers = self._someone()

@@ -88,7 +88,7 @@ class World:
     def __init__(self, simulation, random):
         self.rig, self._random, self._counts = simulation.rig, random, simulation.counts
         self.everyone = dict(zip(simulation.everyone, NAMES.values(), strict=True))
-        self.operator = Operator(self.rig, random, simulation.everyone, simulation.log)
+        self.operator = Operator(self.rig, random, simulation.everyone, simulation.log, self.note)
         self.story = []
         self._customers = Customers(self.rig, random)
         self._trouble = random.choice([0.1, 0.3, 0.6])  # the chance that a process meets a fault
