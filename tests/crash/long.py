@@ -1,6 +1,8 @@
 """The crash tests in full, with their counts: `python -m tests.crash.long --help`."""
 
 import gc
+import math
+import time
 import traceback
 from typing import Annotated
 
@@ -41,10 +43,13 @@ def every_call(stages: Annotated[list[str] | None, typer.Argument()] = None):
 
 
 @app.command()
-def seeds(span: Annotated[str, typer.Argument(help="FIRST-LAST, or one seed for its story.")]):
+def seeds(
+    span: Annotated[str, typer.Argument(help="FIRST-LAST, or one seed for its story.")],
+    minutes: Annotated[float, typer.Option(help="Stop after so long.")] = math.inf,
+):
     """Simulate a practice once for each seed."""
     first, _, last = span.partition("-")
-    failed = []
+    failed, deadline = [], time.monotonic() + 60 * minutes
     with simulation() as practice:
         gc.freeze()
         for seed in range(int(first), int(last or first) + 1):
@@ -55,7 +60,9 @@ def seeds(span: Annotated[str, typer.Argument(help="FIRST-LAST, or one seed for 
                 failed.append(seed)
             else:
                 print("\n".join(story) if not last else ".", end="", flush=True)
-    print()
+            if time.monotonic() > deadline:
+                break
+    print(f"\nSeeds {first} to {seed}")
     _show(practice.counts)
     if failed:
         raise SystemExit(f"These seeds failed: {failed}")

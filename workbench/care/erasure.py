@@ -7,7 +7,7 @@ from typing import Final
 
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
-from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.ledger.salvage import salvaged_rows
 from pipelines.records.authority import AddressSet, ProfileSet
 from pipelines.records.findings import Refusal
@@ -46,13 +46,17 @@ def unfinished_erasures(home: Home) -> list[str]:
 
 def remove_erased(home: Home) -> int:
     """For a holder of the lock `CARE`."""
-    unfinished = unfinished_erasures(home)
-    for identity in unfinished:
-        try:
+    # Nothing goes on the word of a tombstone that a power cut could still take away.
+    with home.lock(PRACTICE) as held:
+        home.practice.settle(held, home.clock())
+        unfinished = unfinished_erasures(home)
+    try:
+        for identity in unfinished:
             with home.lock(identity):
                 _remove(home, identity)
-        except OSError as error:
-            raise Refusal("erasure_cut_short", cause=error.strerror) from error
+        disk.sync_folder(home.path / "customers")
+    except OSError as error:
+        raise Refusal("erasure_cut_short", cause=error.strerror) from error
     return len(unfinished)
 
 
@@ -62,18 +66,27 @@ def _folders(home: Home, identity: str) -> list[Path]:
 
 
 def _remove(home: Home, identity: str) -> None:
+    """Their folders go last, since those are what shows that something is left to do."""
     folder, prepared, going = _folders(home, identity)
     if folder.is_dir():
         _remove_traces(home, Ledgers(identity, folder))
+        _sync_removals(home)
         # At one stroke, so that a late write finds no folder rather than half of one.
         disk.move(folder, going)
-    for each in (prepared, going):
-        with suppress(FileNotFoundError):
-            shutil.rmtree(each)
     silence_all(home, identity)
     with suppress(FileNotFoundError):
         shutil.rmtree(home.path / "cache")
-    disk.sync_folder(folder.parent)
+    _sync_removals(home)
+    for each in (prepared, going):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(each)
+
+
+def _sync_removals(home: Home) -> None:
+    """A power cut brings a deleted file back until its folder has been synced."""
+    for path in (home.path, *home.path.glob("*"), *home.path.glob("chat/*")):
+        if path.is_dir():
+            disk.sync_folder(path)
 
 
 def _remove_traces(home: Home, ledgers: Ledgers) -> None:

@@ -85,7 +85,8 @@ class Witness:
     def require_all_kept(self):
         for path in self.acknowledged:
             self.require_kept(path)
-        require(not any(each.exists() for each in self.erased), "an erased customer came back")
+        for folder in self.erased:
+            require(not any(folder.parent.glob(f"{folder.name}*")), "an erased customer came back")
         for folder, purposes in self.withdrawn.items():
             is_back = purposes and folder.exists() and purposes & consents_in(folder)
             require(not is_back, "a withdrawn consent came back")
