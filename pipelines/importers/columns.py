@@ -1,10 +1,9 @@
 """Finds the table in a file: its header row, and the column to read for each field."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Final, Self
 
 import polars as pl
@@ -25,10 +24,6 @@ from pipelines.records.findings import Refusal
 from pipelines.records.observations import INTAKE_FIELDS
 
 _UNIT_IN_TITLE: Final = re.compile(r"(?:\bunits?|단위)\W+(kg|lb)s?\b", re.IGNORECASE)
-_SCALE_WORDS: Final = re.compile("bmi|muscle|bone|visceral|근육량|골격근|내장지방", re.IGNORECASE)
-_ACTIVITY_WORDS: Final = re.compile("distance|duration|이동거리", re.IGNORECASE)
-_LIFTING_WORDS: Final = re.compile(r"\breps\b|반복 ?횟?수", re.IGNORECASE)
-_CARB_WORDS: Final = re.compile("carb|탄수", re.IGNORECASE)
 _ONE_OF_A_KIND: Final = ("customer", "day", "time", "weight_g", *INTAKE_FIELDS)
 _SUBHEADINGS: Final = ("target", "goal", "actual", "목표", "실제", "아침", "저녁")
 
@@ -53,6 +48,11 @@ class Table:
     def value_fields(self) -> list[str]:
         return [field for field in AMOUNT_FIELDS if field in self.columns]
 
+    @property
+    def columns_read(self) -> list[Column]:
+        """Without those whose labels only help to tell what a row is."""
+        return [column for field, column in self.columns.items() if field not in ("meal", "food")]
+
     def text(self, field: str) -> pl.Expr:
         """A field's cells, which are all blank if it has no column."""
         column = self.columns.get(field)
@@ -65,11 +65,17 @@ class Table:
                 return pl.col(str(index))
         return pl.lit("")
 
+    def other_texts(self, but: tuple[str, ...] = ()) -> list[pl.Expr]:
+        """The cells of every column but those of days, values and these fields."""
+        fields = ("day", *AMOUNT_FIELDS, *but)
+        taken = {self.columns[field].index for field in fields if field in self.columns}
+        return [pl.col(str(index)) for index in range(len(self.headers)) if index not in taken]
+
     def with_cells(self, field: str, cells: pl.Expr, header: str) -> Self:
         """The table with a new column, made from the others, from which the field is read."""
         index = self.body.cells.width - 2  # after `row` and `width`
         unit = self.columns[field].meaning.unit if field in self.columns else None
-        column = Column(index, header, Meaning(field, unit, (False, 0, False)))
+        column = Column(index, header, Meaning(field, unit))
         grid = self.body.cells.with_columns(cells.fill_null("").alias(str(index)))
         return replace(
             self, body=replace(self.body, cells=grid), columns=self.columns | {field: column}
@@ -82,31 +88,57 @@ class Table:
         return _is_header(cells, self.naming)
 
 
-def find_tables(grids: list[Grid], naming: Naming) -> list[Table]:
-    """The table of each grid that has one. Refuses if none has, and says what is missing."""
-    tables = [table for grid in grids if (table := _table_in(grid, naming))]
-    if not tables:
-        raise _what_is_missing(grids, naming)
-    return [table for table in tables if table.body.cells.height] or tables[:1]
-
-
 def _is_header(cells: list[str], naming: Naming) -> bool:
     fields = _candidates(cells, naming).keys()
     return "day" in fields and not fields.isdisjoint(VALUE_FIELDS)
 
 
-def _table_in(grid: Grid, naming: Naming) -> Table | None:
+def table_in(grid: Grid, naming: Naming) -> Table | None:
     top = grid.top()
     title_unit = None
+    above: list[str] = []
     for (row, headers), (_, below) in zip_longest(top, top[1:], fillvalue=(0, [])):
         if _is_header(headers, naming):
             if _continues_header(below) and not _is_header(below, naming):
                 headers, row = _joined(headers, below), row + 1
+            headers = _told_apart(headers, above)
             body = replace(grid, cells=grid.cells.filter(pl.col("row") > row))
-            return Table(body, headers, _choose(headers, naming), naming, title_unit)
+            return Table(body, headers, _choose(headers, naming, body), naming, title_unit)
         if stated := _UNIT_IN_TITLE.search(" ".join(headers)):
             title_unit = stated[1].lower()
+        above = headers
     return None
+
+
+def _told_apart(headers: list[str], above: list[str]) -> list[str]:
+    """Twins get the merged headings above them, or else numbers, so that one can be chosen."""
+    headings = _spanned(above, len(headers)) if sum(map(bool, above)) > 1 else [""] * len(headers)
+    twins = _twins(headers)
+    headed = [
+        f"{heading} {header}".strip() if header in twins and twins[header] != "day" else header
+        for heading, header in zip(headings, headers, strict=True)
+    ]
+    twins = _twins(headed)
+    return [
+        f"{header}#{headed[: place + 1].count(header)}" if header in twins else header
+        for place, header in enumerate(headed)
+    ]
+
+
+def _twins(headers: list[str]) -> dict[str, str]:
+    """The headers that stand twice for a field which has only one column, with that field."""
+    repeated = {header: meaning_of(header) for header, uses in Counter(headers).items() if uses > 1}
+    return {
+        header: meaning.field
+        for header, meaning in repeated.items()
+        if meaning and meaning.field in _ONE_OF_A_KIND
+    }
+
+
+def _spanned(cells: list[str], width: int) -> list[str]:
+    """A merged heading spans the blank cells to its right."""
+    padded = (cells + [""] * width)[:width]
+    return list(accumulate(padded, lambda heading, cell: cell or heading))
 
 
 def _continues_header(cells: list[str]) -> bool:
@@ -118,11 +150,10 @@ def _continues_header(cells: list[str]) -> bool:
 
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
-    """Two rows of headers as one. A merged heading spans the blank cells to its right."""
+    """Two rows of headers as one."""
     joined = []
-    heading = ""
-    for above, below in zip_longest(upper, lower, fillvalue=""):
-        heading = above or heading
+    headings = _spanned(upper, max(len(upper), len(lower)))
+    for heading, above, below in zip_longest(headings, upper, lower, fillvalue=""):
         meaning = meaning_of(above)
         says_more = words_of(below) and not (meaning and meaning.field in ("customer", "day"))
         joined.append(f"{heading} {below}".strip() if says_more else above)
@@ -139,17 +170,28 @@ def _candidates(headers: list[str], naming: Naming) -> dict[str, list[Column]]:
     return candidates
 
 
-def _choose(headers: list[str], naming: Naming) -> dict[str, Column]:
+def _choose(headers: list[str], naming: Naming, body: Grid) -> dict[str, Column]:
     candidates = _candidates(headers, naming)
     if "zone" in candidates:
         raise _zone_unclear(candidates["zone"][0])
     columns = {field: _best(field, rivals) for field, rivals in candidates.items()}
-    for field in _lookalikes(columns, " ".join(headers)):
-        if field in columns and not columns[field].meaning.is_chosen:
-            del columns[field]
-    if "day" not in columns or columns.keys().isdisjoint(VALUE_FIELDS):
-        raise Refusal("table_no_value_column", headers=_shown(headers))
+    if "day" not in columns:
+        raise Refusal("table_no_day_column", headers=shown(headers))
+    # A form's timestamp, and a name beside a member's number, stand in where the best one fails.
+    for rival in candidates["day"]:
+        if rival != columns["day"] and rival.meaning.rank.is_when_sent:
+            columns["sent"] = rival
+    for rival in candidates["customer"]:
+        if rival != columns["customer"] and not columns["customer"].meaning.rank.is_chosen:
+            columns.setdefault("name", rival)
+    email = columns.pop("email", None)
+    if email and "customer" not in columns and _differ(body.cells[str(email.index)]):
+        columns["customer"] = email
     return columns
+
+
+def _differ(addresses: pl.Series) -> bool:
+    return addresses.filter(addresses.str.contains("@")).str.to_lowercase().n_unique() > 1
 
 
 def _best(field: str, rivals: list[Column]) -> Column:
@@ -160,44 +202,19 @@ def _best(field: str, rivals: list[Column]) -> Column:
     return best[0]
 
 
-def _lookalikes(columns: dict[str, Column], headers: str) -> Iterator[str]:
-    """The fields whose columns, by the company that they keep, hold something else."""
-    yield from (each for each in _shares_of_the_body(columns, headers) if _is_bare(columns, each))
-    if _LIFTING_WORDS.search(headers):
-        yield from ("weight_g", "energy_kcal")  # lifted, and burned
-    if _ACTIVITY_WORDS.search(headers) and columns.keys().isdisjoint(("weight_g", "protein_g")):
-        yield "energy_kcal"
-    body_fat = columns.get("body_fat_bp")
-    if body_fat and words_of(body_fat.header)[:1] == ["fat"] and _CARB_WORDS.search(headers):
-        yield "body_fat_bp"  # a share of the day's energy
-
-
-def _shares_of_the_body(columns: dict[str, Column], headers: str) -> list[str]:
-    """A scale's bare "fat" and "protein" are not food."""
-    if "weight_g" not in columns or "carbs_g" in columns:
-        return []
-    if "energy_kcal" not in columns and _SCALE_WORDS.search(headers):
-        return ["fat_g", "protein_g"]
-    return [] if "protein_g" in columns else ["fat_g"]
-
-
-def _is_bare(columns: dict[str, Column], field: str) -> bool:
-    return field in columns and not columns[field].meaning.unit
-
-
-def _what_is_missing(grids: list[Grid], naming: Naming) -> Refusal:
+def what_is_missing(grids: list[Grid], naming: Naming) -> Refusal:
     rows = [cells for grid in grids for _, cells in grid.top()]
     nearest = max(
         rows, key=lambda cells: (len(_candidates(cells, naming)), _words_in(cells)), default=[]
     )
     fields = _candidates(nearest, naming)
     if not fields:
-        return Refusal("table_no_header", rows=HEADER_WITHIN_ROWS, headers=_shown(nearest))
+        return Refusal("table_no_header", rows=HEADER_WITHIN_ROWS, headers=shown(nearest))
     if "zone" in fields:
         return _zone_unclear(fields["zone"][0])
     if "day" in fields:
-        return Refusal("table_no_value_column", headers=_shown(nearest))
-    return Refusal("table_no_day_column", headers=_shown(nearest))
+        return Refusal("table_no_value_column", headers=shown(nearest))
+    return Refusal("table_no_day_column", headers=shown(nearest))
 
 
 def _words_in(cells: list[str]) -> int:
@@ -209,5 +226,5 @@ def _zone_unclear(column: Column) -> Refusal:
     return Refusal("table_zone_column", header=column.header)
 
 
-def _shown(headers: list[str]) -> tuple[str, ...]:
+def shown(headers: list[str]) -> tuple[str, ...]:
     return tuple(header[:100] for header in headers if header)[:30]

@@ -32,7 +32,7 @@ _MONTHS: Final = (
 _MONTH: Final = f"({'|'.join(_MONTHS)})[a-z]*"
 _WEEKDAY: Final = (
     r"\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\)?|\(?[월화수목금토일]요일\)?"
-    r"|\([월화수목금토일]\)|\s[월화수목금토일](\s|$)"
+    r"|[(\[][월화수목금토일][)\]]|\s[월화수목금토일](\s|$)"
 )
 _CLOCK: Final = (
     r"t?(?<before>오전|오후|am|pm)?\s*(?<hour>\d{1,2}):(?<minute>\d\d)(:(?<second>\d\d)([.,]\d+)?)?"
@@ -41,6 +41,7 @@ _CLOCK: Final = (
 )
 # Applied in turn, these leave a date as three numbers, the year first wherever that is certain.
 _REWRITES: Final = (
+    (r"^(\d+\W+\d+\W+\d+)\.?[월화수목금토일]$", "${1}"),
     (r"^(\d\d)\s*년", "20${1}년"),
     (r"^((?:19|20)\d\d)(\d\d)(\d\d)$", "${1}-${2}-${3}"),
     (r"^(\d\d)(\d\d)(\d\d|\d{4})$", "${1}-${2}-${3}"),
@@ -74,6 +75,21 @@ def read_dates(
     return cells.to_frame().join(days, on="cell", how="left", maintain_order="left").drop("cell")
 
 
+def with_year(day: pl.Expr, year: int, order: DateOrder | None) -> pl.Expr:
+    """Gives `12/2` and `12월 2일` a year. Not `12.1`, which a spreadsheet also makes of 12.10."""
+    rest = r"(\s*\(.\))?$"
+    day = day.str.replace(rf"^(\d\d?\s*월\s*\d\d?\s*일?){rest}", f"{year}년 ${{1}}")
+    dated = f"{year}/${{1}}/${{2}}" if order == "ymd" else f"${{1}}/${{2}}/{year}${{3}}"
+    return day.str.replace(rf"^(\d\d?)\s*[-/]\s*(\d\d?){rest}", dated)
+
+
+def as_utc(cell: pl.Expr) -> pl.Expr:
+    """Marks a time that states no zone as UTC, however a spreadsheet has rewritten it."""
+    text = pl.coalesce(_from_serial(cell), cell)
+    has_bare_clock = _plain(text).str.contains(r":\d\d([.,]\d+)?\s*(오전|오후|am|pm)?$")
+    return pl.when(has_bare_clock).then(text + "Z").otherwise(cell)
+
+
 def with_time(day: pl.Expr, clock: pl.Expr) -> pl.Expr:
     """A date's cell with the time from a column of its own, where that holds one."""
     clock = _plain(clock).str.replace(r"^1899-12-3\d ", "")  # how a workbook holds a bare time
@@ -94,7 +110,11 @@ def _plain(text: pl.Expr) -> pl.Expr:
         .str.replace(r"^(\d{8})[t_ ]?(\d\d)(\d\d)$", "${1} ${2}:${3}")
         .str.replace(r"(\d)시\s*(\d)분$", "${1}:0${2}")
         .str.replace(r"(\d)시\s*(\d\d)분$", "${1}:${2}")
+        .str.replace(r"(\d)시\s*반$", "${1}:30")
         .str.replace(r"(\d)시$", "${1}:00")
+        .str.replace(r"(?:새벽|아침)\s*(\d\d?:)", "오전 ${1}")
+        .str.replace(r"(?:저녁|밤)\s*(0?[6-9]:|1[01]:|1[89]:|2\d:)", "오후 ${1}")
+        .str.replace(r"(?:점심|낮|저녁)\s*(0?[1-5]:|1[2-7]:)", "오후 ${1}")
     )
 
 
@@ -167,6 +187,14 @@ def _day_in(order: DateOrder) -> pl.Expr:
     return pl.format("{}-{}-{}", year, month, day).str.to_date("%Y-%m-%d", strict=False)
 
 
+def _fits_weekdays(readings: pl.DataFrame, order: DateOrder) -> bool:
+    """Whether no day falls on another weekday than its cell names, as in `26.03.02(월)`."""
+    numbers = {name: number for number, name in enumerate("월화수목금토일", 1)}
+    named = pl.col("cell").str.extract(r"[(\[ ]([월화수목금토일])(요일)?[)\]]?$")
+    weekday = named.replace_strict(numbers, default=None, return_dtype=pl.Int8)
+    return readings.filter(weekday != pl.col(order).dt.weekday()).is_empty()
+
+
 def _settle_order(readings: pl.DataFrame, usual: DateOrder | None) -> DateOrder:
     """The one order that fits every cell which any order fits."""
     open_cells = readings.filter(~_year_first(), pl.coalesce(_ORDERS).is_not_null())
@@ -178,6 +206,7 @@ def _settle_order(readings: pl.DataFrame, usual: DateOrder | None) -> DateOrder:
     is_rewritten = usual == "dmy" and open_cells["cell"].str.contains("/").any()
     if usual in fitting and not is_rewritten:
         return usual
+    fitting = [order for order in fitting if _fits_weekdays(open_cells, order)] or fitting
     disputed = open_cells.filter(pl.min_horizontal(fitting) != pl.max_horizontal(fitting))
     if disputed.height:
         example = disputed.row(0, named=True)

@@ -15,7 +15,7 @@ import fastexcel
 import polars as pl
 
 from pipelines.importers.headers import meaning_of
-from pipelines.importers.limits import require_table_shape, require_table_size
+from pipelines.importers.limits import require_table_length, require_table_shape, require_table_size
 from pipelines.importers.sources import ZIP_DAMAGE, Source, files_in, opened
 from pipelines.records.findings import Finding, Refusal
 
@@ -72,10 +72,12 @@ def delimited(text: str, report: Callable[[float], None], knows: Knows = meaning
     # Not a StringIO, which takes four bytes for each character.
     lines = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
     rows = _split(lines, separator)
-    batches, height, width = [], 0, 1
+    batches, height, width, filled = [], 0, 1, 0
     while batch := list(islice(rows, _BATCH_ROWS)):
         height, width = height + len(batch), max(width, *map(len, batch))
+        filled += sum(map(any, batch))  # a spreadsheet may save a million empty rows
         require_table_shape(height, width)
+        require_table_length(filled)
         batches.append(_frame(batch))
         report(buffer.tell() / len(data))
     return Grid(_tidy(pl.concat(batches, how="diagonal")), separator=separator)
@@ -98,7 +100,7 @@ def _split(file: IO[str], separator: str) -> Iterator[list[str]]:
     rows_read = 0
     try:
         for row in csv.reader(
-            _lines(file), delimiter=separator, skipinitialspace=True, strict=True
+            _lines(file, separator), delimiter=separator, skipinitialspace=True, strict=True
         ):
             require_table_shape(1, len(row))
             rows_read += 1
@@ -107,13 +109,21 @@ def _split(file: IO[str], separator: str) -> Iterator[list[str]]:
         raise Refusal("table_broken_row", row=rows_read + 1) from None
 
 
-def _lines(file: IO[str]) -> Iterator[str]:
+def _lines(file: IO[str], separator: str) -> Iterator[str]:
+    end = rf"{re.escape(separator)}\r\n"
+    opens_with_a_quote = re.compile(rf'(?<![^{end}])"[^"{end}]+"[^"{end}][^{end}]*')
     while line := file.readline(_LONGEST_LINE):
         if len(line) == _LONGEST_LINE:
             raise csv.Error
         if '" ' in line and line.count('"') % 2 == 0:
             line = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|$))?', r"\1", line)  # `"a" , "b"`
+        if '"' in line and line.count('"') % 2 == 0:
+            line = opens_with_a_quote.sub(_quoted, line)  # a memo typed as `"치팅" 했음`
         yield line
+
+
+def _quoted(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'
 
 
 def _frame(rows: Sequence[Sequence[str]]) -> pl.DataFrame:
@@ -150,6 +160,7 @@ def _require_modest_workbook(data: bytes) -> None:
                 rows = max(rows, int(cell[2]))
                 letters.add(cell[1])
             require_table_shape(rows, max(map(_column_number, letters), default=0))
+            require_table_length(rows)
 
 
 def _column_number(letters: bytes) -> int:

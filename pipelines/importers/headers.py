@@ -8,7 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 from pipelines.records.observations import INTAKE_FIELDS
 
@@ -43,23 +43,28 @@ UNITS_OF: Final = {
     "muscle_bp": ("%",),
 }
 
+_PERSON: Final = "((고객|회원|수강생|참가자|참여자|사용자|내담자|작성자|응답자)님?)"
+# When a row was written is its day only if nothing else says so.
+_WHEN_SENT: Final = "timestamp|타임스탬프|(작성|제출|입력)(일|일자|일시|날짜)"
 # Patterns for a header without its spaces and unit. Of a field's patterns, the earlier wins.
 _NAMES: Final = {
     "customer": (
         "(customer|client|member|user|participant|subject|patient)(key|id|code)?"
         "|(고객|회원)(키|id|코드|번호|아이디)?",
-        "(customer|client|member|user|full)?name|person|(고객|회원)(명|이름|님)"
-        "|이름|성명|성함|닉네임|아이디|참가자|사용자",
+        f"(customer|client|member|user|full)?name|person|{_PERSON}명?"
+        f"|{_PERSON}?(이름|성명|성함|실명|닉네임)+|아이디",
     ),
+    "email": ("email(address)?|(이메일|메일)(주소)?",),
     "day": (
         "date|날짜|날자|일자|년월일|연월일|(측정|기록|검사)일",
         "day|일시|datetime|dateandtime|measuredat",
-        "timestamp|타임스탬프",
+        _WHEN_SENT,
     ),
     "time": ("time|시간|시각",),
     "zone": ("timeoffset|utcoffset|timezone",),
     "unit": ("(weight)?units?|(체중)?단위",),
     "meal": ("meal(type|name)?|끼니|식사(구분|종류)?|구분",),
+    "food": ("foods?(name)?|(먹은)?(음식|메뉴|식품)(명|이름)?|먹은것|식단|식사내용|항목",),
     "weight_g": ("(body)?weight|bodymass|weighin|wt|bw|체중|몸무게",),
     "energy_kcal": ("energy|열량|에너지", "intake|섭취|섭취량"),
     "protein_g": ("proteins?|prot|단백질|단백|프로틴", "pro|p|단"),
@@ -87,36 +92,55 @@ _NAMED_BY_UNIT: Final = {
 
 _ASKING: Final = (
     "today|your|what|was|is|of|in|please|enter|오늘|금일|의|[을를은는]|입력|적어|해|주세요|하세요"
-    "|얼마인가요|필수|선택|숫자만"
+    "|(얼마|몇|무엇)?(인가요|입니까)|몇|[이가]?어떻게되(시나요|세요|나요)|알려|필수|선택|숫자만"
 )
 _WHEN: Final = (
     _ASKING + "|measurement|measured|test|log|entry|record|측정|기록|검사|kst|yy|mm|dd|hh"
+    "|할|한|요일|해당"
 )
 _WEIGHED: Final = (
     _ASKING + "|morning|fasted|fasting|current|scale|daily|아침|공복|기상|후|현재|측정|실제|actual"
+    "|직후|일일|당일|기록"
 )
 _EATEN: Final = (
     _ASKING + "|yesterday|total|daily|intake|eaten|consumed|dietary|food|actual|macros|nutrition"
     "|어제|전날|총|하루|일일|섭취|먹은|한|량|합계|실제|영양소|식단"
 )
-_HARMLESS: Final = {"day": _WHEN, "time": _WHEN, "weight_g": _WEIGHED, "customer": _ASKING}
+_HARMLESS: Final = {
+    "day": _WHEN,
+    "time": _WHEN,
+    "weight_g": _WEIGHED,
+    "customer": _ASKING + "|본인|또는",
+}
 _HARMLESS_FOR: Final = (
     _HARMLESS | dict.fromkeys(INTAKE_FIELDS, _EATEN) | dict.fromkeys(BODY_FIELDS, _WEIGHED)
 )
 
 _LONGEST_HEADER: Final = 100
-_DECORATION: Final = re.compile(r"^\s*\d+[.)]|\((예|e\.g|ex)\b.*\)|['’]s\b|/\s*(day|일)\b")
+_DECORATION: Final = re.compile(
+    r"^\s*\d+[.)]|\((예|e\.g|ex)\b.*\)|['’]s\b|/\s*(day|일)\b|소수점[^)]*|#\d+$"
+)
+
+
+class Rank(NamedTuple):
+    """Of several headers for one field, the lowest is read."""
+
+    is_guessed: bool = True  # from its name, since the user has not said what it holds
+    is_when_sent: bool = False
+    is_qualified: bool = False  # by harmless words
+    place: int = 0  # of its pattern
+    is_converted: bool = False  # from another unit than the usual
+
+    @property
+    def is_chosen(self) -> bool:
+        return not self.is_guessed
 
 
 @dataclass(frozen=True)
 class Meaning:
     field: str
     unit: str | None
-    rank: tuple[bool, int, bool]  # of several headers for one field, the lowest is read
-
-    @property
-    def is_chosen(self) -> bool:
-        return self.rank[1] < 0
+    rank: Rank = Rank()
 
 
 def words_of(text: str) -> list[str]:
@@ -135,7 +159,7 @@ def chosen_meaning(header: str, field: str) -> Meaning | None:
     if field not in _NAMES:
         return None
     units = [UNITS[word] for word in words_of(header) if UNITS.get(word) in UNITS_OF.get(field, ())]
-    return Meaning(field, units[-1] if units else None, (False, -1, False))
+    return Meaning(field, units[-1] if units else None, Rank(is_guessed=False))
 
 
 @lru_cache(maxsize=4_096)
@@ -167,5 +191,11 @@ def _as_field(field: str, name: str, unit: str | None) -> Meaning | None:
     for qualified, around in ((False, ""), (True, harmless)):
         for place, pattern in enumerate(patterns):
             if re.fullmatch(f"{around}({pattern}){around}", name):
-                return Meaning(field, unit, (qualified, place, converted))
+                rank = Rank(
+                    is_when_sent=pattern == _WHEN_SENT,
+                    is_qualified=qualified,
+                    place=place,
+                    is_converted=converted,
+                )
+                return Meaning(field, unit, rank)
     return None

@@ -10,6 +10,7 @@ TABLE_BYTES: Final = 200 * MB
 STREAM_BYTES: Final = 8_000 * MB  # for a file that is never held in memory
 ZIP_TABLE_BYTES: Final = 1_000 * MB  # all the tables of one zip
 ZIP_ENTRIES: Final = 100_000
+ROWS: Final = 500_000  # each takes about 2 kB while it is imported
 COLUMNS: Final = 1_000
 CELLS: Final = 100_000_000  # rows times columns, since empty cells take memory too
 NESTING: Final = 64
@@ -21,6 +22,11 @@ _STEP: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 def require_table_size(size: int) -> None:
     if size > TABLE_BYTES:
         raise Refusal("table_too_large", limit_mb=TABLE_BYTES // MB)
+
+
+def require_table_length(rows: int) -> None:
+    if rows > ROWS:
+        raise Refusal("table_too_long", limit=ROWS)
 
 
 def require_table_shape(rows: int, columns: int) -> None:

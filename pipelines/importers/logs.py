@@ -17,6 +17,7 @@ from pipelines.importers.grids import grids_in
 from pipelines.importers.headers import key_of, meaning_of
 from pipelines.importers.limits import MB, ZIP_TABLE_BYTES, require_table_size
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.people import require_one_body, require_one_history
 from pipelines.importers.records import Log
 from pipelines.importers.registry import is_registry
 from pipelines.importers.sources import Progress, Source, opened, unreported, zip_entries
@@ -65,9 +66,12 @@ def logs_in(source: Source, options: ReadOptions, today: date) -> list[Log]:
     """Raises a `Refusal` if nothing in the file can be used, or if it can be read in two ways."""
     with zip_entries(source) as entries:
         if entries is None:
-            return _logs_in_file(source, options, today)
-        _require_modest_tables(entries)
-        return _logs_in_zip(entries, options, today)
+            logs = _logs_in_file(source, options, today)
+        else:
+            _require_modest_tables(entries)
+            logs = _logs_in_zip(entries, options, today)
+    require_one_body(logs)
+    return logs
 
 
 def require_columns_found(logs: Sequence[Log], options: ReadOptions) -> None:
@@ -124,6 +128,8 @@ def _logs_in_zip(entries: list[Source], options: ReadOptions, today: date) -> li
     logs, doubtful = _trusted(found)
     if not logs:
         raise Refusal("zip_without_logs").because(failures)
+    if all(log.is_typed for log in logs):
+        require_one_history(logs)
     if passed := passed + doubtful:
         names = tuple(name.rpartition("/")[2] for name in passed[:_NAMES_SHOWN])
         failures.append(finding("zip_entries_passed", count=len(passed), names=names))
@@ -135,8 +141,7 @@ def _trusted(logs: list[Log]) -> tuple[list[Log], list[str]]:
 
     Beside an app's own files, an unknown table of calories is likely to be of calories burned.
     """
-    exported = {app.name for app in APPS if not app.is_typed}
-    is_export = any(log.format in exported for log in logs)
+    is_export = any(not log.is_typed and not log.ledger for log in logs)
     taken, doubtful = [], []
     for log in logs:
         if is_export and log.format == GENERAL.name and "weight_g" not in log.columns:

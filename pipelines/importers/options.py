@@ -27,10 +27,11 @@ CHOICES: Final[tuple[Choice, ...]] = get_args(Choice)
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):
-    """The unit and the order fill gaps. Neither overrides what a file states."""
+    """The unit, the order and the year fill gaps. None overrides what a file states."""
 
     weight_unit: WeightUnit | None = None
     date_order: DateOrder | None = None
+    year: int | None = None  # of dates that have none
     intake_day: IntakeDay = "same"
     intake_rows: IntakeRows | None = None  # for a day that has several: meals, or corrections
     sheet: str | None = None

@@ -99,6 +99,7 @@ class _Reader:
     rows: dict[str, int] = field(default_factory=dict)
     problems: list[Finding] = field(default_factory=list)
     lines: int = 0
+    skipped: dict[str, str | None] = field(default_factory=dict)  # ids, with what each corrected
     passed_types: Counter[str] = field(default_factory=Counter)
     passed_fields: Counter[str] = field(default_factory=Counter)
 
@@ -117,6 +118,8 @@ class _Reader:
             self._read_dated(row, identity, data, moment)
         else:
             self._keep_hold(row, digest_of(data), _signs(data))
+        if identity not in self.events:
+            self.skipped[identity] = self._target(data)
 
     def notes(self) -> list[Finding]:
         events = self.events.values()
@@ -169,13 +172,18 @@ class _Reader:
         if "weight_g" in values:
             values["weighed_at"] = moment.time()
         shared: _Json = {"flow": "import", "day": moment.date(), "flags": _signs(data), **values}
-        if counts and (target := data.get("supersedes")):
+        if counts and (target := self._target(data)):
             clears = tuple(name for name in _CARRIED if name not in values)  # it replaces it whole
-            self._keep(row, identity, Corrected(supersedes=str(target), clears=clears, **shared))
+            self._keep(row, identity, Corrected(supersedes=target, clears=clears, **shared))
         elif values or shared["flags"] or (counts and "check_in" in data):
             self._keep(row, identity, Observed(looks_back="trainer_session" not in data, **shared))
         else:
             self.passed_types[kind if counts else f"{kind}: {status}"] += 1
+
+    def _target(self, data: _Json) -> str | None:
+        """A correction of a row that was skipped takes that row's place."""
+        target = str(data.get("supersedes") or "") or None
+        return self.skipped.get(target, target) if target and target not in self.events else target
 
     def _values(self, row: int, data: _Json) -> _Json:
         self.passed_fields.update(data.keys() - _KNOWN_KEYS)

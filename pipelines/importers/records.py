@@ -1,5 +1,6 @@
 """What every reader delivers, and the rules that hold for it whichever app wrote the file."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from pipelines.records.observations import INTAKE_FIELDS, Corrected, Observed
 from pipelines.records.units import ACCEPTED, EARLIEST_DAY, ONE_DAY
 
 CAUSES_SHOWN: Final = 10
+DAY: Final = ("customer", "day")
 HAS_VALUE: Final = pl.any_horizontal(pl.col(VALUE_FIELDS).is_not_null())
 HAS_INTAKE: Final = pl.any_horizontal(pl.col(INTAKE_FIELDS).is_not_null())
 
@@ -63,6 +65,8 @@ class Log:
     notes: tuple[Finding, ...] = ()  # worth saying, but no fault
     problems: tuple[Finding, ...] = ()  # bad cells, each with its `row`; the good ones are kept
     choices: dict[str, Choice] = field(default_factory=dict)  # to remember, if it is imported
+    is_typed: bool = False  # by people, and not written by an app
+    names: dict[str, str] = field(default_factory=dict)  # that stand beside customers' numbers
     ledger: "ForeignLedger | None" = None  # is imported in place of the records, if there is one
 
 
@@ -82,6 +86,13 @@ def as_records(frame: pl.DataFrame) -> pl.DataFrame:
     return rows.select("row", "customer", "day", weighed_at, *VALUE_FIELDS)
 
 
+def rows_note(code: str, rows: pl.DataFrame) -> list[Finding]:
+    """One note on all these rows, which counts them and lists the first, or none on no rows."""
+    numbers = [str(row) for row in rows["row"].head(CAUSES_SHOWN)]
+    listed = (*numbers, "…") if rows.height > CAUSES_SHOWN else tuple(numbers)
+    return [finding(code, count=rows.height, rows=listed)] if numbers else []
+
+
 def joined(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Several files' records, in order. Energy alone does not displace the same with its macros."""
     has_macros = pl.any_horizontal(pl.col(INTAKE_FIELDS[1:]).is_not_null())
@@ -91,7 +102,8 @@ def joined(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 def loosely(name: str) -> str:
     """A customer's key or name, without what differs between two typings of it."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    plain = "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    return re.sub("(?<=..)(회원|고객)?님$", "", plain)
 
 
 def with_one_spelling(records: pl.DataFrame) -> pl.DataFrame:

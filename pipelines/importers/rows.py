@@ -7,22 +7,24 @@ from typing import Final
 
 import polars as pl
 
+from pipelines.importers.apps.app import App
 from pipelines.importers.columns import Table
-from pipelines.importers.dates import read_dates, with_time
-from pipelines.importers.options import DateOrder, ReadOptions
+from pipelines.importers.dates import read_dates, with_time, with_year
+from pipelines.importers.kinds import classified, is_kind
+from pipelines.importers.options import ReadOptions
+from pipelines.importers.people import without_periods
+from pipelines.importers.records import CAUSES_SHOWN, rows_note
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.units import EARLIEST_DAY, ONE_DAY
 
-SUMMARY: Final = (
-    r"(?i)^\W*((grand |sub|weekly |monthly )?(totals?|sum|average|avg|mean)\b"
-    r"|.{0,12}(합\s*계|총\s*계|소\s*계|총합|평\s*균)\W*$|계$)"
-)
 _NO_YEAR: Final = r"^\d\d?\s*[-./월]\s*\d\d?\s*[.일]?\s*(\(.\))?$"
+_HALF_A_YEAR: Final = 183 * ONE_DAY
 
 
 @dataclass(frozen=True)
 class Rows:
-    frame: pl.DataFrame  # the grid's usable rows, with `customer`, `day` and `time`
+    frame: pl.DataFrame  # the grid's usable rows, with `customer`, `day`, `time` and `kind`
+    lists_meals: bool
     spoiled: pl.DataFrame  # `customer` and `day` of the rows that were left out
     notes: list[Finding]
     problems: list[Finding]
@@ -33,31 +35,63 @@ def excerpt(cell: str) -> str:
     return "".join(character if character.isprintable() else " " for character in cell[:40])
 
 
-def read_rows(table: Table, options: ReadOptions, today: date) -> Rows:
+def read_rows(table: Table, app: App, today: date) -> Rows:
+    options = table.naming.options
     earliest = EARLIEST_DAY + ONE_DAY if options.intake_day == "before" else EARLIEST_DAY
-    frame = _without_repeated_headers(table, _dated(table, options.date_order))
-    has_value = pl.any_horizontal(
-        ~table.text(field).str.contains(r"^[-–—]*$") for field in table.value_fields
-    )
-    frame = frame.filter(has_value).with_columns(reason=_reason_to_skip(table, earliest, today))
-    totals = frame.filter(reason="totals")["row"]
-    faulty = frame.filter(pl.col("reason") != "totals")
+    kinds = classified(table, _without_repeated_headers(table, _dated(table, options)), app)
+    frame = kinds.frame.filter(~is_kind("aside", "heading", "empty"))
+    frame = frame.with_columns(reason=_reason_to_skip(table, earliest, today))
+    faulty = frame.drop_nulls("reason")
+    asides = kinds.frame.filter(is_kind("aside"))
     return Rows(
         frame.filter(pl.col("reason").is_null()),
+        kinds.lists_meals,
         spoiled=faulty.select("customer", "day"),
-        notes=[finding("table_totals_skipped", row=row) for row in totals],
+        notes=rows_note("table_totals_skipped", asides) + _heading_notes(table, kinds.frame),
         problems=list(_problems(table, faulty, earliest)),
     )
 
 
-def _dated(table: Table, order: DateOrder | None) -> pl.DataFrame:
+def _dated(table: Table, options: ReadOptions) -> pl.DataFrame:
     cells = table.body.cells
     written = table.text("day")
+    if "sent" in table.columns:
+        written = pl.coalesce(written.replace("", None), table.text("sent"))
+    if options.year:
+        written = with_year(written, options.year, options.date_order)
     if "time" in table.columns:
         written = with_time(written, table.text("time"))
-    dates = read_dates(cells.select(written).to_series(), order, table.date_order)
+    dates = read_dates(cells.select(written).to_series(), options.date_order, table.date_order)
     customer = table.text("customer").str.normalize("NFC").replace("", None)
-    return cells.hstack(dates).with_columns(customer=customer)
+    dated = cells.hstack(dates).with_columns(customer=customer)
+    if options.year:
+        _require_one_year(dated.filter(table.text("day").str.contains(_NO_YEAR)))
+    return dated
+
+
+def _require_one_year(yearless: pl.DataFrame) -> None:
+    is_leap = pl.col("day").diff().abs().over("customer") > _HALF_A_YEAR
+    turns = yearless.drop_nulls("day").filter(is_leap)
+    if turns.height:
+        raise Refusal("table_year_turns", row=turns["row"][0])
+
+
+def _heading_notes(table: Table, frame: pl.DataFrame) -> list[Finding]:
+    """Headings among nameless rows may be names. They are refused if the days start again."""
+    if "customer" in table.columns:
+        return []
+    headings = frame.filter(is_kind("heading")).select("row", table.text("day"))
+    named = {row: excerpt(cell) for row, cell in headings.iter_rows() if without_periods(cell)}
+    if not named:
+        return []
+    under = pl.when(pl.col("row").is_in(list(named))).then("row").forward_fill().fill_null(0)
+    days = frame.with_columns(under=under).filter(is_kind("entry")).drop_nulls("day")
+    again = days.filter(pl.col("under") != pl.col("under").first().over("day"))
+    if again.height:
+        row = again["under"][0]
+        raise Refusal("table_days_start_again", row=row, cell=named[row])
+    between = [cell for row, cell in named.items() if (days["under"] == row).any()]
+    return [finding("table_headings", cells=tuple(between[:CAUSES_SHOWN]))] if between else []
 
 
 def _without_repeated_headers(table: Table, frame: pl.DataFrame) -> pl.DataFrame:
@@ -84,12 +118,10 @@ def _restarts(frame: pl.DataFrame, row: int) -> bool:
 def _reason_to_skip(table: Table, earliest: date, today: date) -> pl.Expr:
     """The first reason that applies, or null for a usable row."""
     day, customer = pl.col("day"), pl.col("customer")
-    any_cell = pl.col(r"^\d+$")
     reasons = {
-        "totals": day.is_null() & pl.any_horizontal(any_cell.str.contains(SUMMARY)),
         "shifted": _shifted(table),
-        "blank": table.text("day") == "",
-        "yearless": table.text("day").str.contains(_NO_YEAR),
+        "blank": is_kind("stray") | (day.is_null() & pl.col("is_undated")),
+        "yearless": day.is_null() & table.text("day").str.contains(_NO_YEAR),
         "unreadable": day.is_null(),
         "future": day > today,
         "too_early": day < earliest,
@@ -106,7 +138,7 @@ def _shifted(table: Table) -> pl.Expr:
     beyond = [pl.col(name) != "" for name in table.body.cells.columns[2 + expected :]]
     too_long = (width > expected) & pl.any_horizontal(width > width.min(), *beyond)
     # Words straight after the last number show that the extra separators are in a note.
-    last = max(table.columns.values(), key=lambda column: column.index)
+    last = max(table.columns_read, key=lambda column: column.index)
     if last.meaning.field != "customer":
         too_long &= ~_after(table, last.index).str.contains(r"^\p{L}")
     if table.body.separator != "," or "energy_kcal" not in table.columns:

@@ -136,5 +136,5 @@ def files_in(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 def _entry(source: Source, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Source:
     path = PurePosixPath(nfc(entry.filename).replace("\\", "/"))
-    name = f"{source.name}/{path.name}"
+    name = f"{source.name}/{path}"
     return Source(name, path, entry.file_size, partial(archive.open, entry), source.progress)

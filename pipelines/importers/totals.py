@@ -8,18 +8,15 @@ import polars as pl
 from pipelines.frames import divide
 from pipelines.importers.amounts import MILLION
 from pipelines.importers.columns import Table
-from pipelines.importers.records import HAS_INTAKE, as_records
-from pipelines.importers.rows import SUMMARY, Rows
+from pipelines.importers.kinds import is_kind
+from pipelines.importers.records import CAUSES_SHOWN, DAY, HAS_INTAKE, as_records, rows_note
+from pipelines.importers.rows import Rows, excerpt
 from pipelines.importers.values import Values
 from pipelines.records.findings import Finding, finding
 from pipelines.records.observations import INTAKE_FIELDS
 from pipelines.records.units import ACCEPTED
 
-_DAY: Final = ["customer", "day"]
-_MEAL: Final = (
-    r"(?i)^(breakfast|brunch|lunch|dinner|supper|snacks?|meal ?\d"
-    r"|(아침|점심|저녁)( ?식사)?|아점|(오전|오후)? ?간식|야식|조식|중식|석식|\d ?끼)$"
-)
+_ROUNDING_KCAL: Final = 10  # by which a typed total may differ from the sum of its meals
 
 
 @dataclass(frozen=True)
@@ -29,56 +26,71 @@ class Totals:
     problems: list[Finding]
 
 
-def lists_meals(table: Table) -> bool:
-    """Whether a column names each row's meal. One that describes what was eaten does not."""
-    names = table.body.cells.select(name=table.text("meal"))["name"]
-    names = names.filter((names != "") & ~names.str.contains(SUMMARY))
-    return 2 * names.str.contains(_MEAL).sum() > len(names) and not _repeats_totals(table)
-
-
-def _repeats_totals(table: Table) -> bool:
-    """ "아침" and "저녁" may be two weigh-ins, each with the whole day's intake beside it."""
-    intake = pl.concat_str([table.text(field) for field in INTAKE_FIELDS], separator=" ")
-    rows = table.body.cells.with_columns(
-        customer=table.text("customer"), day=table.text("day"), intake=intake.str.strip_chars()
-    )
-    given = rows.filter(pl.col("intake") != "", pl.col("day") != "")
-    days = given.group_by(_DAY).agg(pl.len(), pl.col("intake").n_unique()).filter(pl.col("len") > 1)
-    return days["intake"].max() == 1
-
-
-def with_days_filled_down(table: Table) -> Table:
-    """A list of meals often has its date only beside the day's first, or in a merged cell."""
-    is_meal = (table.text("meal") != "") & ~table.text("meal").str.contains(SUMMARY)
-    continues = is_meal & (table.text("day") == "")
-    for field in ("customer", "day"):
-        if field in table.columns:
-            above = table.text(field).replace("", None).forward_fill()
-            cells = pl.when(continues).then(above).otherwise(table.text(field))
-            table = table.with_cells(field, cells, table.columns[field].header)
-    return table
-
-
-def daily_totals(table: Table, rows: Rows, values: Values) -> Totals:
-    """Where the file has a row with a day's own total, that is taken in place of the sum."""
+def daily_totals(table: Table, rows: Rows, values: Values, *, is_typed: bool) -> Totals:
+    """Where the file has one row with a day's own total, that is taken in place of the sum."""
     fields = [field for field in INTAKE_FIELDS if field in values.frame]
-    meals = rows.frame.select("row", *_DAY, is_total=table.text("meal").str.contains(SUMMARY))
+    meals = _meals(table, rows, values, fields)
+    notes, problems = [], []
+    if is_typed and "energy_kcal" in fields:
+        suspects = meals.filter(_may_be_a_total())
+        problems = [finding("cell_equals_the_rest", row=row) for row in suspects["row"]]
+        meals = meals.join(suspects, on=DAY, how="anti", nulls_equal=True, maintain_order="left")
+        notes = _typed_notes(meals)
+    days = (
+        meals.filter(_counts())
+        .group_by(DAY, maintain_order=True)
+        .agg(
+            pl.col("row").first(),
+            *(_sum(field).alias(field) for field in fields),
+            *(_has_gap(field).alias(f"gap_{field}") for field in fields),
+        )
+    )
+    totals = _judged(days, fields)
+    return Totals(totals.records, notes + totals.notes, problems + totals.problems)
+
+
+def _meals(table: Table, rows: Rows, values: Values, fields: list[str]) -> pl.DataFrame:
+    """The rows that speak of intake, in millionths, on the days of which no row was left out."""
+    meals = rows.frame.select("row", *DAY, "kind", "names_meal", label=table.text("meal"))
     for field in fields:
         amounts = values.amounts[field]
         meals = meals.with_columns(
             amounts["millionths"].alias(field), amounts["fault"].is_not_null().alias(f"bad_{field}")
         )
-    says_something = pl.any_horizontal(False, *(_is_given(field) for field in fields))
-    meals = meals.filter(says_something)
-    is_last_total = pl.col("row") == pl.col("row").filter("is_total").max().over(_DAY)
-    meals = meals.filter(is_last_total.fill_null(True))
-    meals = meals.join(rows.spoiled, on=_DAY, how="anti", nulls_equal=True, maintain_order="left")
-    days = meals.group_by(_DAY, maintain_order=True).agg(
-        pl.col("row").first(),
-        *(_sum(field).alias(field) for field in fields),
-        *(_has_gap(field).alias(f"gap_{field}") for field in fields),
+    meals = meals.filter(pl.any_horizontal(is_kind("gap"), *map(_is_given, fields)))
+    return meals.join(rows.spoiled, on=DAY, how="anti", nulls_equal=True, maintain_order="left")
+
+
+def _counts() -> pl.Expr:
+    """Several totals among a day's meals are those of its parts."""
+    is_total = is_kind("total")
+    has_own_total = ((is_total.sum() == 1) | is_total.all()).over(DAY)
+    is_last_total = pl.col("row") == pl.col("row").filter(is_total).max().over(DAY)
+    return pl.when(has_own_total).then(is_last_total).otherwise(~is_total)
+
+
+def _may_be_a_total() -> pl.Expr:
+    """A day's last row, if it names no meal and equals the sum of two or more above it."""
+    energy = pl.col("energy_kcal")
+    is_last = pl.col("row") == pl.col("row").max()
+    is_sum = (2 * energy == energy.sum()) & ((energy > 0).sum() > 2)
+    return (is_last & is_sum & ~is_kind("total").any()).over(DAY) & ~pl.col("names_meal")
+
+
+def _typed_notes(meals: pl.DataFrame) -> list[Finding]:
+    energy = pl.col("energy_kcal")
+    of_entries = energy.filter(is_kind("entry"))
+    is_whole = ((of_entries.count() > 0) & ~is_kind("gap").any()).over(DAY)
+    is_off = (energy - of_entries.sum().over(DAY)).abs() > _ROUNDING_KCAL * MILLION
+    notes = rows_note(
+        "table_total_differs", meals.filter(is_kind("total"), _counts(), is_whole, is_off)
     )
-    return _judged(days, fields)
+    unknown = meals.filter(
+        is_kind("entry"), _counts(), ~pl.col("names_meal"), pl.col("label") != ""
+    )
+    if labels := tuple(map(excerpt, unknown["label"].unique(maintain_order=True)[:CAUSES_SHOWN])):
+        notes.append(finding("table_labels_added", cells=labels))
+    return notes
 
 
 def _is_given(field: str) -> pl.Expr:
@@ -91,6 +103,8 @@ def _sum(field: str) -> pl.Expr:
 
 
 def _has_gap(field: str) -> pl.Expr:
+    if field == "energy_kcal":
+        return (_is_given(field) | is_kind("gap")).any() & ~_is_given(field).all()
     return _is_given(field).any() & ~_is_given(field).all()
 
 

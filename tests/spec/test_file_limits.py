@@ -42,6 +42,7 @@ CASES = {
         workbook(log=[["day", "kg"], *[[]] * 200_000, [None] * 900 + [1]]),
         "table_too_many_cells",
     ),
+    "too many rows": (LOG + "1\n" * limits.ROWS, "table_too_long"),
     "an endless line": (LOG + "1," * 600_000, "table_broken_row"),
     "deep XML": (nested(limits.NESTING + 1), "file_too_deep"),
     "an endless tag": (health_export(f'<a b="{">" * 5_000_000}"/>', WEIGH_IN), "apple_damaged"),

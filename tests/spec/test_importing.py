@@ -1,6 +1,7 @@
 """Whose rows a file holds, what is remembered about it, and how its import is undone."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -16,6 +17,8 @@ from workbench.diary.column_memory import with_remembered_columns
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import clear_flags
 from workbench.diary.imports import import_logs
+from workbench.reports.import_text import difference_lines, summary_of
+from workbench.wording.phrases import Phrases
 
 LOG = "day,kg,kcal,waist\n2026-03-02,78.0,2300,82\n2026-03-03,77.8,,\n"
 LEDGER = "data/customers/c001/wizard/events.jsonl"
@@ -79,8 +82,36 @@ def test_a_name_stands_for_its_customer_unless_two_share_it(desk):
     text = "이름,날짜,체중(kg)\n김 민지,2026-03-02,78\nC002,2026-03-02,80"
     assert [each.key for each in bring(desk, text, key=None)] == ["c001", "c002"]
     desk.register("c003", name="김민지", chat_id=1003)
+    for key in (None, "c001"):
+        with desk.refuses("import_name_shared"):
+            bring(desk, text, key=key)
+
+
+def test_a_name_may_have_an_honorific_or_stand_beside_a_number_that_is_no_key(desk):
+    text = "회원번호,이름,날짜,kg\n7,김민지님,2026-03-02,78\n8,이준 회원님,2026-03-02,80"
+    assert [each.key for each in bring(desk, text, key=None)] == ["c001", "c002"]
     with desk.refuses("import_customers_unknown"):
-        bring(desk, text, key=None)
+        bring(desk, text.replace("이준 회원님", "김민지"), key=None)
+
+
+def test_two_files_of_different_bodies_are_not_one_customers(desk):
+    logs = read_all("day,kg\n2026-03-02,78") + read_all("day,kg\n2026-03-02,55")
+    with desk.refuses("table_several_bodies"):
+        import_logs(desk.home, logs, "c001", OPERATOR)
+
+
+def test_an_older_file_imported_again_says_what_has_replaced_it(desk):
+    bring(desk, LOG)
+    assert bring(desk, LOG)[0].overtaken == ()
+    bring(desk, LOG.replace("2300", "2500"))
+    shares = bring(desk, LOG)
+    assert [(each.recorded, each.offered) for each in shares[0].overtaken] == [(2_500, 2_300)]
+    assert "undo the later import" in difference_lines(Phrases("en"), shares)[0]
+
+
+def test_the_preview_shows_the_lowest_and_highest_values():
+    ranges = summary_of(Phrases("en"), read_all(LOG)[0]).ranges
+    assert re.findall(r"\d[\d.,]+", ranges) == ["77.8", "78.0", "2,300", "2,300"]
 
 
 class TestSheets:
@@ -243,6 +274,19 @@ class TestThePredecessorsLedger:
         assert {each.kind for each in desk.case().customer.diary.conflicts} == {"fork", "orphan"}
         undo(desk, imported)
         assert (desk.case().customer.diary.conflicts, days(desk, "day")) == ([], [])
+
+    def test_a_correction_of_a_skipped_row_takes_its_place(self, desk):
+        unclear = {"status": "needs_clarification", "check_in": {"body_weight_kg": 7}}
+        ledger = [
+            CHECKIN,
+            row("s", d(2), supersedes="a", **unclear),
+            row("t", d(2), supersedes="s", check_in={"body_weight_kg": 78}),
+            row("u", d(3), **unclear),
+            row("v", d(3), supersedes="u", check_in={"body_weight_kg": 77}),
+        ]
+        bring(desk, "".join(ledger))
+        assert days(desk, "weight_g") == [(78_000,), (77_000,)]
+        assert desk.case().customer.diary.conflicts == []
 
     def test_what_is_not_carried_over_is_counted(self):
         odd = row("x", d(2), "photo_sent", photo={}) + row(

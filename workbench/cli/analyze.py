@@ -24,6 +24,7 @@ from workbench.cli.options import (
     LogFiles,
     SheetOption,
     WeightUnitOption,
+    YearOption,
 )
 from workbench.cli.shell import Shell, shell_of
 
@@ -48,6 +49,7 @@ def analyze(
     files: LogFiles,
     weight_unit: WeightUnitOption = None,
     date_order: DateOrderOption = None,
+    year: YearOption = None,
     intake_day: IntakeDayOption = "same",
     intake_rows: IntakeRowsOption = None,
     column: ColumnOption = None,
@@ -65,6 +67,7 @@ def analyze(
     options = ReadOptions(
         weight_unit=weight_unit,
         date_order=date_order,
+        year=year,
         intake_day=intake_day,
         intake_rows=intake_rows,
         sheet=sheet,

@@ -18,6 +18,7 @@ from workbench.cli.options import (
     LogFiles,
     SheetOption,
     WeightUnitOption,
+    YearOption,
 )
 from workbench.cli.shell import Shell, shell_of
 
@@ -47,6 +48,7 @@ def import_files(
     ] = None,
     weight_unit: WeightUnitOption = None,
     date_order: DateOrderOption = None,
+    year: YearOption = None,
     intake_day: IntakeDayOption = "same",
     intake_rows: IntakeRowsOption = None,
     column: ColumnOption = None,
@@ -65,6 +67,7 @@ def import_files(
     options = ReadOptions(
         weight_unit=weight_unit,
         date_order=date_order,
+        year=year,
         intake_day=intake_day,
         intake_rows=intake_rows,
         sheet=sheet,
@@ -138,6 +141,8 @@ def _show_logs(shell: Shell, logs: "Sequence[Log]") -> None:
     for log in logs:
         summary = summary_of(shell.say, log)
         shell.print(f"{log.name}: {summary.overview}")
+        if summary.ranges:
+            shell.print(f"{log.name}: {summary.ranges}")
         if columns := [f"{field} ← {header}" for field, header in summary.columns]:
             shell.tell("cli.columns_read", file=log.name, columns=columns)
         if log.ignored:

@@ -79,6 +79,12 @@ DateOrderOption = Annotated[
     DateOrder | None,
     typer.Option("--date-order", help="The order of dates that could be read two ways."),
 ]
+YearOption = Annotated[
+    int | None,
+    typer.Option(
+        "--year", metavar="YEAR", min=1970, max=2999, help="The year of dates that have none."
+    ),
+]
 IntakeDayOption = Annotated[
     IntakeDay, typer.Option("--intake-day", help="`before`: a row's intake is the previous day's.")
 ]

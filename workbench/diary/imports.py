@@ -2,17 +2,16 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from statistics import median
 from typing import Final
 
 import polars as pl
-from msgspec import structs
 
 from pipelines.history.customer import Customer, read_customers
-from pipelines.history.days import days_of
 from pipelines.importers.headers import VALUE_FIELDS
+from pipelines.importers.people import require_one_body
 from pipelines.importers.records import Log, joined
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
@@ -21,19 +20,12 @@ from pipelines.records.findings import Finding, Refusal
 from pipelines.records.observations import ImportFinished, ObservationEvent, Observed
 from workbench.case import LockedCase, locked_case
 from workbench.diary.column_memory import remember_columns
+from workbench.diary.differences import Difference, compared
 from workbench.diary.novelty import new_foreign_entries, new_records
 from workbench.diary.shares import Share, shares_of
 
 _SUSPECT_RATIO: Final = 1.6  # between any real change of weight and the 2.2 of pounds
 _FILES_RECORDED: Final = 10
-
-
-@dataclass(frozen=True)
-class Difference:
-    day: date
-    field: str
-    recorded: int
-    offered: int
 
 
 @dataclass(frozen=True)
@@ -48,6 +40,7 @@ class Imported:
     different: int = 0  # from a value that was recorded; these are imported too
     already_there: int = 0
     differences: tuple[Difference, ...] = ()
+    overtaken: tuple[Difference, ...] = ()  # already there, but the day has another value since
     problem: Finding | None = None
     batch: str | None = field(default=None, compare=False)  # the import's id, if it wrote here
 
@@ -90,6 +83,7 @@ def _size(log: Log, records: pl.DataFrame) -> int:
 def _require_usable(customer: Customer, shares: list[Share]) -> None:
     if "health_data" not in customer.authority.consents:
         raise Refusal("consent_needed", key=customer.key, purpose="health_data")
+    require_one_body([replace(share.log, records=share.records) for share in shares])
     for share in shares:
         weights = share.records["weight_g"].drop_nulls()
         if share.log.weight_unit_assumed and len(weights):
@@ -111,15 +105,25 @@ def _import(
         with locked_case(home, ledgers, by) as case:
             fresh = new_records(case.customer, _observed(tables))
             inherited = new_foreign_entries(case.customer, foreign)
-            differences, different = _differences(case.customer, fresh)
+            comparison = compared(case.customer, tables, fresh)
             entries = [Entry(each, f"import {batch} {place}") for place, each in enumerate(fresh)]
             count = len(fresh) + len(inherited)
             if batch and count:
                 _write(case, batch, shares, [*entries, *inherited])
     except LedgerDamaged as damage:
         return Imported(ledgers, first, last, offered, problem=damage.finding)
-    counts = (offered, count - different, different, offered - count)
-    return Imported(ledgers, first, last, *counts, differences, batch=batch if count else None)
+    return Imported(
+        ledgers,
+        first,
+        last,
+        rows=offered,
+        new=count - comparison.different_rows,
+        different=comparison.different_rows,
+        already_there=offered - count,
+        differences=comparison.differences,
+        overtaken=comparison.overtaken,
+        batch=batch if count else None,
+    )
 
 
 def _observed(tables: list[pl.DataFrame]) -> list[Observed]:
@@ -142,23 +146,3 @@ def _write(
         files=tuple(name for name in names if name)[:_FILES_RECORDED],
     )
     case.observe_once([*entries, Entry(finished, f"import {batch}")])
-
-
-def _differences(customer: Customer, records: list[Observed]) -> tuple[tuple[Difference, ...], int]:
-    """The values that are not the recorded day's, and how many records hold one."""
-    if not (customer.diary.records and records):
-        return (), 0
-    days = days_of([customer.diary]).select("day", *VALUE_FIELDS)
-    recorded = days.rows_by_key("day", named=True, unique=True)
-    differences: list[Difference] = []
-    count = 0
-    for record in records:
-        offered = structs.asdict(record)
-        own = [
-            Difference(record.day, name, value, offered[name])
-            for name, value in recorded.get(record.day, {}).items()
-            if value is not None and offered[name] not in (None, value)
-        ]
-        differences += own
-        count += bool(own)
-    return tuple(differences), count

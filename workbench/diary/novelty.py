@@ -50,20 +50,20 @@ def new_foreign_entries(
     rows, stream = customer.observations(), customer.ledgers.observations.id
     present, undone = {row.envelope.id for row in rows}, undone_events(rows)
 
-    def key_of(foreign_id: str) -> str:
+    def entry_key(foreign_id: str) -> str:
         keys = (f"predecessor {attempt} {foreign_id}" for attempt in count(1))
         return next(key for key in keys if event_id(stream, key) not in undone)
 
     entries: list[Entry[ObservationEvent]] = []
     offered = {identity: event for each in ledgers for identity, event in each.events.items()}
     for foreign_id, event in offered.items():
-        key = key_of(foreign_id)
+        key = entry_key(foreign_id)
         if event_id(stream, key) in present:
             continue
         if key != f"predecessor 1 {foreign_id}":
             event = structs.replace(event, flags=())  # they outlived the undoing
         if isinstance(event, Corrected):
-            event = structs.replace(event, supersedes=event_id(stream, key_of(event.supersedes)))
+            event = structs.replace(event, supersedes=event_id(stream, entry_key(event.supersedes)))
         entries.append(Entry(event, key))
     return entries
 

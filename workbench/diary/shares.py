@@ -1,6 +1,6 @@
 """Divides logs among the customers whose rows they hold. A row never goes to somebody else."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -47,19 +47,21 @@ def shares_of(home: Home, logs: Sequence[Log], key: str | None) -> dict[Ledgers,
 class _Roster:
     by_key: dict[str, Ledgers]
 
-    def key_of(self, written: str) -> str | None:
-        """A cell holds a key or, failing that, a key or name that fits one customer only."""
-        return written if written in self.by_key else self._aliases.get(loosely(written))
+    def fitting(self, written: str) -> list[str]:
+        """The customers whom a cell may mean: by their key or, failing that, loosely or by name."""
+        return [written] if written in self.by_key else self._aliases.get(loosely(written), [])
 
     @cached_property
-    def _aliases(self) -> dict[str, str]:
+    def _aliases(self) -> dict[str, list[str]]:
         pairs = {(loosely(key), key) for key in self.by_key}
         for key, ledgers in self.by_key.items():
             with suppress(LedgerDamaged):
                 if authority := fold_authority(ledgers.authority.rows()):
                     pairs.add((loosely(authority.profile.name), key))
-        uses = Counter(alias for alias, _ in pairs)
-        return {alias: key for alias, key in pairs if uses[alias] == 1}
+        aliases = defaultdict(list)
+        for alias, key in sorted(pairs):
+            aliases[alias].append(key)
+        return aliases
 
 
 def _require_owners_registered(logs: Sequence[Log], roster: _Roster, chosen: str | None) -> None:
@@ -75,11 +77,20 @@ def _owner_of(log: Log, ledger: ForeignLedger, chosen: str | None) -> str | None
     return owner if chosen in (None, owner) else None
 
 
+def _owner_named(cell: str, log: Log, roster: _Roster, chosen: str | None) -> str | None:
+    """A member's number that is nobody's key gives way to the name beside it."""
+    name = cell if roster.fitting(cell) else log.names.get(cell, cell)
+    keys = roster.fitting(name)
+    if len(keys) > 1 and chosen in (None, *keys):
+        raise Refusal("import_name_shared", file=log.name, cell=name, keys=tuple(keys))
+    return keys[0] if len(keys) == 1 else None
+
+
 def _owned_records(log: Log, roster: _Roster, chosen: str | None) -> pl.DataFrame:
     written = log.records["customer"]
     if written.has_nulls() and chosen is None:
         raise Refusal("import_needs_customer", file=log.name)
-    keys = {name: roster.key_of(name) for name in written.drop_nulls().unique()}
+    keys = {cell: _owner_named(cell, log, roster, chosen) for cell in written.drop_nulls().unique()}
     named = pl.col("customer").replace_strict(keys, default=None, return_dtype=pl.String)
     owner = pl.when(pl.col("customer").is_null()).then(pl.lit(chosen, pl.String)).otherwise(named)
     if chosen is not None:

@@ -8,7 +8,8 @@ from typing import Final
 from pipelines.importers.records import Log
 from pipelines.records.authority import PURPOSES
 from pipelines.records.observations import ImportFinished
-from workbench.diary.imports import Difference, Imported
+from workbench.diary.differences import Difference
+from workbench.diary.imports import Imported
 from workbench.roster.form import CustomerForm
 from workbench.wording.phrases import Phrases
 
@@ -26,6 +27,7 @@ _FORMATS_OF: Final = {
 class LogSummary:
     name: str
     overview: str  # its format, rows, days and unit
+    ranges: str  # its lowest and highest weight and energy, or empty
     columns: list[tuple[str, str]]  # a field in words, and its header
 
 
@@ -37,7 +39,16 @@ def summary_of(say: Phrases, log: Log) -> LogSummary:
     if log.weight_units:
         parts.append(say("importing.weights_in", units=log.weight_units))
     columns = [(say(f"field.{field}"), header) for field, header in log.columns.items()]
-    return LogSummary(log.name, " · ".join(parts), columns)
+    return LogSummary(log.name, " · ".join(parts), _ranges(say, log), columns)
+
+
+def _ranges(say: Phrases, log: Log) -> str:
+    columns = (log.records[name].drop_nulls().sort() for name in ("weight_g", "energy_kcal"))
+    return " · ".join(
+        say(f"importing.range_{values.name}", low=values[0], high=values[-1])
+        for values in columns
+        if len(values)
+    )
 
 
 def span_text(say: Phrases, first: date | None, last: date | None) -> str:
@@ -45,12 +56,20 @@ def span_text(say: Phrases, first: date | None, last: date | None) -> str:
 
 
 def difference_lines(say: Phrases, shares: Sequence[Imported]) -> list[str]:
-    """The first values that differ from what is recorded, and how many more there are."""
-    differences = [(share.key, each) for share in shares for each in share.differences]
+    """The values that differ from what is recorded, under a line that says what comes of them."""
+    replacing = [(share.key, each) for share in shares for each in share.differences]
+    overtaken = [(share.key, each) for share in shares for each in share.overtaken]
+    return [
+        *_listed(say, "importing.differences_replace", replacing),
+        *_listed(say, "importing.overtaken", overtaken),
+    ]
+
+
+def _listed(say: Phrases, heading: str, differences: list[tuple[str, Difference]]) -> list[str]:
     lines = [f"{key} · {_difference(say, each)}" for key, each in differences[:_DIFFERENCES_SHOWN]]
     if more := len(differences) - len(lines):
         lines.append(say("importing.more_differences", count=more))
-    return lines
+    return [say(heading), *lines] if lines else []
 
 
 def _difference(say: Phrases, each: Difference) -> str:

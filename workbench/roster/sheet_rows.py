@@ -10,9 +10,9 @@ from pipelines.importers.amounts import decimal_mark, is_blank
 from pipelines.importers.dates import read_dates
 from pipelines.importers.grids import Grid, grid_of, grids_in
 from pipelines.importers.headers import UNITS, words_of
+from pipelines.importers.kinds import SUMMARY
 from pipelines.importers.options import DateOrder
 from pipelines.importers.registry import is_registry, registry_rows
-from pipelines.importers.rows import SUMMARY
 from pipelines.importers.sources import Source, zip_entries
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc

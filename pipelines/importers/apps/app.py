@@ -19,6 +19,7 @@ class App:
     signs: str = ""  # patterns, apart by spaces, each of which matches a cell near the top
     sheets: tuple[str, ...] = ()  # the only sheets of its workbook that hold observations
     opening: bytes = b""  # a pattern in the first bytes of a file, which `to_grid` then reads
+    never: str = ""  # a pattern for a header that it does not write, and a person's own sheet may
 
     to_grid: Callable[[Source], Grid] | None = None
     renames: Mapping[str, str] = field(default_factory=dict)  # to a plain header, or to "" for none

@@ -96,7 +96,12 @@ APPS: Final = (
         renames={"fat": "body fat"},
         date_order="dmy",
     ),
-    App("garmin", signs="time weight change bmi", reshape=garmin.with_dates_filled_down),
+    App(
+        "garmin",
+        signs="time weight change bmi",
+        never=".*(calories|kcal|protein|칼로리).*",
+        reshape=garmin.with_dates_filled_down,
+    ),
     App(
         "openscale_2",
         signs="datetime weight lbm|caliper1",
@@ -125,4 +130,6 @@ def app_by_cells(grids: list[Grid]) -> App:
 
 def _has_signs(app: App, keys: set[str]) -> bool:
     signs = [re.compile(sign) for sign in app.signs.split()]
+    if app.never and any(re.fullmatch(app.never, key) for key in keys):
+        return False
     return bool(signs) and all(any(map(sign.fullmatch, keys)) for sign in signs)

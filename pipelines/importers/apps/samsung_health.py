@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import polars as pl
-
 from pipelines.importers.columns import Table
+from pipelines.importers.dates import as_utc
 
 
 def renames(**plain_names: str) -> dict[str, str]:
@@ -15,8 +14,6 @@ def renames(**plain_names: str) -> dict[str, str]:
 
 
 def with_times_in_utc(table: Table) -> Table:
-    written = table.text("day")
-    in_utc = pl.when(written.str.contains(r":\d\d([.,]\d+)?( ?[AP]M)?$")).then(written + "Z")
-    table = table.with_cells("day", pl.coalesce(in_utc, written), table.columns["day"].header)
+    table = table.with_cells("day", as_utc(table.text("day")), table.columns["day"].header)
     # Rows may end in a comma too many, which is no sign that their cells have shifted.
     return replace(table, body=replace(table.body, separator=None))

@@ -25,13 +25,13 @@ from workbench.web.visit import Visit
 
 _COLUMN: Final = "column."
 _MOST_HEADERS: Final = 60
-_TYPED_FORMATS: Final = ("table", "google_forms")
 
 
 class _Answers(Value):
     customer: str | None = None
     weight_unit: WeightUnit | None = None
     date_order: DateOrder | None = None
+    year: Annotated[int, Meta(ge=1970, le=2999)] | None = None
     intake_day: IntakeDay = "same"
     intake_rows: IntakeRows | None = None
     sheet: str | None = None
@@ -82,6 +82,7 @@ class LogUpload:
         options = ReadOptions(
             weight_unit=answers.weight_unit,
             date_order=answers.date_order,
+            year=answers.year,
             intake_day=answers.intake_day,
             intake_rows=answers.intake_rows,
             sheet=answers.sheet,
@@ -98,10 +99,11 @@ class LogUpload:
         return Reading(home, self.uploads, options, answers.customer, by)
 
     def _note_questions(self, preview: Preview) -> None:
-        tables = [log for log in preview.logs if log.format in _TYPED_FORMATS]
+        tables = [log for log in preview.logs if log.is_typed]
         headers = [header for log in tables for header in (*log.columns.values(), *log.ignored)]
+        self.asked.update(problem.code for log in tables for problem in log.problems)
         if preview.refusal:
-            self.asked.add(preview.refusal.code)
+            self.asked.update(each.code for each in (preview.refusal, *preview.refusal.details))
             headers += _listed(preview.refusal, "headers")
             self.sheets |= {name: name for name in _listed(preview.refusal, "sheets")}
         self.headers = list(dict.fromkeys([*self.headers, *headers]))[:_MOST_HEADERS]
