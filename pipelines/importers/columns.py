@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from typing import Final, Self
 
 import polars as pl
@@ -14,6 +14,7 @@ from pipelines.importers.headers import (
     UNITS,
     VALUE_FIELDS,
     Meaning,
+    Rank,
     key_of,
     meaning_of,
     words_of,
@@ -75,7 +76,7 @@ class Table:
         """The table with a new column, made from the others, from which the field is read."""
         index = self.body.cells.width - 2  # after `row` and `width`
         unit = self.columns[field].meaning.unit if field in self.columns else None
-        column = Column(index, header, Meaning(field, unit))
+        column = Column(index, header, Meaning(field, unit, Rank()))
         grid = self.body.cells.with_columns(cells.fill_null("").alias(str(index)))
         return replace(
             self, body=replace(self.body, cells=grid), columns=self.columns | {field: column}
@@ -137,8 +138,10 @@ def _twins(headers: list[str]) -> dict[str, str]:
 
 def _spanned(cells: list[str], width: int) -> list[str]:
     """A merged heading spans the blank cells to its right."""
-    padded = (cells + [""] * width)[:width]
-    return list(accumulate(padded, lambda heading, cell: cell or heading))
+    spanned = [""]
+    for cell in (cells + [""] * width)[:width]:
+        spanned.append(cell or spanned[-1])
+    return spanned[1:]
 
 
 def _continues_header(cells: list[str]) -> bool:

@@ -43,7 +43,7 @@ UNITS_OF: Final = {
     "muscle_bp": ("%",),
 }
 
-_PERSON: Final = "((고객|회원|수강생|참가자|참여자|사용자|내담자|작성자|응답자)님?)"
+_PERSON: Final = "((고객|회원|수강생|참가자|참여자|사용자|내담자|응답자)님?)"
 # When a row was written is its day only if nothing else says so.
 _WHEN_SENT: Final = "timestamp|타임스탬프|(작성|제출|입력)(일|일자|일시|날짜)"
 # Patterns for a header without its spaces and unit. Of a field's patterns, the earlier wins.
@@ -140,7 +140,7 @@ class Rank(NamedTuple):
 class Meaning:
     field: str
     unit: str | None
-    rank: Rank = Rank()
+    rank: Rank
 
 
 def words_of(text: str) -> list[str]:

@@ -6,7 +6,7 @@
 | `gap`     | A meal or a food whose energy is not given                             |
 | `total`   | A day's own total, with its date                                       |
 | `aside`   | A subtotal, an average, a target or exercise, which is never read      |
-| `stray`   | Numbers in a list of meals, with neither a date nor a word beside them |
+| `stray`   | Numbers among meals or foods, with no word that says what they are     |
 | `heading` | A few words on a row of their own, such as a name                      |
 | `empty`   | Nothing to read                                                        |
 """
@@ -135,7 +135,7 @@ def _filled_down(table: Table, frame: pl.DataFrame, *, lists_meals: bool) -> pl.
     answer = table.naming.options.intake_rows
     if lists_meals:
         # Where foods are named, numbers beside no food are no part of the day.
-        continues = is_worded | pl.lit("food" not in table.columns)
+        continues = is_worded | (table.text("food") == "").all()
     else:
         # If these are foods, the day then has several intakes, and the user is asked about them.
         may_be_food = pl.col("has_intake") & ~pl.col("has_weight") & is_worded
@@ -154,20 +154,23 @@ def _filled_down(table: Table, frame: pl.DataFrame, *, lists_meals: bool) -> pl.
 
 def _kind_among_meals(table: Table) -> pl.Expr:
     """A snack left blank was not eaten. Of a main meal left blank, that is not known."""
-    energy, meal = table.text("energy_kcal"), pl.col("meal")
+    energy, food, meal = table.text("energy_kcal"), table.text("food"), pl.col("meal")
     has_no_number = ~energy.str.contains(r"\d") & pl.lit("energy_kcal" in table.columns)
     is_main_meal_blank = (
         _says(meal, _MAIN_MEAL)
         & (energy == "")
-        & (table.text("food") == "")
+        & (food == "")
         & ~pl.col("has_weight")
         & ~pl.col("has_intake").any().over(*DAY, "meal")
         & pl.col("has_intake").any().over(DAY)
     )
-    was_eaten = ~_says(table.text("food"), _NO_FOOD) | energy.str.contains(_NOT_KNOWN)
-    is_exercise = _any_says([meal, table.text("food")], _EXERCISE)
+    was_eaten = ~_says(food, _NO_FOOD) | energy.str.contains(_NOT_KNOWN)
+    is_exercise = _any_says([meal, food], _EXERCISE)
     is_gap = is_kind("entry") & has_no_number & (was_eaten | is_main_meal_blank)
-    return _first({"aside": is_exercise, "gap": is_gap})
+    is_wordless = (table.text("meal") == "") & (food == "") & ~pl.col("has_weight")
+    is_among_foods = (food != "").any().over(DAY) & pl.col("day").is_not_null()
+    is_stray = is_kind("entry") & pl.col("has_intake") & is_wordless & is_among_foods
+    return _first({"aside": is_exercise, "gap": is_gap, "stray": is_stray})
 
 
 def _first(kinds: dict[str, pl.Expr], otherwise: pl.Expr | None = None) -> pl.Expr:

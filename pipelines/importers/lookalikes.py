@@ -20,6 +20,7 @@ _EATEN: Final = "intake|eaten|consumed|food|섭취|먹은|식단"
 _MACROS: Final = ("protein_g", "carbs_g", "fat_g")
 _WORKOUT_BELOW_KCAL: Final = 1_000  # few workouts burn more, and few days' food has less
 _BODY_PROTEIN_BELOW: Final = 25  # in kg or in %, and far less than the grams eaten in a day
+_MOST_LITRES: Final = 10
 _MOST_KCAL_IN_100_G: Final = 900
 
 
@@ -42,9 +43,7 @@ def without_lookalikes(table: Table) -> tuple[Table, list[Finding]]:
 def _of_a_scale(table: Table) -> Iterator[str]:
     """A scale's bare "fat" and "protein" are not food."""
     fields = table.columns.keys()
-    if "carbs_g" in fields or (
-        not fields.isdisjoint(("food", "meal")) and "weight_g" not in fields
-    ):
+    if "carbs_g" in fields or "food" in fields:
         return
     is_scale = _mentions(table, _SCALE)
     is_small = _mostly(table, _numbers(table, "protein_g") < _BODY_PROTEIN_BELOW)
@@ -57,8 +56,8 @@ def _of_a_scale(table: Table) -> Iterator[str]:
 def _of_a_workout(table: Table) -> Iterator[str]:
     """What was lifted is no weigh-in, and what was burned was not eaten."""
     fields = table.columns.keys()
-    is_lifting = _mentions(table, _LIFTING)
-    if is_lifting and not _is_named(table, "weight_g", _OF_THE_BODY):
+    is_lifting = _mentions(table, _LIFTING) and not _is_named(table, "weight_g", _OF_THE_BODY)
+    if is_lifting:
         yield "weight_g"
     if _is_named(table, "energy_kcal", _EATEN) or not fields.isdisjoint((*_MACROS[:2], "food")):
         return
@@ -80,7 +79,7 @@ def _shares(table: Table) -> Iterator[str]:
     if _mostly(table, whole.is_between(0.98, 1.02) | is_percent, among=whole > 0):
         yield from _MACROS
     for field, amount in zip(_MACROS, amounts, strict=True):
-        if _mostly(table, amount < 1, among=is_too_little & (amount > 0)):
+        if _mostly(table, (amount < 1) & is_too_little, among=amount > 0):
             yield field
     body_fat = table.columns.get("body_fat_bp")
     if body_fat and words_of(body_fat.header)[:1] == ["fat"] and _mentions(table, "carb|탄수"):
@@ -88,8 +87,10 @@ def _shares(table: Table) -> Iterator[str]:
 
 
 def _portions(table: Table) -> Iterator[str]:
-    """Beside a food, a bare "섭취량" is how much of it was eaten."""
-    if "food" in table.columns and not _is_named(table, "energy_kcal", "energy|열량|에너지"):
+    """Beside a food, or with numbers like litres, a bare "섭취량" is no energy."""
+    is_tiny = _mostly(table, _numbers(table, "energy_kcal").is_between(0.1, _MOST_LITRES))
+    is_amount = is_tiny or "food" in table.columns
+    if is_amount and not _is_named(table, "energy_kcal", "energy|열량|에너지"):
         yield from _bare(table, "energy_kcal")
 
 

@@ -120,7 +120,8 @@ def _reason_to_skip(table: Table, earliest: date, today: date) -> pl.Expr:
     day, customer = pl.col("day"), pl.col("customer")
     reasons = {
         "shifted": _shifted(table),
-        "blank": is_kind("stray") | (day.is_null() & pl.col("is_undated")),
+        "blank": day.is_null() & pl.col("is_undated"),
+        "stray": is_kind("stray"),
         "yearless": day.is_null() & table.text("day").str.contains(_NO_YEAR),
         "unreadable": day.is_null(),
         "future": day > today,
@@ -161,6 +162,8 @@ def _problems(table: Table, faulty: pl.DataFrame, earliest: date) -> Iterator[Fi
                 yield finding("cell_shifted", row=row)
             case "blank":
                 yield finding("cell_day_blank", row=row)
+            case "stray":
+                yield finding("cell_row_unnamed", row=row)
             case "yearless":
                 yield finding("cell_day_without_year", row=row, cell=excerpt(cell))
             case "unreadable":

@@ -27,7 +27,7 @@ class TestListsOfMeals:
     @pytest.mark.parametrize(
         "text",
         [
-            f"{MEALS} / D,아침,500 / D,소계,500 / D,점심,700 / D,소계,700 / D,저녁,800 / D,소계,800",
+            f"{MEALS} / D,아침,500 / D,소계,500 / D,점심,1500 / D,소계,1500",
             f"{MEALS} / D,아침,500 / D,합계,500 / D,점심,1500 / D,합계,1500",
             f"{MEALS} / D,아침,500 / D,아침 소계,500 / D,점심,1500 / D,평균,1000",
             f"{MEALS} / D,아침,500 / ,점심,1500 / ,목표,1800 / ,운동,300 / ,남은 칼로리,100",
@@ -37,7 +37,8 @@ class TestListsOfMeals:
             ),
             f"{FOODS} / D,아침,밥,500 / D,점심,남은 치킨,1500 / D,,합계,2000",
             f"{FOODS} / D,아침,밥,500 / D,아침,합계,500 / D,점심,국,1500 / D,간식,,",
-            f"{FOODS} / D,아침,밥,300 / ,,계란,200 / (월),점심,국,1500 / ,운동,줄넘기,90 / ,,등산,400",
+            f"{FOODS} / D,아침,밥,300 / ,,계란,200 / (월),점심,국,1500",
+            f"{FOODS} / D,점심,국,2000 / ,운동,줄넘기,90 / ,,등산,400",
             f"{FOODS} / D,아침,, / ,,밥,2000 / ,점심,-,-",
             "날짜,음식,칼로리 / D,밥,300 / ,계란,200 / ,국,1500",
             f"{MEALS} / D,첫끼,500 / ,둘째끼,1200 / ,운동후,300",
@@ -56,7 +57,8 @@ class TestListsOfMeals:
             (f"{FOODS} / D,아침,밥,600 / ,,김밥,", "cell_meal_without_energy"),
             (f"{MEALS} / D,아침,600 / D,점심,", "cell_meal_without_energy"),
             (f"{MEALS} / D,아침,600 / D,점심,700 / D,먹은 양,1300", "cell_equals_the_rest"),
-            (f"{MEALS} / D,아침,600 / ,,150", "cell_day_blank"),
+            (f"{MEALS} / D,아침,600 / ,,150", "cell_row_unnamed"),
+            (f"{FOODS} / D,아침,밥,600 / D,,,600 / D,점심,국,700", "cell_row_unnamed"),
         ],
     )
     def test_a_day_in_doubt_is_unknown_and_that_is_said(self, text, code):

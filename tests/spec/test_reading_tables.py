@@ -43,7 +43,7 @@ class TestFiles:
             (4, "jun", MARCH_2, None, None, 0, None, None, None, None, None, None),
         ]
         assert (log.name, log.columns["energy_kcal"], log.ignored) == ("log.csv", "kcal", ("memo",))
-        assert (log.weight_unit_assumed, log.notes, log.problems) == (False, (), ())
+        assert (log.weight_unit_assumed, notes(log), log.problems) == (False, ["table_fasts"], ())
 
     @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
     @pytest.mark.parametrize(("separator", "end"), [(",", "\r\n"), ("\t", "\r"), (";", "\n")])

@@ -103,7 +103,8 @@ class LogUpload:
         headers = [header for log in tables for header in (*log.columns.values(), *log.ignored)]
         self.asked.update(problem.code for log in tables for problem in log.problems)
         if preview.refusal:
-            self.asked.update(each.code for each in (preview.refusal, *preview.refusal.details))
+            self.asked.add(preview.refusal.code)
+            self.asked.update(cause.code for cause in preview.refusal.details)
             headers += _listed(preview.refusal, "headers")
             self.sheets |= {name: name for name in _listed(preview.refusal, "sheets")}
         self.headers = list(dict.fromkeys([*self.headers, *headers]))[:_MOST_HEADERS]
