@@ -51,9 +51,10 @@ def who_needs_attention(bench):
     bench.cohort().filter(~pl.col("standing").is_in(["on_track", "inactive"])).select(
         "name",
         "standing",
+        "cause",
         "reason",
         pct_a_week=pl.col("rate_bp") / 100,
-        pct_of_target=pl.col("intake_ratio_bp") // 100,
+        pct_of_target=(pl.col("intake_ratio_bp") / 100).round().cast(int),
     )
     return
 
@@ -92,7 +93,7 @@ def on_200_kcal_less(bench, customer):
     pl.concat(
         bench.projection(customer.value, energy_kcal=_kcal)
         .slice(28, 1)  # the day four weeks from now
-        .select(pl.lit(_kcal).alias("kcal"), "day", pl.col("^.*_g$") / 1000)
+        .select(pl.lit(_kcal).alias("kcal"), "day", (pl.col("^.*_g$") / 1000).round(1))
         .rename(lambda name: name.replace("_g", "_kg"))
         for _kcal in (_target, _target - 200)
     )

@@ -24,7 +24,7 @@ from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import ViewName, Views
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
-from pipelines.records.units import KST, Language, nfc
+from pipelines.records.units import KST, LANGUAGES, Language, kst_day, nfc
 from workbench.insight import what_if
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_views
@@ -145,27 +145,37 @@ class Workbench:
 def open_home(
     path: str | os.PathLike[str] | None = None,
     *,
-    as_of: date | None = None,
-    known_at: datetime | None = None,
+    as_of: date | str | None = None,
+    known_at: datetime | str | None = None,
     language: Language | None = None,
 ) -> Workbench:
     """Reads and verifies a home: by default `COACHBENCH_HOME`, or else the platform's.
 
     `as_of` moves the calendar. `known_at` also drops all that was recorded later, and is Seoul's
-    time if it names no zone. Whoever is left out, for damage or for want of consent, is named in
-    a warning.
+    time if it names no zone. Either may be ISO text. Whoever is left out, for damage or for want
+    of consent, is named in a warning.
     """
     folder = Path(path or os.environ.get("COACHBENCH_HOME") or default_home_path()).expanduser()
-    say = Phrases(language or default_language(folder))
-    if known_at and known_at.tzinfo is None:
-        known_at = known_at.replace(tzinfo=KST)
+    say = Phrases(language if language in LANGUAGES else default_language(folder))
     with _explained(say):
+        if language not in (None, *LANGUAGES):
+            raise Refusal("api_language_unknown", languages=LANGUAGES)
+        day = None if as_of is None else kst_day(_moment(as_of, "as_of"))
+        moment = None if known_at is None else _moment(known_at, "known_at")
         home = Home.open(folder)
-        reading = read_views(home, home.customers(), as_of, known_at)
+        reading = read_views(home, home.customers(), day, moment)
     record_access(home, getpass.getuser(), "", "api")
     for finding in reading.left_out:
         warnings.warn(say.finding(finding), stacklevel=2)
     return Workbench(reading.views, say)
+
+
+def _moment(given: date | str, name: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(str(given))
+    except ValueError:
+        raise Refusal("api_time_unreadable", name=name) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=KST)
 
 
 @contextmanager

@@ -35,9 +35,11 @@ def csv_file(table: pl.DataFrame) -> bytes:
     """CSV has no types, so text that a spreadsheet would run gets an apostrophe in front."""
     cells = _as_cells(table).with_columns(cs.string().str.replace(_STARTS_A_FORMULA, "'$1"))
     headers = pl.Series(table.columns).str.replace(_STARTS_A_FORMULA, "'$1")
-    cells.columns = headers.to_list()
+    # The headers go as a row, since an apostrophe can make two of them alike.
+    first_row = pl.DataFrame([headers.to_list()], orient="row")
     # Without the byte order mark, Excel reads Korean as the system's code page.
-    cells.write_csv(file := BytesIO(), include_bom=True, datetime_format=_MOMENT)
+    first_row.write_csv(file := BytesIO(), include_bom=True, include_header=False)
+    cells.write_csv(file, include_header=False, datetime_format=_MOMENT)
     return file.getvalue()
 
 
@@ -54,7 +56,9 @@ def xlsx_file(sheets: Mapping[str, pl.DataFrame]) -> bytes:
 
 def text_rows(table: pl.DataFrame) -> list[tuple[str, ...]]:
     """For a screen or a terminal. An unknown value is an empty cell."""
-    texts = _as_cells(table).with_columns(cs.float().round(4), cs.datetime().dt.strftime(_MOMENT))
+    number = cs.float()
+    rounded = pl.when(number.abs() < 1).then(number.round_sig_figs(4)).otherwise(number.round(4))
+    texts = _as_cells(table).with_columns(rounded, cs.datetime().dt.strftime(_MOMENT))
     return texts.cast(pl.String).fill_null("").rows()
 
 

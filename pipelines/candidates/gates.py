@@ -12,12 +12,11 @@ from polars import col
 
 from pipelines.candidates.limits import BODY_G
 from pipelines.records.candidate import Decision
-from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
+from pipelines.records.units import BP_PER_WHOLE, LAST_DAY_WITHOUT_EXTENSION, PROGRAM_DAYS
 
 SAFETY_GATE: Final = 3
 RAPID_BP: Final = 150
 ADHERENCE_BP: Final = 1_500  # how far intake may be from target
-LAST_DAY_WITHOUT_EXTENSION: Final = 28
 
 
 @dataclass(frozen=True)

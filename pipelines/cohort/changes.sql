@@ -28,7 +28,7 @@ SELECT
     weigh_ins,
     nutrition_days,
     CASE
-        WHEN $as_of < judged_on THEN NULL
+        WHEN $as_of < changed_on + days_in_force::INT THEN NULL
         WHEN days_in_force < $trial_days OR nutrition_days < $min_days_known THEN 'too_little_data'
         -- Eating on as before is within 15% of most new targets, so it has a test of its own.
         WHEN abs(intake_mean_kcal - after_kcal) > abs(intake_mean_kcal - before_kcal)

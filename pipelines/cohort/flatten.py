@@ -8,9 +8,11 @@ from msgspec import structs
 from pipelines.cohort.rows import CandidateRow, CustomerRow, DeliveryRow, RevisionRow
 from pipelines.history.customer import Customer
 from pipelines.history.practice import Practice
+from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import RevisionApproved
 from pipelines.records.candidate import Candidate
 from pipelines.records.targets import Macros
+from pipelines.records.units import kst_day
 
 
 def customer_row(customer: Customer, practice: Practice, as_of: date) -> CustomerRow:
@@ -46,8 +48,8 @@ def candidate_row(candidate: Candidate) -> CandidateRow:
     )
 
 
-def revision_rows(customer: Customer) -> Iterator[RevisionRow]:
-    for tracked in customer.revisions:
+def revision_rows(customer: Customer, as_of: date) -> Iterator[RevisionRow]:
+    for tracked in _made_by(customer, as_of):
         revision, approval = tracked.content, tracked.last(RevisionApproved)
         yield RevisionRow(
             customer=customer.key,
@@ -67,8 +69,8 @@ def revision_rows(customer: Customer) -> Iterator[RevisionRow]:
         )
 
 
-def delivery_rows(customer: Customer) -> Iterator[DeliveryRow]:
-    for tracked in customer.revisions:
+def delivery_rows(customer: Customer, as_of: date) -> Iterator[DeliveryRow]:
+    for tracked in _made_by(customer, as_of):
         if delivery := tracked.delivery:
             yield DeliveryRow(
                 customer=customer.key,
@@ -79,6 +81,10 @@ def delivery_rows(customer: Customer) -> Iterator[DeliveryRow]:
                 changed_at=delivery.last.at,
                 cause=delivery.cause,
             )
+
+
+def _made_by(customer: Customer, day: date) -> list[Tracked]:
+    return [each for each in customer.revisions if kst_day(each.made.at) <= day]
 
 
 def _average_day(targets: Macros | None) -> dict[str, int | None]:

@@ -11,17 +11,20 @@ from pipelines.contracts import checked, contract_of
 
 PACE_DAYS: Final = 21
 LEEWAY_BP: Final = 10  # a band is often only 25 wide, which is less than a pace can be known to
-SILENT_DAYS: Final = 4
+SILENT_DAYS: Final = 4  # without a record, or without a weigh-in
 FALL_DAYS: Final = 4  # fewer recorded days than in the week before
 
 _DAY_COLUMNS: Final = (
     "customer",
     "day",
     "is_recorded",
+    "is_weighed",
     "away",
     "ill",
     "is_in_gap",
     "trend_weight_g",
+    "trend_sd_g",
+    "rate_bp",
 )
 _MEASURES: Final = contract_of(
     MeasureRow,
@@ -31,6 +34,12 @@ _MEASURES: Final = contract_of(
         "a_week_has_seven_days": pl.col("earlier_coverage_days") <= 7,
     },
 )
+
+
+def figures_stop_on(last_weighed_on: date | None, as_of: date) -> date | None:
+    """The last weigh-in, if it is so long ago that a later trend would be made up."""
+    has_stopped = last_weighed_on and (as_of - last_weighed_on).days >= SILENT_DAYS
+    return last_weighed_on if has_stopped else None
 
 
 def measures_of(
@@ -46,7 +55,7 @@ def measures_of(
     tables = {
         "customers": customers.with_columns(place=pl.int_range(pl.len())),
         "days": days.select(_DAY_COLUMNS),
-        "snapshots": snapshots.drop("as_of"),
+        "snapshots": snapshots.select("customer", "intake_ratio_bp", "coverage_days"),
         "candidates": candidates.select("customer", "decision", "reasons"),
         "changes": changes,
     }

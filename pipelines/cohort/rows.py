@@ -135,7 +135,7 @@ class DeliveryRow(Value):
 
 
 class ChangeRow(Value):
-    """Every change of energy that took effect. Its `outcome` is null for the first 14 days."""
+    """Every change of energy that took effect. Its `outcome` is null while it is too soon."""
 
     customer: str
     revision: str
@@ -172,3 +172,6 @@ class MeasureRow(Value):
     earlier_coverage_days: int
     last_recorded_on: date | None
     last_outcome: Outcome | None
+    cause: str  # of the standing, where `reason` is the decision's
+    last_weighed_on: date | None
+    rate_sd_bp: int | None

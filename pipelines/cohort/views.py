@@ -96,12 +96,12 @@ class Views:
 
     @cached_property
     def revisions(self) -> pl.DataFrame:
-        listed = (row for each in self.batch for row in flatten.revision_rows(each))
+        listed = (row for each in self.batch for row in flatten.revision_rows(each, self.as_of))
         return _view(rows.RevisionRow, listed, unique="revision")
 
     @cached_property
     def deliveries(self) -> pl.DataFrame:
-        listed = (row for each in self.batch for row in flatten.delivery_rows(each))
+        listed = (row for each in self.batch for row in flatten.delivery_rows(each, self.as_of))
         return _view(rows.DeliveryRow, listed, unique="revision")
 
     @cached_property

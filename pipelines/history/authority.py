@@ -23,6 +23,7 @@ from pipelines.records.policy import Overrides
 from pipelines.records.targets import BaselineWeek, Macros
 from pipelines.records.units import (
     EARLIEST_DAY,
+    LAST_DAY_WITHOUT_EXTENSION,
     ONE_DAY,
     PROGRAM_DAYS,
     WEEKDAYS,
@@ -43,6 +44,12 @@ class Program:
     goal: Goal | None = None
     first_goal: Goal | None = None
     extended_through: date | None = None
+
+    @property
+    def agreed_through(self) -> date:
+        """The last day that the customer has agreed to: D+28, unless they have extended."""
+        unextended = self.starts_on + timedelta(days=LAST_DAY_WITHOUT_EXTENSION - 1)
+        return min(max(unextended, self.extended_through or unextended), self.ends_on)
 
     def covers(self, day: date) -> bool:
         return self.starts_on <= day <= self.ends_on

@@ -113,7 +113,7 @@ class RevisionAcknowledged(Step):
 
 
 class RevisionLapsed(Step):
-    """A plan without targets no longer says what the pipeline says."""
+    """A plan without targets no longer says what the pipeline says, or a report's week is over."""
 
 
 class RevisionActivated(Step):

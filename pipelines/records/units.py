@@ -11,6 +11,7 @@ KST: Final = ZoneInfo("Asia/Seoul")
 BP_PER_WHOLE: Final = 10_000
 KCAL_PER_KG: Final = 7_700
 PROGRAM_WEEKS: Final = 12
+LAST_DAY_WITHOUT_EXTENSION: Final = 28
 PROGRAM_DAYS: Final = 7 * PROGRAM_WEEKS
 EARLIEST_DAY: Final = date(1970, 1, 1)
 ONE_DAY: Final = timedelta(days=1)

@@ -1,11 +1,12 @@
-"""Where weight is heading on a steady intake, as a range that should hold four times in five.
+"""Where weight is heading on the planned intake, as a range that should hold four times in five.
 
 It follows the filter's own body: a balance becomes tissue, expenditure adapts as weight moves, and
 a change of intake moves glycogen at once. `docs/method.md` gives the measured coverage.
 """
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Final, Literal, Self
 
@@ -44,15 +45,17 @@ class Outlook:
     balance_kcal: int
     balance_sd_kcal: int
     shift_kcal: int = 0  # from what they have been eating
+    steps_kcal: Mapping[date, int] = field(default_factory=dict)  # changes that are scheduled
 
     def eating(self, energy_kcal: int) -> Self:
-        """The same person on another intake."""
+        """The same person on another intake, which stays as it is."""
         step = energy_kcal - self.energy_kcal if self.energy_kcal else 0
         return replace(
             self,
             energy_kcal=energy_kcal,
             balance_kcal=self.balance_kcal + step,
             shift_kcal=self.shift_kcal + step,
+            steps_kcal={},
         )
 
 
@@ -142,6 +145,9 @@ def _grams_per_kcal(days: int) -> float:
 
 def _projected(outlook: Outlook, days: int) -> Projected:
     change_g = expected_change_g(outlook.balance_kcal, outlook.shift_kcal, days)
+    for day, step_kcal in outlook.steps_kcal.items():
+        days_since = max(days - (day - outlook.day).days, 0)
+        change_g += expected_change_g(step_kcal, step_kcal, days_since)
     weight_g = outlook.trend_weight_g + change_g
     balance_sd_kcal = math.hypot(
         outlook.balance_sd_kcal,

@@ -86,8 +86,10 @@ def test_trends_shows_a_customers_charts_changes_and_projection(tab):
     assert file.suggested_filename.startswith("Stalled-days-")
     assert pl.read_csv(file.path())["customer"].to_list() == ["Stalled"] * 29
 
+    earlier = tab.root.locator(".charts").first.element_handle()
     tab.side.root.get_by_role("button", name="New").click()
     tab.shows("80.0 kg", "A projection needs seven weigh-ins")
+    assert not earlier.evaluate("charts => charts.isConnected")  # or they linger under a new name
 
 
 def test_brushing_the_cohort_filters_its_table_and_its_download(tab):

@@ -92,6 +92,8 @@ def test_a_plan_and_the_report_beside_it_take_two_clicks_together(clinic, review
     report = clinic.case("Both").customer.revisions.open("report")
     expect(review.root.locator(".beside-plan .message")).to_have_text(report.content.message)
     shown = review.root.locator(".beside-plan img").get_attribute("src")
+    expect(review.root.locator(".beside-plan img")).to_be_in_viewport()
+    expect(review.root.locator(".actions .primary")).to_have_text("Approve plan and report")
 
     review.press("Approve plan and report")
     review.press("Send plan and report")

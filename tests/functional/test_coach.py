@@ -5,10 +5,12 @@ import json
 import re
 import runpy
 from base64 import b64decode
+from datetime import UTC, date, datetime
 from io import BytesIO
 
 import altair as alt
 import httpx
+import marimo as mo
 import polars as pl
 import pytest
 from fontTools.ttLib import TTFont
@@ -26,7 +28,7 @@ from workbench.notebooks import notebooks_folder
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
 from workbench.review import proposals
-from workbench.roster.standing import set_coach
+from workbench.roster.standing import set_coach, withdraw_consent
 from workbench.web.cohort.sql_box import EXAMPLES
 from workbench.web.site import Site
 from workbench.web.trends.screen import TrendsScreen
@@ -138,6 +140,26 @@ def test_the_api_gives_frames_and_ordinary_altair_charts(bench):
     assert isinstance(bench.cohort_chart(), alt.LayerChart)
 
 
+def test_the_apis_charts_are_shown_by_marimo_alone_and_stacked(bench):
+    stacked = bench.weight_chart("hers", weeks=1) & bench.intake_chart("hers", weeks=1)
+    for chart in (stacked, bench.cohort_chart()):
+        assert "vega" in mo.as_html(chart).text
+
+
+def test_the_api_takes_a_day_in_any_usual_form_and_explains_a_slip(clinic):
+    for as_of in ("2026-03-30", datetime(2026, 3, 29, 16, tzinfo=UTC)):
+        assert api.open_home(clinic.home.path, as_of=as_of).as_of == date(2026, 3, 30)
+    for slip in ({"as_of": "yesterday"}, {"known_at": 3}, {"language": "fr"}):
+        with pytest.raises(api.CoachbenchError):
+            api.open_home(clinic.home.path, **slip)
+
+
+def test_odd_headers_and_small_numbers_survive(command, tmp_path):
+    command("sql", """SELECT 1 AS "=a", 2 AS "'=a" """, "--out", tmp_path / "odd.csv")
+    assert (tmp_path / "odd.csv").read_text(encoding="utf-8-sig") == "'=a,'=a\n1,2\n"
+    assert "0.00004" in command("sql", "SELECT 0.00004").stdout
+
+
 @pytest.mark.parametrize(
     ("ask", "code"),
     [
@@ -174,6 +196,8 @@ def test_notebook_copies_the_starter_once_and_serves_it_behind_a_token(clinic, t
         with httpx.Client(trust_env=False, transport=httpx.HTTPTransport(retries=8)) as client:
             assert client.get(link.partition("?")[0]).is_redirect
             assert "mine.py" in client.get(link, follow_redirects=True).text
+    saved = [each for each in tmp_path.glob("marimo/**/*") if each.is_file()]
+    assert {each.stat().st_mode & 0o077 for each in saved} == {0}
     assert mine.read_bytes() == (notebooks_folder() / "starter.py").read_bytes()
 
 
@@ -215,6 +239,8 @@ def test_what_if_lists_the_decisions_that_would_change_and_writes_nothing(
     }
     assert energies["odd"] == [2_000, 2_200]
     assert "secret" not in energies  # in a cooldown under either policy
+    (tmp_path / "flat.toml").write_text("carb_spread_pct = 10")  # nobody here has a schedule
+    assert json.loads(command("what-if", tmp_path / "flat.toml", "--json").stdout) == []
     assert "at least 1,500" in command("project", "odd", "--energy", 1_400).stderr
     assert clinic.ledger_bytes() == before
 
@@ -238,7 +264,7 @@ def test_a_slip_names_its_remedy_and_leaves_no_file(
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_coach_downloads_only_their_own_customers(clinic):
+def test_a_coach_downloads_only_their_own_customers(clinic, command, tmp_path):
     secret = clinic.case("secret").customer
     report = clinic.handed_over(secret.revisions.open("report").id)
     with (
@@ -276,5 +302,9 @@ def test_a_coach_downloads_only_their_own_customers(clinic):
         own = clinic.case("hers").customer.revisions.open("report").id
         assert client.get(f"/download/chart/{own}.png").status_code == 404  # not handed over yet
         assert client.get(f"/download/chart/{clinic.handed_over(own)}.png").content[1:4] == b"PNG"
-    [access] = latest_accesses(clinic.home, 1)
-    assert (access.who, access.action) == ("Sora", "download")
+        [access] = latest_accesses(clinic.home, 1)
+        assert (access.who, access.action) == ("Sora", "download")
+
+        withdraw_consent(clinic.home, clinic.home.customer("hers"), "health_data", OPERATOR)
+        assert client.get(f"/download/chart/{own}.png").status_code == 400
+    assert "not consented" in command("show", own, "--chart", tmp_path / "c.png", status=1).stderr

@@ -7,14 +7,20 @@ from pipelines.records.units import LANGUAGES
 from tests.builders import OPERATOR, Bench, d
 from tests.desk import desk_after
 from tests.screens import Page, busy
+from workbench.care.erasure import erase
+from workbench.diary.flags import raise_flag
+from workbench.insight.progress import Progress
+from workbench.insight.reading import read_one
 from workbench.practice import features
 from workbench.practice.staff import add_staff
 from workbench.reports.canvas import standalone
-from workbench.roster.standing import set_coach
+from workbench.reports.documents import customer_report
+from workbench.roster.standing import set_coach, withdraw_consent
 from workbench.web.cohort.screen import CohortScreen
 from workbench.web.review.screen import ReviewScreen
 from workbench.web.trends.screen import TrendsScreen
 from workbench.web.what_if.screen import WhatIfScreen
+from workbench.wording.phrases import Phrases
 
 SCREENS = (TrendsScreen, CohortScreen, WhatIfScreen)
 
@@ -77,6 +83,32 @@ def test_a_coach_cannot_ask_for_anothers_customer_or_keep_one_who_has_moved(desk
     assert "Told" not in page.html
     set_coach(desk.home, desk.ledgers, None, OPERATOR)
     assert "굵게" not in page.send("poll").html
+
+
+@pytest.mark.parametrize("kind", SCREENS)
+def test_an_open_page_follows_a_withdrawn_consent_and_an_erasure(desk, kind):
+    told = desk.home.customer("told")
+    page = Page(desk, kind, customer=told.id)
+    figures = "Told D+43" if kind is CohortScreen else "In 4 weeks"
+    assert figures in page.send("poll").text
+    withdraw_consent(desk.home, told, "health_data", OPERATOR)
+    assert figures not in page.send("poll").text
+    erase(desk.home, told, OPERATOR)
+    assert "told" not in page.send("poll").text.lower()
+    assert page.is_well_drawn()
+
+
+def test_a_customer_with_an_open_flag_is_given_no_targets_and_no_projection(desk):
+    def report(kind):
+        progress = Progress(read_one(desk.home, desk.home.customer("told")))
+        return customer_report(kind, progress, Phrases("en"))
+
+    raise_flag(desk.home, desk.home.customer("told"), "dizzy", OPERATOR)
+    plan, progress = report("plan"), report("progress")
+    assert all("talk to your coach" in each for each in (plan, progress))
+    assert "2,000" not in plan
+    assert ("Trend weight" in progress, "In 4 weeks" in progress) == (True, False)
+    assert "Projected" not in progress
 
 
 def test_the_next_card_says_what_the_last_change_achieved(desk):

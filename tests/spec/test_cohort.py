@@ -12,8 +12,10 @@ from tests.desk import Desk, desk_after
 from workbench.insight.reading import read_views
 from workbench.insight.selection import Selection
 from workbench.practice import features
+from workbench.reports.cohort_text import lines_of
 from workbench.review import deciding, delivering, drafting
 from workbench.roster.standing import withdraw_consent
+from workbench.wording.phrases import Phrases
 
 
 def views_of(desk, **times):
@@ -75,6 +77,24 @@ def test_the_measures_are_those_of_the_days(desk):
     assert row["change_g"] == trend[-1] - trend[0]
     assert row["pace_bp"] == round(10_000 * (trend[-1] - trend[-22]) / 3 / trend[-22])
     assert row["off_goal_bp"] == round(row["rate_bp"] + (75 + 50) / 2)
+
+
+def test_the_table_gives_the_cause_of_the_standing_and_not_of_the_decision(desk):
+    views = views_of(desk)
+    why = {
+        each.name: each.why
+        for each in lines_of(views, views.cohort.with_columns(name="customer"), Phrases("en"))
+    }
+    assert why["gone quiet"] == "Nothing since Mar 26"
+    assert why["losing"] == "The rate meets the goal"
+    assert why["on holiday"].endswith("a week over three weeks · last weighed Mar 24")
+
+
+def test_a_mark_excuses_only_its_own_days(desk):
+    desk.go_to(d(34))
+    desk.mark("away", 33, key="gone quiet")
+    assert by_customer(views_of(desk).cohort, "standing")["gone quiet"] == "dropping_out"
+    assert by_customer(views_of(desk, as_of=d(31)).cohort, "standing")["on holiday"] == "on_track"
 
 
 def test_a_selection_filters_by_brush_and_standing_and_sorts(desk):
@@ -170,7 +190,11 @@ def test_a_change_is_judged_after_fourteen_days(tmp_path):
     assert worked["observed_rate_bp"] == round(10_000 * (trend[-1] - trend[-15]) / 2 / trend[-15])
     # 300 kcal a day is 0.27 kg a week, and glycogen adds 0.24 kg over the two: 0.5% of 78 kg.
     assert worked["predicted_rate_bp"] - worked["unchanged_rate_bp"] == pytest.approx(-50, abs=2)
-    assert set(views_of(desk, as_of=d(42)).changes["outcome"]) == {None}
+    # A day sooner, only the one that has ended is past waiting for.
+    assert (
+        views_of(desk, as_of=d(42)).changes["outcome"].to_list() == ["too_little_data"] + [None] * 5
+    )
+    assert views_of(desk, as_of=d(28)).revisions.is_empty()
 
 
 def test_revisions_and_deliveries_say_what_was_approved_and_sent(tmp_path):

@@ -7,8 +7,11 @@ import pytest
 
 from pipelines.trends.projection import Outlook, arrival, project
 from tests.builders import d
+from tests.desk import Desk
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
+from workbench.reports import progress_text
+from workbench.wording.phrases import Phrases
 
 
 def path_of(balance_kcal, sd_kcal=80):
@@ -72,8 +75,42 @@ def test_without_food_logs_it_carries_the_pace_on(bench):
     assert forecast.after(weeks=4).low_g < 78_000 + 56 * 50 < forecast.after(weeks=4).high_g
 
 
-@pytest.mark.parametrize(("first", "last"), [(24, 29), (1, 14)], ids=["six weigh-ins", "a gap"])
+@pytest.mark.parametrize(("first", "last"), [(24, 29), (1, 21)], ids=["six weigh-ins", "silence"])
 def test_there_is_none_from_too_little_or_too_long_ago(bench, first, last):
     bench.register()
     bench.log(first, last)
     assert progress_of(bench).forecast is None
+
+
+def test_a_week_of_diet_break_only_puts_the_goal_off(tmp_path):
+    desk = Desk(tmp_path / "home")
+    desk.register(program={"goal_weight_kg": 72})
+    desk.log(1, 29, g_per_day=-68)
+    without = progress_of(desk).forecast.arrival.likely
+    desk.activated(desk.own_plan(energy_kcal=2_750, until=d(35)))
+    assert 4 <= (progress_of(desk).forecast.arrival.likely - without).days <= 10
+
+
+@pytest.mark.parametrize(
+    ("band", "goal_kg", "says"),
+    [([-0.1, 0.1], 77.8, "Reached"), ([-0.75, -0.5], 70, "Not getting closer")],
+)
+def test_a_goal_that_is_only_kept_or_is_receding_has_no_date(bench, band, goal_kg, says):
+    bench.register(program={"goal_pct_per_week": band, "goal_weight_kg": goal_kg})
+    bench.log(1, 29, weight_g=77_400, g_per_day=25)
+    progress = progress_of(bench)
+    assert (
+        progress_text.forecast_figures(progress, progress.forecast, Phrases("en"))[1].value == says
+    )
+
+
+def test_silence_is_no_progress(bench):
+    bench.register()
+    bench.log(1, 17)
+    progress, say = progress_of(bench), Phrases("en")
+    analysis = progress_text.analysis_of(progress)
+    trend = progress_text.figures_of(progress, analysis, say)[0]
+    assert (analysis.summary.estimated_on, trend.note[-9:]) == (d(17), "to Mar 18")
+    assert progress.measures.trend_weight_g == analysis.summary.trend_weight_g
+    assert progress.measures.trend_weight_g == progress.views.days["trend_weight_g"][16]
+    assert "no weigh-in since Mar 18" in progress_text.cautions_on(progress, analysis, say)[0]

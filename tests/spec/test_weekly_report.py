@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from msgspec import structs
@@ -13,7 +14,8 @@ from tests.builders import OPERATOR, d
 from tests.desk import Desk, desk_after
 from workbench.queue.items import read_queue
 from workbench.reports.images import week_chart_png
-from workbench.review import deciding, drafting, proposals
+from workbench.review import deciding, drafting, proposals, weekly
+from workbench.wording.weekly import comment
 
 
 def run(desk):
@@ -69,7 +71,7 @@ def test_it_is_worded_for_the_customers_own_goal_and_language(fresh):
     fresh.log(1, 29)
     message = run(fresh)[0].content.message
     assert "Goal: gain 0.25–0.5% a week" in message
-    assert "review the plan\nYou're gaining more slowly than we planned." in message
+    assert "review the plan\nLately your weight isn't going up as we planned." in message
 
 
 def test_too_few_records_ask_for_more_and_an_outlier_stays_off_the_chart(fresh):
@@ -78,7 +80,7 @@ def test_too_few_records_ask_for_more_and_an_outlier_stays_off_the_chart(fresh):
     fresh.observe(Observed(flow="import", day=d(28), weight_g=87_000))
     [report] = run(fresh)
     assert "이번 주 판단: 기록 보완" in report.content.message
-    assert set(report.content.chart.weights_g) == {78_000, None}
+    assert set(report.content.chart.weights_g) == {78_000}
 
 
 def test_there_is_one_for_each_review_week_and_a_plain_run_makes_none(desk):
@@ -102,16 +104,91 @@ def test_none_comes_in_the_first_week_in_silence_or_past_the_extension(fresh):
     assert run(fresh) == []
 
 
-def test_the_last_one_shows_the_whole_programme(fresh):
+def test_the_last_one_sums_up_the_programme_to_the_last_weigh_in_and_then_lapses(fresh):
     fresh.register(review_weekday="thu")
     fresh.go_to(d(85))
-    fresh.log(1, 85, g_per_day=-60)
+    fresh.log(1, 76, g_per_day=-60)
     [report] = run(fresh)
-    assert report.content.message.startswith("[프로그램 마무리 리포트]")
-    assert len(report.content.chart.weights_g) == 85
-    deciding.reject(fresh.home, report.id, OPERATOR, "given in person")
-    fresh.go_to(d(88))
-    assert run(fresh) == []
+    assert report.content.message.startswith(
+        "[프로그램 마무리 리포트]\n\n"
+        "김하나 님과 함께한 기간(3월 2일~5월 24일)을 정리했어요.\n"
+        "- 시작 체중: 78.0kg\n"
+        "- 마지막 체중: 73.6kg (5월 16일 추세 기준)\n"
+        "- 전체 변화: −4.4kg\n"
+        "- 기록한 날: 84일 중 76일 (90%)\n\n"
+        "약속한 기간이 끝났어요."
+    )
+    assert len(report.content.chart.weights_g) == 76
+    fresh.go_to(d(92))
+    assert (run(fresh), fresh.revision(report.id).state) == ([], "closed")
+
+
+def test_a_renewal_has_a_final_report_too(fresh):
+    fresh.register()
+    fresh.go_to(d(85))
+    fresh.log(78, 84)
+    fresh.update(program={"starts_on": d(85), "extended_through": None})
+    [report] = run(fresh)
+    assert "84일 중 7일 (8%)\n\n그동안 정말 수고하셨어요. 다음 프로그램" in report.content.message
+
+
+def test_without_an_extension_the_fourth_week_is_the_last_until_one_is_recorded(fresh):
+    fresh.register(program={"extended_through": None})
+    fresh.log(1, 29, g_per_day=-68)
+    assert "28일 중 28일 (100%)\n\n약속한 기간이 끝났어요." in run(fresh)[0].content.message
+    fresh.update()
+    assert run(fresh)[0].content.message.startswith("[D+29 주간 리포트]")
+
+
+def test_a_perfect_first_week_is_not_asked_for_more_records(fresh):
+    fresh.register()
+    fresh.go_to(d(8))
+    fresh.log(1, 8, g_per_day=-60)
+    assert "이번 주 판단: 유지\n이번 주 기록을 잘해 주셨어요." in run(fresh)[0].content.message
+
+
+def test_the_comment_never_contradicts_the_change_above_it(desk):
+    story = weekly.story_of(desk.case())
+
+    def comment_on(weekly_change_bp):
+        snapshot = structs.replace(story.candidate.snapshot, weekly_change_bp=weekly_change_bp)
+        return comment(
+            replace(story, candidate=structs.replace(story.candidate, snapshot=snapshot))
+        )
+
+    assert comment_on(+25).startswith("최근에는 목표만큼 체중이 줄지 않고 있어요.")
+    assert comment_on(-60).startswith("한 주의 숫자는 수분에 따라 흔들리지만")
+
+
+def test_one_that_says_carry_on_cannot_go_out_once_the_operator_changes_the_plan(fresh):
+    fresh.register()
+    fresh.log(1, 29, g_per_day=-68)
+    report = fresh.requested(run(fresh)[0].id)
+    plan = fresh.own_plan(energy_kcal=2_100)
+    assert fresh.stale(report) == ["judgment"]
+    fresh.handed_over(plan)
+    assert fresh.reserve() is None
+    assert fresh.revision(report).delivery.cause == "stale_judgment"
+
+
+def test_an_unsent_one_is_refreshed_within_its_week_and_lapses_after_it(desk):
+    desk.go_to(d(32))
+    [report] = run(desk)
+    desk.go_to(d(43))
+    assert (run(desk), desk.revision(report.id).state) == ([], "closed")
+
+
+def test_a_held_one_outlasts_the_next_weeks_run(desk):
+    held = deciding.hold(desk.home, desk.latest("report"), OPERATOR).tracked
+    desk.go_to(d(36))
+    assert (run(desk), desk.revision(held.id).state) == ([], "held")
+
+
+def test_moving_the_review_weekday_brings_no_second_report(desk):
+    desk.handed_over(desk.latest("report"))
+    desk.update(review_weekday="tue")
+    desk.go_to(d(30))
+    assert run(desk) == []
 
 
 def test_a_safety_flag_stops_it_from_being_made_or_approved(desk):
@@ -149,9 +226,10 @@ def test_its_words_may_not_state_other_targets_or_outgrow_a_caption(desk):
 
 
 def test_a_run_replaces_one_that_no_longer_agrees_with_the_candidate(desk):
-    earlier = desk.latest("report")
+    earlier = edit(desk, wording="정체라서 식단을 조정할게요.").id
     desk.mark("away", 27)
     [report] = run(desk)
+    assert "정체" not in report.content.message
     assert (desk.revision(earlier).state, report.content.report.judgment) == ("replaced", "keep")
 
 

@@ -28,7 +28,8 @@ def edit_notebook(shell: Shell, path: Path, port: int, *, browser: bool) -> int:
     command += ["--host=127.0.0.1", "--token", "--no-sandbox"]
     command += [f"--port={port}"] if port else []
     command += [] if browser else ["--headless"]
-    with subprocess.Popen(command, env=os.environ | variables) as marimo:
+    # marimo saves the outputs, which are health data, beside the notebook.
+    with subprocess.Popen(command, env=os.environ | variables, umask=0o077) as marimo:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal tells marimo itself
         signal.signal(signal.SIGTERM, lambda *_: marimo.terminate())
         return marimo.wait()

@@ -89,10 +89,12 @@ def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
 
 
 def save_chart(shell: Shell, revision_id: str, path: Path) -> None:
+    from workbench.insight.reading import require_consent
     from workbench.reports.images import week_chart_png
     from workbench.reports.pages import save
 
     case = read_case(shell.home, shell.home.owner_of(revision_id))
+    require_consent(case.customer)
     if (chart := case.revision(revision_id).content.chart) is None:
         raise Refusal("revision_has_no_chart", revision=revision_id)
     save(path, week_chart_png(chart))

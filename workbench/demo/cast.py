@@ -47,6 +47,7 @@ class Character:
     program_day: int
     seed: int = 0
     goal: tuple[float, float] = _LOSS
+    goal_weight_kg: float | None = None
     schedule: ScheduleForm | None = _SPLIT
     language: Language = "ko"
     uses_telegram: bool = True
@@ -54,6 +55,7 @@ class Character:
     sleep_h: float = 7.1
     typos: dict[int, float] = field(default_factory=dict)  # days ago: the weight that was typed
     period_days_ago: tuple[int, int] | None = None
+    silent_days: int = 0  # up to today
     danger_sign: str | None = None  # reported this morning
     is_invited: bool = False  # to Telegram, where this morning's check-in is left for the visitor
 
@@ -80,6 +82,7 @@ class Character:
                 starts_on=starts_on,
                 extended_through=starts_on + timedelta(days=PROGRAM_DAYS - 1),
                 goal_pct_per_week=self.goal,
+                goal_weight_kg=self.goal_weight_kg,
                 weeks=[WeekForm(week=1, energy_kcal=energy_kcal, protein_g=protein_g, fat_g=fat_g)],
             ),
         )
@@ -88,7 +91,16 @@ class Character:
 # The first five show the five decisions. Only bodies and habits are set here: whatever the
 # pipeline makes of them is what the demo shows.
 SHOWCASE: Final = (
-    Character("김예준", "male", 176, Person(78.4, 2_640), (2_300, 150, 60), 36, seed=500),
+    Character(
+        "김예준",
+        "male",
+        176,
+        Person(78.4, 2_640),
+        (2_300, 150, 60),
+        36,
+        seed=500,
+        goal_weight_kg=73,
+    ),
     Character(
         "이서연",
         "female",
@@ -97,17 +109,28 @@ SHOWCASE: Final = (
         (1_650, 110, 46),
         43,
         seed=401,
+        goal_weight_kg=58,
         schedule=_THRICE,
     ),
-    Character("박도윤", "male", 180, Person(88.0, 3_070), (2_250, 115, 66), 29, seed=102),
+    Character(
+        "박도윤",
+        "male",
+        180,
+        Person(88.0, 3_070),
+        (2_250, 115, 66),
+        29,
+        seed=102,
+        goal_weight_kg=80,
+    ),
     Character(
         "최현우",
         "male",
         172,
-        Person(81.5, 2_750),
+        Person(81.5, 2_400),
         (2_050, 145, 58),
         50,
         seed=103,
+        reviewed_days_ago=(21,),
         sleep_h=5.6,
         danger_sign="운동 중 어지럼증과 가슴 답답함",
     ),
@@ -119,10 +142,20 @@ SHOWCASE: Final = (
         (1_600, 100, 44),
         22,
         seed=204,
+        silent_days=5,
         goal=_GENTLE_LOSS,
         schedule=None,
     ),
-    Character("강민재", "male", 183, Person(92.3, 3_560), (2_300, 165, 64), 29, seed=405),
+    Character(
+        "강민재",
+        "male",
+        183,
+        Person(92.3, 3_560),
+        (2_300, 165, 64),
+        29,
+        seed=405,
+        goal_weight_kg=82,
+    ),
     Character(
         "윤지우",
         "female",
@@ -142,6 +175,7 @@ SHOWCASE: Final = (
         (2_700, 130, 76),
         43,
         seed=107,
+        goal_weight_kg=72,
         goal=_GAIN,
         language="en",
     ),
@@ -153,6 +187,7 @@ SHOWCASE: Final = (
         (1_850, 118, 50),
         57,
         seed=7,
+        goal_weight_kg=63,
         schedule=None,
         reviewed_days_ago=(28,),
     ),
@@ -176,6 +211,7 @@ SHOWCASE: Final = (
         (1_600, 105, 44),
         50,
         seed=310,
+        goal_weight_kg=56,
         goal=_GENTLE_LOSS,
         typos={5: 68.1},
         period_days_ago=(12, 9),

@@ -42,7 +42,8 @@ class Mornings:
         days_ago = (self._now.astimezone(KST).date() - day).days
         weight_kg = character.typos.get(days_ago, weight_kg)
         flags = (character.danger_sign,) if character.danger_sign and days_ago == 0 else ()
-        if math.isnan(weight_kg) and math.isnan(kcal) and not flags:
+        has_nothing = math.isnan(weight_kg) and math.isnan(kcal) and not flags
+        if has_nothing or days_ago < character.silent_days:
             return None
         eaten = None if math.isnan(kcal) else self._eaten(int(kcal), target)
         observed = Observed(

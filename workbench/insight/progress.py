@@ -1,12 +1,15 @@
 """One customer's way so far, and where it leads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import pairwise
+from typing import Final
 
 import polars as pl
 
+from pipelines.candidates.gates import is_about_safety
+from pipelines.cohort.measures import figures_stop_on
 from pipelines.cohort.rows import ChangeRow, MeasureRow
 from pipelines.cohort.views import Views
 from pipelines.frames import records_of
@@ -15,11 +18,21 @@ from pipelines.history.customer import Customer
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.targets import Macros
-from pipelines.records.units import ONE_DAY
+from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
 from pipelines.trends import projection
 from pipelines.trends.daily import only_recorded_span
 from pipelines.trends.estimate import LONG_GAP_DAYS
 from pipelines.trends.projection import Arrival, Outlook, Projected
+
+_ESTIMATES: Final = (
+    "trend_weight_g",
+    "trend_sd_g",
+    "rate_bp",
+    "expenditure_kcal",
+    "expenditure_sd_kcal",
+)
+_PROJECTED_FOR: Final = timedelta(weeks=1)  # after the last weigh-in
+_NEAR_ENOUGH_BP: Final = 100  # to a weight that is only to be kept
 
 
 @dataclass(frozen=True)
@@ -64,18 +77,32 @@ class Progress:
     def changes(self) -> list[ChangeRow]:
         return records_of(ChangeRow, self.views.changes)
 
+    @property
+    def stopped_on(self) -> date | None:
+        return figures_stop_on(self.measures.last_weighed_on, self.as_of)
+
+    @property
+    def safety_reasons(self) -> list[str]:
+        return [each for each in self.candidate.reasons if is_about_safety([each])]
+
     @cached_property
     def days(self) -> pl.DataFrame:
-        """Trend days from the first record up to the day, but not on into a long silence."""
-        recorded = only_recorded_span(self.views.trend_days)
-        if recorded.is_empty() or self.as_of - recorded["day"][-1] > timedelta(LONG_GAP_DAYS):
-            return recorded
-        return self.views.trend_days.filter(pl.col("day") >= recorded["day"][0])
+        """Trend days from the first record on, with no estimate once weigh-ins have stopped."""
+        days = only_recorded_span(self.views.trend_days)
+        if not days.is_empty() and self.as_of - days["day"][-1] <= timedelta(LONG_GAP_DAYS):
+            days = self.views.trend_days.filter(pl.col("day") >= days["day"][0])
+        is_known = pl.col("day") <= (self.stopped_on or self.as_of)
+        return days.with_columns(pl.when(is_known).then(pl.col(_ESTIMATES)))
 
     @cached_property
     def outlook(self) -> Outlook | None:
+        if self.stopped_on and self.as_of - self.stopped_on > _PROJECTED_FOR:
+            return None
         target_kcal = self.active.energy_kcal if self.active else None
-        return projection.outlook_of(self.views.trend_days, target_kcal)
+        outlook = projection.outlook_of(self.views.trend_days, target_kcal)
+        today = self.customer.plan_day(self.as_of)
+        steps = {day: step for day, step in energy_steps(self.customer).items() if day > today}
+        return replace(outlook, steps_kcal=steps) if outlook else None
 
     @cached_property
     def forecast(self) -> Forecast | None:
@@ -90,8 +117,11 @@ class Progress:
         path, goal = projection.project(outlook), self.program.goal
         if goal is None or goal.weight_g is None:
             return Forecast(outlook, path, None)
-        # A band that asks for no change gets there from whichever side they are on.
-        way = goal.low_bp + goal.high_bp or goal.weight_g - outlook.trend_weight_g
+        way, off_g = goal.low_bp + goal.high_bp, goal.weight_g - outlook.trend_weight_g
+        if way == 0 and BP_PER_WHOLE * abs(off_g) <= _NEAR_ENOUGH_BP * goal.weight_g:
+            today = outlook.day
+            return Forecast(outlook, path, Arrival(earliest=today, likely=today, latest=today))
+        way = way or off_g  # a band that asks for no change is reached from either side
         return Forecast(outlook, path, projection.arrival(path, goal.weight_g, is_loss=way < 0))
 
 

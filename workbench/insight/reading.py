@@ -37,12 +37,16 @@ def read_one(
 ) -> Views:
     """A customer who was asked for by name is refused, where a batch would leave them out."""
     customer = read_customer(ledgers)
-    if not _consents(customer):
-        raise Refusal("consent_needed_to_look", key=ledgers.key)
+    require_consent(customer)
     views = _views(home, [customer], as_of, known_at)
     if not views.batch:
         raise Refusal("customer_not_yet_registered", key=ledgers.key)
     return views
+
+
+def require_consent(customer: Customer) -> None:
+    if not _consents(customer):
+        raise Refusal("consent_needed_to_look", key=customer.key)
 
 
 def _views(

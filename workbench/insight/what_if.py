@@ -68,5 +68,11 @@ def try_policy(views: Views, policy: Policy) -> list[Difference]:
     return [
         Difference(customer.authority.profile.name, before, after)
         for customer, before, after in zip(views.batch, views.decided, supposed, strict=True)
-        if (before.decision, before.targets) != (after.decision, after.targets)
+        if _gist(before) != _gist(after)
     ]
+
+
+def _gist(candidate: Candidate) -> tuple[object, ...]:
+    """Without the targets for kinds of day that the customer's week does not have."""
+    targets = candidate.targets
+    return (candidate.decision, targets.average, targets.days) if targets else (candidate.decision,)

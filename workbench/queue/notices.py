@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Final, Literal, get_args
 
-from pipelines.candidates.gates import LAST_DAY_WITHOUT_EXTENSION
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
@@ -90,8 +89,7 @@ def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
 def _of_the_programme(case: Case) -> Iterator[Notice]:
     authority, today = case.customer.authority, case.today
     program = authority.program_for(today)
-    first_weeks_end = program.starts_on + timedelta(days=LAST_DAY_WITHOUT_EXTENSION - 1)
-    agreed_through = max(first_weeks_end, program.extended_through or first_weeks_end)
+    agreed_through = program.agreed_through
     if program.day_number(today) >= RENEWAL_DAY:
         if program is authority.programs[-1] and today <= program.ends_on + _RENEWAL_LINGERS:
             yield Notice("renewal", program.ends_on)

@@ -26,6 +26,9 @@ GRID: Final = "#e8ecef"
 LINE: Final = "M-1.4,-0.2H1.4V0.2H-1.4Z"
 DASHES: Final = "M-1.4,-0.15H-0.3V0.15H-1.4ZM0.3,-0.15H1.4V0.15H0.3Z"
 
+LOOKS: Final = ("shape", "fill", "stroke")  # of a symbol
+OWN_LEGENDS: Final[Spec] = {"scale": dict.fromkeys(LOOKS, "independent")}
+
 _AXIS_PX: Final = 42  # the same for every chart, so that stacked ones line up
 _NOTEBOOK_PX: Final = 680
 _FONT: Final = (
@@ -189,9 +192,33 @@ def plain_chart(layers: list[Spec], description: str, height: int, **more: Spec)
     return _PlainChart(layer=layers, height=height, description=description, **_SETTINGS, **more)
 
 
+class _NotebookChart(alt.LayerChart):
+    """Beside or above another chart, it keeps its own legend."""
+
+    def __and__(self, other: Any) -> Any:
+        return alt.vconcat(self, other, resolve=OWN_LEGENDS)
+
+    def __or__(self, other: Any) -> Any:
+        return alt.hconcat(self, other, resolve=OWN_LEGENDS)
+
+
 def standalone(chart: alt.LayerChart) -> alt.LayerChart:
-    """An ordinary Altair chart with a width, for a notebook, whose user may well add to it."""
-    return alt.LayerChart.from_dict(chart.to_dict() | {"width": _NOTEBOOK_PX})
+    """An ordinary Altair chart with a width, for a notebook, whose user may well add to it.
+
+    Altair joins no charts that have settings of a whole page, so each layer carries its own look.
+    """
+    spec = chart.to_dict()
+    for layer in spec["layer"]:
+        for name, channel in layer.get("encoding", {}).items():
+            if "axis" in channel:
+                channel["axis"] = _CONFIG["axis"] | channel["axis"]
+            if name == "y":  # stacked charts have no one `height` to count ticks by
+                channel.get("axis", {}).pop("tickCount", None)
+            if name in LOOKS and channel["legend"]:
+                channel["legend"] |= {"orient": "bottom", "columns": 0}
+    own = {name: value for name, value in spec.items() if name not in ("$schema", *_SETTINGS)}
+    parsed = alt.LayerChart.from_dict(own | {"width": _NOTEBOOK_PX, "view": _CONFIG["view"]})
+    return _NotebookChart(**{name: parsed[name] for name in (*own, "width", "view")})
 
 
 def titled_axis(title: str) -> Spec:
@@ -211,12 +238,12 @@ def titled_axis(title: str) -> Spec:
     }
 
 
-def legend_of(symbols: Sequence[Symbol], say: Phrases) -> Spec:
+def legend_of(symbols: Sequence[Symbol], say: Phrases, side: str = "top") -> Spec:
     """A layer without rows, whose three scales merge into one legend."""
     labels = [say(f"chart.{symbol.name}") for symbol in symbols]
     legend = {
         "title": None,
-        "orient": "top",
+        "orient": side,
         "offset": 8,
         # Not `width`, which changes during layout and leaves a second row cut off.
         "columns": {"expr": "containerSize()[0] < 520 ? 3 : 8"},
@@ -232,7 +259,7 @@ def legend_of(symbols: Sequence[Symbol], say: Phrases) -> Spec:
             "scale": {"domain": labels, "range": [getattr(s, look) for s in symbols]},
             "legend": legend,
         }
-        for look in ("shape", "fill", "stroke")
+        for look in LOOKS
     }
     return {"data": {"values": []}, "mark": {"type": "point"}, "encoding": encoding}
 

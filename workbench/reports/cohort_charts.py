@@ -12,7 +12,9 @@ from workbench.reports.canvas import (
     ACCENT,
     ACCENT_SOFT,
     ALERT,
+    LOOKS,
     MUTED,
+    OWN_LEGENDS,
     Symbol,
     extent_of,
     legend_of,
@@ -24,6 +26,7 @@ from workbench.wording.phrases import Phrases
 
 _HEIGHT: Final = 230
 _MOST_NAMED: Final = 8
+_MOST_WITH_DOUBT: Final = 100
 _MANY: Final = 300
 _SYMBOLS: Final[dict[Standing, Symbol]] = {
     "needs_review": Symbol("needs_review", "triangle-up", ALERT),
@@ -51,7 +54,7 @@ def progress_scatter(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
             },
             "legend": None,
         }
-        for look in ("shape", "fill", "stroke")
+        for look in LOOKS
     }
     tips = [{"field": name, "title": say(f"chart.{name}")} for name in ("name", "rate", "eaten")]
     size, opacity = (14, 0.5) if len(points) > _MANY else (80, 0.9)
@@ -67,9 +70,9 @@ def progress_scatter(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
         "encoding": {"x": x, "y": y, **looks, "tooltip": tips},
         "params": [_brush("x", "y")],
     }
-    layers = [*_guides(x, y), dots, *_names(points, x, y), legend_of(symbols, say)]
-    independent = {"scale": dict.fromkeys(looks, "independent")}
-    return plain_chart(layers, title, _HEIGHT, resolve=independent)
+    legend = legend_of(symbols, say, "bottom")  # on a phone, the title takes all of the top
+    layers = [*_guides(x, y), *_doubts(points, x, y), dots, *_names(points, x, y), legend]
+    return plain_chart(layers, title, _HEIGHT, resolve=OWN_LEGENDS)
 
 
 def coverage_bars(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
@@ -103,9 +106,10 @@ def _points(cohort: pl.DataFrame, say: Phrases) -> pl.DataFrame:
     eaten = [
         say("fact.adherence_value", intake_ratio_bp=each) for each in plotted["intake_ratio_bp"]
     ]
-    return plotted.select("name", "standing", "intake_pct", "off_goal_pct").with_columns(
-        rate=pl.Series(rates, dtype=pl.String), eaten=pl.Series(eaten, dtype=pl.String)
-    )
+    sd_pct = pl.col("rate_sd_bp") / 100
+    return plotted.select(
+        "name", "standing", "intake_pct", "off_goal_pct", sd_pct=sd_pct
+    ).with_columns(rate=pl.Series(rates, dtype=pl.String), eaten=pl.Series(eaten, dtype=pl.String))
 
 
 def _linear(field: str, points: pl.DataFrame, around: tuple[float, float]) -> Spec:
@@ -133,6 +137,17 @@ def _guides(x: Spec, y: Spec) -> list[Spec]:
         "encoding": {"y": y},
     }
     return [band, goal]
+
+
+def _doubts(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
+    """A line through each dot, as far as its rate may well be off, unless they would be a blur."""
+    if len(points) > _MOST_WITH_DOUBT:
+        return []
+    middle, sd = pl.col("off_goal_pct"), pl.col("sd_pct")
+    ends = points.select("intake_pct", off_goal_pct=middle - sd, until=middle + sd)
+    mark = {"type": "rule", "color": MUTED, "opacity": 0.35, "clip": True, "aria": False}
+    encoding = {"x": x, "y": y, "y2": {"field": "until"}}
+    return [{"data": {"values": ends.to_dicts()}, "mark": mark, "encoding": encoding}]
 
 
 def _names(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:

@@ -7,9 +7,11 @@ from typing import Final
 import polars as pl
 from msgspec.structs import asdict
 
+from pipelines.cohort.measures import figures_stop_on
 from pipelines.cohort.rows import OUTCOMES, STANDINGS, ChangeRow, MeasureRow, Standing
 from pipelines.cohort.views import Views
 from pipelines.frames import divide, records_of
+from pipelines.records.candidate import Candidate
 from workbench.reports.analysis_text import Figure, Table
 from workbench.reports.progress_text import day_text
 from workbench.wording.explaining import Explained, day_number_text
@@ -50,7 +52,7 @@ def lines_of(views: Views, measures: pl.DataFrame, say: Phrases) -> list[Line]:
                 name=row.name,
                 standing=row.standing,
                 program_day=day_number_text(say, row.program_day),
-                why=Explained.of_candidate(say, views.decided[place]).brief,
+                why=_why(row, views.decided[place], say),
                 cells=[_cell(row, name, say, views.as_of) for name in FIGURES],
             )
         )
@@ -81,20 +83,36 @@ def outcome_figures(changes: pl.DataFrame, say: Phrases) -> list[Figure]:
     ]
 
 
-def changes_table(changes: pl.DataFrame, say: Phrases, views: Views | None = None) -> Table:
+def changes_table(
+    changes: pl.DataFrame, say: Phrases, views: Views | None = None, *, for_customer: bool = False
+) -> Table:
     """Latest first. With `views`, each row begins with its customer's name."""
     names = dict(views.customers.select("customer", "name").iter_rows()) if views else None
     columns = [*(["name"] if views else []), *_CHANGE_COLUMNS, "outcome"]
-    rows = []
+    rows, outcomes = [], "outcome_for_customer" if for_customer else "outcome"
     for change in records_of(ChangeRow, changes.sort("changed_on", descending=True)):
         cells = [say(f"change_cell.{name}", **asdict(change)) for name in _CHANGE_COLUMNS]
-        outcome = say(f"outcome.{change.outcome or 'pending'}")
+        outcome = say(f"{outcomes}.{change.outcome or 'pending'}")
         rows.append([*([names[change.customer]] if names else []), *cells, outcome])
     return Table(say("cohort.changes"), [say(f"change_column.{name}") for name in columns], rows)
 
 
 def outcome_sentence(change: ChangeRow, say: Phrases) -> str:
     return say(f"outcome_told.{change.outcome or 'pending'}", **asdict(change))
+
+
+def _why(row: MeasureRow, candidate: Candidate, say: Phrases) -> str:
+    """The cause of the standing, which for some standings is the day's decision."""
+    if row.cause == "silent" and row.last_recorded_on is None:
+        return say("trends.no_records")
+    if say.has(f"standing_cause.{row.cause}"):
+        why = say(f"standing_cause.{row.cause}", **asdict(row))
+    else:
+        why = Explained.of_candidate(say, candidate).brief
+    stopped_on = figures_stop_on(row.last_weighed_on, candidate.as_of)
+    if stopped_on is None or (row.cause == "silent" and stopped_on == row.last_recorded_on):
+        return why
+    return " · ".join([why, say("cohort.last_weighed", day=stopped_on)])
 
 
 def _cell(row: MeasureRow, name: str, say: Phrases, today: date) -> str:

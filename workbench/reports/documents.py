@@ -34,6 +34,7 @@ def customer_report(kind: CustomerReport, progress: Progress, say: Phrases) -> s
         "today": as_of,
         "name": customer.authority.profile.name,
         "about": [program_day_text(say, customer, as_of), goal_text(say, progress.program.goal)],
+        "needs_a_talk": bool(progress.safety_reasons),
     }
     if kind == "plan":
         return plan_report(progress, say, heading)
@@ -62,12 +63,14 @@ def practice_report(views: Views, left_out: list[Finding], say: Phrases) -> str:
 def _progress_parts(progress: Progress, say: Phrases) -> dict[str, object]:
     if (analysis := progress_text.analysis_of(progress)) is None:
         return {"figures": None}
-    charts, forecast = TrendCharts(progress, say, _MOST_WEEKS_DRAWN), progress.forecast
+    # Somebody who may be in danger is not shown how much more they could lose.
+    charts = TrendCharts(progress, say, _MOST_WEEKS_DRAWN, projects=not progress.safety_reasons)
+    forecast = charts.forecast
     main = [charts.weight(height=200)]
     if analysis.has_intake:
         main += [charts.intake(height=80), charts.expenditure(height=80)]
     calendar = charts.calendar()
-    changes = cohort_text.changes_table(progress.views.changes, say)
+    changes = cohort_text.changes_table(progress.views.changes, say, for_customer=True)
     return {
         "figures": progress_text.figures_of(progress, analysis, say),
         "cautions": progress_text.cautions_on(progress, analysis, say),

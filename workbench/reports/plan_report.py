@@ -16,6 +16,8 @@ from workbench.wording.meals import MealWords, loads_in
 from workbench.wording.phrases import Phrases
 
 _IN_ORDER: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
+# The other safety gates are answered by an operator's own plan, which must be printable.
+_STOPS_ANY_PLAN: Final = ("safety_hold", "medical_review")
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,15 @@ class _Meals:
 
 
 def plan_report(progress: Progress, say: Phrases, heading: Mapping[str, object]) -> str:
+    if set(progress.safety_reasons) & set(_STOPS_ANY_PLAN):
+        return render("plan.html", say, **heading, is_on_hold=True)
     timeline, day = progress.customer.timeline, progress.customer.plan_day(progress.as_of)
     overlay, active = timeline.overlay_on(day), progress.active
     return render(
         "plan.html",
         say,
         **heading,
+        is_on_hold=False,
         figures=_figures(active, say) if active else [],
         since=overlay.first_day if overlay else None,
         until=timeline.temporary_until(day),

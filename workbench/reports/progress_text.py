@@ -30,8 +30,8 @@ def figures_of(progress: Progress, analysis: Analysis, say: Phrases) -> list[Fig
     facts, figures = asdict(measures) | asdict(summary), []
     is_current = summary.estimated_on == progress.as_of
     if summary.trend_weight_g:
-        has_change = is_current and measures.change_g is not None
-        note = "progress.since_start" if has_change else "analysis.trend_note"
+        note = "progress.since_start" if is_current else "progress.since_start_until"
+        note = "analysis.trend_note" if measures.change_g is None else note
         value = say("analysis.trend_value", **facts)
         note = say(note, change_g=measures.change_g, estimated_on=summary.estimated_on)
         figures.append(Figure(say("analysis.trend_label"), value, note))
@@ -54,7 +54,9 @@ def figures_of(progress: Progress, analysis: Analysis, say: Phrases) -> list[Fig
 
 def cautions_on(progress: Progress, analysis: Analysis, say: Phrases) -> list[str]:
     cautions = analysis_text.cautions_on(analysis, say)
-    if analysis.summary.last_day < progress.as_of:
+    if progress.stopped_on:
+        cautions.append(say("progress.unweighed_since", day=progress.stopped_on))
+    elif analysis.summary.last_day < progress.as_of:
         cautions.append(say("progress.silent_since", day=analysis.summary.last_day))
     if progress.customer.diary.conflicts:
         cautions.append(say("why.correction_conflict"))
@@ -68,9 +70,9 @@ def forecast_figures(progress: Progress, forecast: Forecast, say: Phrases) -> li
         Figure(label, say("progress.ahead_value", **ahead), say("progress.ahead_note", **ahead))
     ]
     goal = progress.program.goal
-    if forecast.arrival and goal:
+    if forecast.arrival and goal and goal.weight_g:
         label = say("progress.arrival_label", weight_g=goal.weight_g)
-        figures.append(Figure(label, *_arrival(forecast.arrival, progress.as_of, say)))
+        figures.append(Figure(label, *_arrival(forecast, forecast.arrival, goal.weight_g, say)))
     return figures
 
 
@@ -78,6 +80,9 @@ def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> li
     """What it assumes and, if they eat otherwise than their target, where that leads instead."""
     outlook = forecast.outlook
     remarks = [say(f"progress.assumes_{outlook.basis}", energy_kcal=outlook.energy_kcal)]
+    if outlook.steps_kcal:
+        day, step_kcal = min(outlook.steps_kcal.items())
+        remarks.append(say("progress.follows_steps", day=day, step_kcal=step_kcal))
     habit, target = habit_kcal(progress.views.trend_days), outlook.energy_kcal
     if outlook.basis != "target" or not (habit and target):
         return remarks
@@ -92,12 +97,15 @@ def day_text(say: Phrases, day: date | None, today: date) -> str:
     return say.format(day, "date" if day and abs(day - today) > _NEEDS_ITS_YEAR else "day")
 
 
-def _arrival(arrival: Arrival, today: date, say: Phrases) -> tuple[str, str]:
+def _arrival(forecast: Forecast, arrival: Arrival, goal_g: int, say: Phrases) -> tuple[str, str]:
+    today, now_g = forecast.outlook.day, forecast.outlook.trend_weight_g
     days = {name: day_text(say, day, today) for name, day in asdict(arrival).items()}
     if arrival.likely == today:
         case = "reached"
     elif arrival.likely:
         case = "between" if arrival.latest else "from"
+    elif (forecast.path["projected_g"][-1] - now_g) * (goal_g - now_g) <= 0:
+        case = "away"
     else:
         case = "doubtful" if arrival.earliest else "never"
     return say(f"arrival.{case}", **days), say(f"arrival.{case}_note", **days)

@@ -23,14 +23,18 @@ class TrendCharts:
     progress: Progress
     say: Phrases
     weeks: int | None = None  # the latest so many, or else all
+    projects: bool = True
 
     @cached_property
     def days(self) -> pl.DataFrame:
         return self.progress.days.tail(7 * self.weeks + 1) if self.weeks else self.progress.days
 
+    @property
+    def forecast(self) -> Forecast | None:
+        return self.progress.forecast if self.projects else None
+
     def weight(self, height: int = 260) -> alt.LayerChart:
-        forecast = self.progress.forecast
-        paths = {PROJECTED: forecast.path} if forecast else {}
+        paths = {PROJECTED: self.forecast.path} if self.forecast else {}
         return self._weight(self._days_and_ahead, paths, height)
 
     def what_if(self, present: Forecast, supposed: Forecast, weeks_ahead: int) -> alt.LayerChart:
@@ -55,7 +59,7 @@ class TrendCharts:
     @cached_property
     def _days_and_ahead(self) -> pl.DataFrame:
         """All three main charts reach as far as the projection, so that their days line up."""
-        if self.progress.forecast is None:
+        if self.forecast is None:
             return self.days
         fewest, most = _WEEKS_AHEAD
         return _extended(self.days, min(max(len(self.days) // 14, fewest), most))

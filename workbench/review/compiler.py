@@ -32,7 +32,7 @@ from workbench.review.meals import meal_plan_for, message_with_meals
 from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
 from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
-from workbench.wording.weekly import ReportStory, report_message
+from workbench.wording.weekly import report_message
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def report(case: Case, order: Order) -> Revision:
     if blocking := blocking_reasons(case, "report", order.origin):
         causes = (finding("gate", cause=each) for each in blocking)
         raise Refusal("report_blocked", key=case.customer.key).because(causes)
-    story = ReportStory(case.customer.authority.profile, case.candidate, weekly.report_of(case))
+    story = weekly.story_of(case)
     blank = _revision(case, "report", order, _Verdict(None, (), ()))
     wording, actions = blank.choices.wording, blank.choices.actions
     unverified = _unverified_outside_a_plan(case, "\n".join([wording or "", *actions]))

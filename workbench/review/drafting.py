@@ -10,6 +10,7 @@ from workbench.inputs import one_line, optional_line
 from workbench.outbox.requests import cancellation
 from workbench.review import compiler
 from workbench.review.compiler import Order
+from workbench.review.judgment import still_holds
 from workbench.review.staleness import is_stale
 from workbench.review.transitions import (
     Outcome,
@@ -68,7 +69,7 @@ def regenerate(home: Home, revision_id: str, by: str, reason: str | None = None)
 def choices_of(case: Case, tracked: Tracked) -> Choices:
     """The choices that would give this revision again, as the starting point of an edit."""
     revision = tracked.content
-    choices = current_choices(case, revision.choices)
+    choices = current_choices(case, _fitting_choices(case, revision))
     if (targets := revision.targets) is None:
         return choices
     # Fat is otherwise measured from the active targets, so that edits do not make it drift.
@@ -134,10 +135,16 @@ def _still_reissues(case: Case, tracked: Tracked) -> Tracked | None:
 
 def _kept_choices(case: Case, tracked: Tracked) -> Choices:
     """The pipeline's plan gets the pipeline's numbers again; an operator's own keeps theirs."""
-    revision = tracked.content
-    if revision.origin == "computed" and _still_reissues(case, tracked) is None:
-        return Choices(wording=revision.choices.wording, actions=revision.choices.actions)
-    return current_choices(case, revision.choices)
+    choices = _fitting_choices(case, tracked.content)
+    if tracked.content.origin == "computed" and _still_reissues(case, tracked) is None:
+        return Choices(wording=choices.wording, actions=choices.actions)
+    return current_choices(case, choices)
+
+
+def _fitting_choices(case: Case, revision: Revision) -> Choices:
+    """Words that explained one judgment of the week would contradict another."""
+    has_flipped = revision.report is not None and not still_holds(case, revision.report)
+    return Choices() if has_flipped else revision.choices
 
 
 def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked | None:

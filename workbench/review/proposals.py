@@ -15,10 +15,12 @@ from pipelines.records.adaptive import RevisionLapsed
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from workbench.case import Case, Erased, LockedCase, locked_case
+from workbench.outbox.requests import cancellation
 from workbench.review import compiler, weekly
 from workbench.review.drafting import propose, regenerated
 from workbench.review.due import Move, next_move
 from workbench.review.staleness import is_stale
+from workbench.review.transitions import committed
 
 
 @dataclass(frozen=True)
@@ -97,23 +99,23 @@ def _make_move(case: LockedCase) -> list[Tracked]:
 
 
 def _owes_a_report(case: Case) -> bool:
-    return weekly.is_due(case) or _outdated_report(case) is not None
+    return weekly.is_due(case) or _stale_report(case) is not None
 
 
-def _outdated_report(case: Case) -> Tracked | None:
-    """The open report, if it is stale or judges the week otherwise than the pipeline now does."""
+def _stale_report(case: Case) -> Tracked | None:
     current = case.customer.revisions.open("report")
-    if current is None or current.state == "held" or current.content.report is None:
-        return None
-    disagrees = current.content.report.judgment != weekly.judgment_of(case)
-    return current if is_stale(case, current) or (disagrees and not current.delivery) else None
+    return current if current and current.state != "held" and is_stale(case, current) else None
 
 
 def _make_report(case: LockedCase) -> list[Tracked]:
     if weekly.is_due(case):
         return [propose(case, compiler.report(case, compiler.Order("computed"))).tracked]
-    outdated = _outdated_report(case)
-    return _refreshed(case, outdated) if outdated else []
+    if (stale := _stale_report(case)) is None:
+        return []
+    if weekly.is_worth_making_again(case):
+        return _refreshed(case, stale)
+    committed(case, stale.id, *cancellation(stale, "closed"), RevisionLapsed(revision=stale.id))
+    return []
 
 
 def _refreshed(case: LockedCase, stale: Tracked) -> list[Tracked]:

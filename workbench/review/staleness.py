@@ -12,6 +12,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
+from workbench.review.judgment import still_holds
 from workbench.review.meals import catalog_has_moved
 from workbench.wording.quantities import read_quantities
 
@@ -39,6 +40,8 @@ def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
         case.customer, revision.pins.observations, revision.candidate.as_of, with_marks=True
     ):
         yield "corrected"
+    if revision.report and not still_holds(case, revision.report):
+        yield "judgment"
 
 
 def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:

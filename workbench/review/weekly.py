@@ -1,77 +1,103 @@
-"""The week's report to a customer: when one is due, how it judges the week, and its chart."""
+"""The week's report to a customer: when one is due, when it lapses, and what it is made from."""
 
 from datetime import date, timedelta
 from typing import Final
 
 import polars as pl
 
-from pipelines.candidates.gates import GATE_OF, LAST_DAY_WITHOUT_EXTENSION
-from pipelines.records.adaptive import Judgment, Report, WeekChart
+from pipelines.history.authority import Program
+from pipelines.records.adaptive import Report, Revision, WeekChart
 from pipelines.records.units import ONE_DAY
 from workbench.case import Case
 from workbench.review.checks import blocking_reasons
+from workbench.review.judgment import WEEK, closing_program, judgment_of
+from workbench.wording.weekly import ReportStory, Totals
 
 CHART_DAYS: Final = 28
-_WEEK: Final = timedelta(weeks=1)
-_SAMPLES_GATE: Final = 6
+_LEAST_APART: Final = timedelta(days=4)  # as when the review weekday is moved
 
 
 def is_due(case: Case) -> bool:
     """Once for each review week that had any records, and once more when the programme ends."""
-    snapshot, due_on = case.candidate.snapshot, _due_on(case)
-    if due_on is None or snapshot is None or blocking_reasons(case, "report", "computed"):
+    current, due_on = case.customer.revisions.open("report"), _due_on(case)
+    if due_on is None or _was_made(case, due_on) or (current and current.state == "held"):
         return False
-    reports = case.customer.revisions.of_kind("report")
-    is_made = any(each.content.candidate.as_of >= due_on for each in reports)
-    return snapshot.coverage_days > 0 and not is_made and case.shows_days
+    return _has_records(case) and not blocking_reasons(case, "report", "computed")
 
 
-def report_of(case: Case) -> Report:
-    return Report(judgment=judgment_of(case), is_final=_has_ended(case), chart=_chart(case))
+def is_worth_making_again(case: Case) -> bool:
+    """Whether the open report is still this week's, and there is still something to tell."""
+    due_on = _due_on(case)
+    return due_on is not None and _was_made(case, due_on) and _has_records(case)
 
 
-def judgment_of(case: Case) -> Judgment:
-    """The candidate's decision. A change that was made this week has not turned into "keep"."""
-    candidate = case.candidate
-    if was_changed_this_week(case) or candidate.decision in ("adjust_energy", "adjust_macros"):
-        return "adjust"
-    if candidate.decision == "human_review":
-        return "adjust"
-    gates = [GATE_OF[reason].number for reason in candidate.reasons if reason in GATE_OF]
-    return "records" if _SAMPLES_GATE in gates else "keep"
-
-
-def was_changed_this_week(case: Case) -> bool:
-    week_start = case.customer.authority.review_week_start(case.today)
-    overlay = case.customer.timeline.overlay_on(case.today)
-    origin = overlay.lineage[-1] if overlay else None
-    return origin is not None and origin.plan.changes_targets and origin.first_day >= week_start
+def story_of(case: Case) -> ReportStory:
+    closing = closing_program(case)
+    first_day = closing.starts_on if closing else case.today - timedelta(days=CHART_DAYS)
+    last_day = closing.agreed_through + ONE_DAY if closing else case.today
+    chart = _chart(case, first_day, last_day)
+    return ReportStory(
+        profile=case.customer.authority.profile,
+        candidate=case.candidate,
+        report=Report(judgment=judgment_of(case), is_final=closing is not None, chart=chart),
+        totals=_totals(case, closing, chart) if closing else None,
+    )
 
 
 def _due_on(case: Case) -> date | None:
-    authority = case.customer.authority
-    program = authority.program_for(case.today)
-    if _has_ended(case):
-        due_on = program.ends_on + ONE_DAY
-    else:
-        due_on = authority.review_week_start(case.today)
-    first_weeks_end = program.starts_on + timedelta(days=LAST_DAY_WITHOUT_EXTENSION - 1)
-    served_through = max(first_weeks_end, program.extended_through or first_weeks_end)
-    is_served = authority.programs[0].starts_on <= due_on - _WEEK <= served_through
-    return due_on if is_served and program.starts_on <= case.today < due_on + _WEEK else None
+    """The day on which this week's report fell due, if there is one."""
+    authority, today = case.customer.authority, case.today
+    if closing := closing_program(case):
+        due_on = closing.agreed_through + ONE_DAY
+        has_run_a_week = closing.starts_on <= due_on - WEEK
+        return due_on if has_run_a_week and today < due_on + WEEK else None
+    due_on = authority.review_week_start(today)
+    return due_on if authority.program_for(today).starts_on <= due_on - WEEK else None
 
 
-def _has_ended(case: Case) -> bool:
-    return case.today > case.customer.authority.program_for(case.today).ends_on
+def _was_made(case: Case, due_on: date) -> bool:
+    is_final = closing_program(case) is not None
+
+    def serves(revision: Revision) -> bool:
+        made_on = revision.candidate.as_of
+        if is_final:
+            return made_on >= due_on
+        return made_on >= due_on or (revision.parent is None and made_on > due_on - _LEAST_APART)
+
+    return any(serves(each.content) for each in case.customer.revisions.of_kind("report"))
 
 
-def _chart(case: Case) -> WeekChart | None:
-    """Four weeks, or the whole programme at its end. An outlier would only alarm the customer."""
-    first_day = case.today - timedelta(days=CHART_DAYS)
-    if _has_ended(case):
-        first_day = case.customer.authority.program_for(case.today).starts_on
-    has_begun = pl.col("sample_g").is_not_null().cum_sum() > 0
-    days = case.days.filter(pl.col("day") >= first_day).filter(has_begun)
+def _has_records(case: Case) -> bool:
+    snapshot = case.candidate.snapshot
+    if snapshot is None or not case.shows_days:
+        return False
+    closing = closing_program(case)
+    return (_recorded_days(case, closing) if closing else snapshot.coverage_days) > 0
+
+
+def _recorded_days(case: Case, program: Program) -> int:
+    within = pl.col("day").is_between(program.starts_on, program.agreed_through)
+    return len(case.days.filter(within, "is_recorded"))
+
+
+def _totals(case: Case, program: Program, chart: WeekChart | None) -> Totals:
+    """The weights are the two ends of the chart's line."""
+    trend_g = chart.trend_g if chart else ()
+    return Totals(
+        first_day=program.starts_on,
+        last_day=program.agreed_through,
+        recorded_days=_recorded_days(case, program),
+        start_g=trend_g[0] if trend_g else None,
+        end_g=trend_g[-1] if len(trend_g) > 1 else None,
+        weighed_on=chart.first_day + timedelta(days=len(trend_g) - 1) if chart else None,
+    )
+
+
+def _chart(case: Case, first_day: date, last_day: date) -> WeekChart | None:
+    """From the first weigh-in to the last. An outlier would only alarm the customer."""
+    weighed = pl.col("day").filter(pl.col("sample_g").is_not_null())
+    days = case.days.filter(pl.col("day").is_between(first_day, last_day))
+    days = days.filter(pl.col("day").is_between(weighed.min(), weighed.max()))
     if days.is_empty():
         return None
     trend = days.select(pl.when(~pl.col("is_in_gap")).then("trend_weight_g")).to_series()

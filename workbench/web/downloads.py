@@ -18,7 +18,7 @@ from workbench.case import read_case
 from workbench.checkin.kept import photo_of
 from workbench.exports import TABLE_FORMATS, table_file, xlsx_file
 from workbench.insight.progress import Progress
-from workbench.insight.reading import read_one, read_views
+from workbench.insight.reading import read_one, read_views, require_consent
 from workbench.insight.selection import Selection
 from workbench.outbox.shelf import Shelf
 from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
@@ -99,7 +99,9 @@ def _chart(visit: Visit, request: Request) -> bytes:
     """Like its text, a report's chart leaves only once it has been recorded as handed over."""
     identity = request.path_params["revision"]
     ledgers = visit.customer(identity)
-    tracked = read_case(visit.home, ledgers).revision(identity)
+    case = read_case(visit.home, ledgers)
+    require_consent(case.customer)
+    tracked = case.revision(identity)
     if not (tracked.content.chart and tracked.delivery and tracked.delivery.channel):
         raise Refusal("not_found")
     visit.log("download", ledgers)

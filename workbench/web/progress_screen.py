@@ -30,6 +30,7 @@ class ProgressScreen(Screen):
     def show(self, identity: str) -> None:
         self.selected = self.visit.customer(identity)
         self.progress = self.obstacle = None
+        self.consents.watch([self.selected])
         try:
             self.progress = Progress(read_one(self.home, self.selected))
         except Refusal as refusal:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Final, Literal, TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ from pipelines.ledger.home import Ledgers
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.inputs import typed
+from workbench.web.consent_watch import ConsentWatch
 from workbench.web.fields import nested
 from workbench.web.forms import Attempt, Form
 from workbench.web.rendering import render
@@ -61,6 +63,7 @@ class Screen:
         self._attempts: dict[tuple[str, str], Attempt] = {}  # by form and subject
         self._rounds: Counter[str] = Counter()
         self._sight = visit.sight()
+        self.consents = ConsentWatch()
         self._guarded(lambda: self.open(query), Command(do="open"))
 
     def open(self, query: Mapping[str, str]) -> None:
@@ -155,10 +158,16 @@ class Screen:
     def _follow_the_account(self) -> bool:
         """Starts the page again if what they may see has changed. Returns whether it has."""
         before, self.staff, self._sight = self._sight, self.visit.staff(), self.visit.sight()
-        if has_changed := self._sight != before:
-            self._attempts.clear()
-            self.open({})
-        return has_changed
+        if self._sight != before:
+            query = {}
+        elif self.consents.has_seen_a_withdrawal():
+            query = dict(parse_qsl(urlsplit(self.address).query))
+        else:
+            return False
+        self._attempts.clear()
+        self.consents = ConsentWatch()
+        self.open(query)
+        return True
 
     def _guarded(self, work: Callable[[], Any], command: Command) -> Any:
         try:

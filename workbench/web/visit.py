@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from pipelines.history.authority import fold_authority
+from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
@@ -11,6 +12,14 @@ from pipelines.records.units import Language
 from workbench.practice.access_log import record_access
 from workbench.web.site import Site
 from workbench.wording.phrases import Phrases
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Whom a person may see. An open page starts again when it changes."""
+
+    limited_to: list[Ledgers] | None  # None for an operator
+    erased: set[str]
 
 
 @dataclass(frozen=True)
@@ -40,12 +49,13 @@ class Visit:
         return staff.name
 
     def customers(self) -> list[Ledgers]:
-        staff = self.staff()
-        return [ledgers for ledgers in self.home.customers() if _may_see(staff, ledgers)]
+        staff, erased = self.staff(), read_practice(self.home).erased
+        present = (each for each in self.home.customers() if each.id not in erased)
+        return [ledgers for ledgers in present if _may_see(staff, ledgers)]
 
-    def sight(self) -> list[Ledgers] | None:
-        """The customers to whom a coach is limited, or None for an operator."""
-        return None if self.staff().role == "operator" else self.customers()
+    def sight(self) -> Sight:
+        limited_to = None if self.staff().role == "operator" else self.customers()
+        return Sight(limited_to, read_practice(self.home).erased)
 
     def customer(self, identity: str) -> Ledgers:
         """By their own id or a revision's. To a coach, another's customer does not exist."""

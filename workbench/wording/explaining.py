@@ -93,8 +93,9 @@ class Explained:
     @property
     def verdict(self) -> str:
         """What is proposed, in two or three words."""
-        if self.revision and self.revision.report:
-            return self.say("headline.report_judged", judgment=self.revision.report.judgment)
+        if report := self.revision.report if self.revision else None:
+            name = "headline.report_final" if report.is_final else "headline.report_judged"
+            return self.say(name, judgment=report.judgment)
         if self.decision is None:
             is_rollback = self.revision is not None and self.revision.origin == "rollback"
             return self.say("headline.rollback" if is_rollback else "headline.note")

@@ -1,7 +1,8 @@
 """The text under the chart of a week's report. It states no targets: that is a plan's job."""
 
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import date, timedelta
 from typing import Final
 
 from msgspec import structs
@@ -9,13 +10,27 @@ from msgspec import structs
 from pipelines.records.adaptive import Report
 from pipelines.records.authority import Profile
 from pipelines.records.candidate import Candidate, Situation, Snapshot
-from pipelines.records.units import ONE_DAY
+from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
 from workbench.wording.grounding import shown_change_g
-from workbench.wording.messages import action_codes, goal_direction, paragraphs, rate_is_in_band
+from workbench.wording.messages import action_codes, goal_direction, paragraphs
 from workbench.wording.phrases import Phrases
 
 _WEEK_DAYS: Final = 7
 _MOST_ACTIONS: Final = 2  # the week's plan brings its own
+_ENOUGH_WEIGH_INS: Final = 5  # two such weeks pass the gate on samples
+_RECORDS_GATES: Final = ("too_few_weights", "too_few_nutrition_days")
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A whole programme, with the trend at its first and its last weigh-in."""
+
+    first_day: date
+    last_day: date
+    recorded_days: int
+    start_g: int | None
+    end_g: int | None
+    weighed_on: date | None  # the last time
 
 
 @dataclass(frozen=True)
@@ -25,40 +40,58 @@ class ReportStory:
     profile: Profile
     candidate: Candidate
     report: Report
+    totals: Totals | None = None  # of a final report
 
     @property
     def say(self) -> Phrases:
         return Phrases(self.profile.language)
 
 
+def lacking_records(candidate: Candidate) -> list[str]:
+    """The gates on samples that this week is to blame for. A first week has no week before it."""
+    weigh_ins = candidate.snapshot.current_weigh_ins if candidate.snapshot else 0
+    excused = "too_few_weights" if weigh_ins >= _ENOUGH_WEIGH_INS else None
+    return [each for each in candidate.reasons if each in _RECORDS_GATES and each != excused]
+
+
 def report_message(story: ReportStory, wording: str | None, actions: tuple[str, ...]) -> str:
-    say, candidate, report = story.say, story.candidate, story.report
-    title = "weekly.title_final" if report.is_final else "weekly.title"
+    say, candidate, name = story.say, story.candidate, story.profile.name
+    to_do = _bullets(actions or suggested_actions(story))
+    if totals := story.totals:
+        opening = say("weekly.opening_final", name=name, **asdict(totals))
+        return paragraphs(
+            [say("weekly.title_final")],
+            [opening, *_bullets(_whole_programme(say, totals))],
+            [wording or comment(story)],
+            [say("weekly.to_do_final"), *to_do],
+        )
     week = {
         "first_day": candidate.as_of - timedelta(days=_WEEK_DAYS),
         "last_day": candidate.as_of - ONE_DAY,
     }
     facts = [*_weights(say, candidate.snapshot), *_goal(say, candidate.situation)]
-    to_do = [f"- {action}" for action in actions or suggested_actions(story)]
     return paragraphs(
-        [say(title, day=candidate.program_day)],
-        [say("weekly.opening", name=story.profile.name, **week), *(f"- {each}" for each in facts)],
-        [say("weekly.judgment", judgment=report.judgment), wording or comment(story)],
-        [say("weekly.to_do_final" if report.is_final else "message.to_do"), *to_do],
+        [say("weekly.title", day=candidate.program_day)],
+        [say("weekly.opening", name=name, **week), *_bullets(facts)],
+        [say("weekly.judgment", judgment=story.report.judgment), wording or comment(story)],
+        [say("message.to_do"), *to_do],
     )
 
 
 def comment(story: ReportStory) -> str:
     """Why the week is judged as it is: the part that a person may reword."""
     say, candidate, judgment = story.say, story.candidate, story.report.judgment
-    direction = goal_direction(candidate.situation)
-    for reason in candidate.reasons:
-        if reason == "on_track" and not rate_is_in_band(candidate):
-            reason = "on_track_despite_rate"
-        for name in (f"weekly_{judgment}.{reason}_{direction}", f"weekly_{judgment}.{reason}"):
+    if story.report.is_final:
+        is_renewed = (candidate.program_day or 0) <= _WEEK_DAYS
+        return say("weekly.renewed" if is_renewed else "weekly.farewell")
+    table, direction = f"weekly_{judgment}", goal_direction(candidate.situation)
+    for reason in lacking_records(candidate) if judgment == "records" else candidate.reasons:
+        if _figures_say_otherwise(candidate, reason):
+            reason = "on_track_despite_rate" if reason == "on_track" else "off_goal_despite_week"
+        for name in (f"{table}.{reason}_{direction}", f"{table}.{reason}"):
             if say.has(name):
                 return say(name)
-    return say(f"weekly_{judgment}.other")
+    return say(f"{table}.other")
 
 
 def suggested_actions(story: ReportStory) -> list[str]:
@@ -70,6 +103,36 @@ def suggested_actions(story: ReportStory) -> list[str]:
         say(f"weekly_action.{code}" if say.has(f"weekly_action.{code}") else f"action.{code}")
         for code in codes[:_MOST_ACTIONS]
     ]
+
+
+def _figures_say_otherwise(candidate: Candidate, reason: str) -> bool:
+    """The reason rests on the trend, while the reader sees the change of two weekly means."""
+    change = candidate.snapshot.weekly_change_bp if candidate.snapshot else None
+    low = candidate.situation.goal_low_bp if candidate.situation else None
+    high = candidate.situation.goal_high_bp if candidate.situation else None
+    if change is None or low is None or high is None:
+        return False
+    agrees = {
+        "on_track": low <= change <= high,
+        "above_goal_band": change > high,
+        "below_goal_band": change < low,
+    }
+    return not agrees.get(reason, True)
+
+
+def _bullets(lines: Iterable[str]) -> list[str]:
+    return [f"- {line}" for line in lines]
+
+
+def _whole_programme(say: Phrases, totals: Totals) -> list[str]:
+    figures, start_g, end_g = asdict(totals), totals.start_g, totals.end_g
+    lines = [say("weekly.start_weight", **figures)] if start_g else []
+    if start_g and end_g:
+        change_g = shown_change_g(end_g, start_g)
+        lines += [say("weekly.end_weight", **figures), say("weekly.total", change_g=change_g)]
+    days = (totals.last_day - totals.first_day).days + 1
+    share_bp = BP_PER_WHOLE * totals.recorded_days // days
+    return [*lines, say("weekly.all_check_ins", days=days, share_bp=share_bp, **figures)]
 
 
 def _weights(say: Phrases, snapshot: Snapshot | None) -> list[str]:

@@ -103,11 +103,12 @@ class CohortScreen(Screen):
         return {"form": form, "examples": EXAMPLES, "views": columns, "answer": self.answer}
 
     def _read(self, everyone: list[Ledgers]) -> Views:
-        """Again only if a ledger has grown, so that a withdrawn consent counts at once."""
+        """Again only if a ledger has grown, since a large practice takes a while."""
         sizes = _ledger_sizes(self.home, everyone)
         reading = self.reading
         if reading is None or (sizes, reading.views.as_of) != (self._sizes, self.home.today()):
             self.reading = None  # nothing old is shown if the new is refused
+            self.consents.watch(everyone)
             self.reading = reading = read_views(self.home, everyone)
             self._sizes = sizes
             self.visit.log("view_cohort")

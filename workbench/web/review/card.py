@@ -48,6 +48,7 @@ class Card:
     history: list[tuple[str, str, str, str]]
     offers: Offers
     report: Tracked | None  # the week's, beside a plan
+    report_blocks: list[str]
 
     @property
     def ledgers(self) -> Ledgers:
@@ -68,10 +69,10 @@ class Card:
     @property
     def step_for_both(self) -> str | None:
         """The plan's next step, if the report beside it is waiting for the same."""
-        if self.report is None or self.report.delivery or not self.offers.in_view:
+        if self.report is None or self.report.delivery or self.report_blocks:
             return None
         step = {"proposed": "approve", "approved": "send"}.get(self.report.state)
-        return step if step == self.offers.in_view[0] else None
+        return step if [step] == self.offers.in_view[:1] else None
 
     @property
     def stamp(self) -> str:
@@ -87,6 +88,7 @@ def read_card(visit: Visit, identity: str) -> Card:
     tracked = None if identity == ledgers.id else case.revision(identity)
     status = status_of(visit.home, tracked.delivery) if tracked else None
     found = list(blocks(case, tracked)) if tracked and tracked.could_still_go_out else []
+    report = _report_beside(case, tracked)
     return Card(
         id=identity,
         case=case,
@@ -105,7 +107,8 @@ def read_card(visit: Visit, identity: str) -> Card:
         offers=offers_for(
             case, tracked, status, is_blocked=bool(found), is_stale=is_stale_by(found)
         ),
-        report=_report_beside(case, tracked),
+        report=report,
+        report_blocks=[on_screen(say, each) for each in blocks(case, report)] if report else [],
     )
 
 

@@ -136,7 +136,9 @@ class ReviewScreen(Screen):
         self.changed_foods = False
         if identity is None:
             return
-        self.visit.log("view_card", self.visit.customer(identity))
+        ledgers = self.visit.customer(identity)
+        self.visit.log("view_card", ledgers)
+        self.consents.watch([ledgers])
         if notices.is_name(_after_customers_id(identity)):
             # One that has left the queue has no card of its own to say so.
             if item := self.queue.notice_item(identity):

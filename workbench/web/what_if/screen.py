@@ -112,7 +112,9 @@ class WhatIfScreen(ProgressScreen):
         self.tab = command.id if command.id in TABS else self.tab
 
     def _start_policy(self) -> None:
-        self.everyone = read_views(self.home, self.visit.customers()).views
+        customers = self.visit.customers()
+        self.consents.watch(customers)
+        self.everyone = read_views(self.home, customers).views
         self.visit.log("view_what-if")
         self.clear_form("policy")
         self.policy = self.everyone.practice.policy or SHIPPED
