@@ -16,6 +16,7 @@ from tests.chatting import Chats
 from tests.desk import desk_after, stalled
 from workbench.care import backups, health
 from workbench.care.archive import Archive, pack
+from workbench.care.restoring import restore
 from workbench.care.verifying import verify
 from workbench.cli.main import app
 
@@ -80,12 +81,24 @@ def test_erasures_outlive_the_home_in_a_file_kept_apart(desk, backup, tmp_path):
     assert "Warning" not in output
 
 
-def test_verify_names_the_damage_and_repair_mends_it(desk, backup):
+def test_verify_names_the_damage_and_repair_mends_it(desk, backup, tmp_path):
     path = desk.ledgers.observations.path
     path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
     assert "row 1 is not as it was written. Run `coachbench repair c001" in refused(desk, "verify")
+    earlier = shutil.copy(backup, tmp_path / "b.age")
+    assert "b-damaged.age" in refused(desk, "backup", earlier)
+    assert earlier.read_bytes() == backup.read_bytes()
     assert "perhaps nothing is lost" in refused(desk, "repair", "c001")
     assert "nothing is lost" in coachbench(desk.home.path, "repair", "c001", backup)
+    coachbench(desk.home.path, "verify")
+
+
+def test_a_folder_that_vanishes_is_noticed_and_brought_back(desk, backup):
+    backups.note_backup(desk.home, pack(desk.home).manifest)
+    lost = desk.ledgers
+    shutil.rmtree(lost.folder)
+    assert f"`coachbench repair {lost.id}" in refused(desk, "verify")
+    assert "paused c001" in coachbench(desk.home.path, "repair", lost.id, backup, "--yes")
     coachbench(desk.home.path, "verify")
 
 
@@ -119,16 +132,21 @@ class TestRefusals:
         assert "No space left" in refused(desk, "backup", earlier)
         assert [each.read_bytes() for each in tmp_path.glob("b.*")] == [backup.read_bytes()]
 
-    def test_a_backup_neither_replaces_another_file_nor_lies_in_the_home(self, desk, tmp_path):
+    def test_no_file_replaces_one_of_another_kind_or_lies_in_the_home(self, desk, tmp_path):
         (tmp_path / "notes.txt").write_text("mine")
-        assert "is not a backup" in refused(desk, "backup", tmp_path / "notes.txt")
+        assert "another kind of file" in refused(desk, "backup", tmp_path / "notes.txt")
         assert "inside the home" in refused(desk, "backup", desk.home.path / "b.age")
+        export = ["customer", "export", "c001", "--out"]
+        assert "another kind of file" in refused(desk, *export, tmp_path / "notes.txt")
+        assert "inside the home" in refused(desk, *export, desk.home.path / "c001.zip")
 
     def test_a_row_from_a_newer_release(self, desk):
         files = pack(desk.home)
         write_from_the_future(desk)
         for command in (["verify"], ["preflight"], ["repair", "c001", "--yes"]):
             assert "Upgrade coachbench" in refused(desk, *command)
+        with desk.refuses("ledger_damaged"):
+            restore(desk.home, files, OPERATOR)
         with desk.refuses("backup_from_newer_release"):
             Archive.unzipped(Archive(files.manifest, pack(desk.home).files).zipped())
 
@@ -138,7 +156,10 @@ class TestRefusals:
             Archive.unzipped(Archive(packed.manifest, packed.files | {"../x": b""}).zipped())
 
     def test_loose_permissions(self, desk, tmp_path):
+        packed = pack(desk.home)
         desk.ledgers.authority.path.chmod(0o644)
+        with desk.refuses("home_exposed"):
+            restore(desk.home, packed, OPERATOR)
         for command in (["verify"], ["status"], ["backup", tmp_path / "b.age"]):
             assert "chmod -R go=" in refused(desk, *command)
 

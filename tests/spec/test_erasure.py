@@ -20,9 +20,11 @@ from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
 from workbench.case import locked_case
 from workbench.checkin import invites
+from workbench.checkin.alerts import alert
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.incoming import Photo, Said
 from workbench.diary import flags
+from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import create_home
 from workbench.practice.staff import add_staff
@@ -167,6 +169,13 @@ class TestErasure:
         with pytest.raises(Refusal):
             desk.outbox.record_receipt(reserved, 5)
         assert not request.ledgers.folder.exists()
+
+    def test_a_waiting_alert_about_somebody_else_still_goes_out(self, desk):
+        alert(Shelf(desk.home), "urgent", f"Trainer x{KEY} reports fainting")
+        erase(desk)
+        chats = Chats(desk)
+        chats.deliver()
+        assert f"Trainer x{KEY} reports fainting" in [each.text for each in chats.sent]
 
     def test_their_key_is_free_again(self, desk):
         backup = pack(desk.home)

@@ -1,19 +1,25 @@
 """Going back to a backup, for everyone or for one damaged customer, and what may not go back."""
 
+import shutil
+
 import pytest
 
 from pipelines.history.practice import read_practice
 from pipelines.records.authority import Destination
-from tests.builders import BOT, OPERATOR, Bench, d
+from tests.builders import BOT, GRANTED, OPERATOR, Bench, d
 from tests.clinic import PASSWORD
 from tests.desk import desk_after, stalled
 from workbench.care.archive import pack
-from workbench.care.repair import repair
+from workbench.care.erasure import erase
+from workbench.care.repair import mends_for, repair, repair_practice
 from workbench.care.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
+from workbench.checkin.prompts import attend
 from workbench.diary import flags
+from workbench.outbox.posts import posted
 from workbench.outbox.settling import Evidence
+from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import sole_bridge
 from workbench.practice import features, staff
 from workbench.practice.settings import create_home
@@ -78,11 +84,73 @@ class TestRestore:
 
     def test_what_was_not_yet_approved_is_stale(self, desk):
         plan, backup = desk.latest(), pack(desk.home)
-        desk.handed_over(plan)
+        desk.approved(plan)
         go_back(desk, backup)
         assert desk.stale(plan) == ["epoch"]
         with desk.refuses("revision_blocked"):
             deciding.approve(desk.home, plan, OPERATOR)
+
+    def test_whatever_the_live_ledger_says_went_out_since_is_unknown_too(self, desk):
+        plan, backup = desk.latest(), pack(desk.home)
+        desk.handed_over(plan)
+        note = desk.handed_over(desk.note())
+        assert go_back(desk, backup).doubted == 2
+        assert {desk.revision(each).delivery.state for each in (plan, note)} == {"unknown"}
+
+    def test_a_chat_that_was_corrected_stays_corrected(self, desk):
+        backup = pack(desk.home)
+        desk.update(chat_id=2002, pregnant=True, sex="female")
+        before = desk.case().customer.authority
+        go_back(desk, backup)
+        assert desk.case().customer.authority == before
+
+    def test_a_customer_who_was_lost_does_not_get_a_chat_that_is_now_anothers(self, desk):
+        backup = pack(desk.home)
+        shutil.rmtree(desk.ledgers.folder)
+        desk.register("c002")
+        go_back(desk, backup)
+        assert desk.case().customer.authority.address is None
+
+    def test_a_new_flag_is_never_taken_for_one_that_was_cleared(self, desk):
+        backup = pack(desk.home)
+        flags.raise_flag(desk.home, desk.ledgers, "fainted", OPERATOR)
+        flags.clear_flags(desk.home, desk.ledgers, "seen by a doctor", OPERATOR)
+        go_back(desk, backup)
+        flags.raise_flag(desk.home, desk.ledgers, "chest pain", OPERATOR)
+        assert [each.signs for each in desk.case().customer.open_flags(d(29))] == [("chest pain",)]
+
+    def test_a_new_consent_takes_a_withdrawal_out_of_the_tombstones(self, desk):
+        withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+        earlier = tombstones_of(desk.home)
+        again = GRANTED | {"granted_on": d(29)}
+        desk.update(consent={"health_data": again, "telegram": GRANTED})
+        assert earlier.withdrawals
+        assert tombstones_of(desk.home, earlier).withdrawals == {}
+
+    def test_a_damaged_row_that_could_be_a_withdrawal_pauses_them(self, desk):
+        backup = pack(desk.home)
+        withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+        flip(desk.ledgers.authority.path, -100)
+        assert go_back(desk, backup).paused == 1
+        assert desk.case().customer.authority.paused_since == d(29)
+
+    def test_an_erasure_outlives_damage_to_its_own_row(self, desk):
+        backup = pack(desk.home)
+        erase(desk.home, desk.ledgers, OPERATOR)
+        flip(desk.home.practice.path, -100)
+        assert go_back(desk, backup).settings_lost
+        assert desk.home.customers() == []
+
+    def test_todays_prompt_is_not_sent_again_from_a_new_home(self, desk, tmp_path):
+        desk.update(telegram={"user_id": 1001, "chat_id": 1001, "prompt_at": "08:00"})
+        desk.go_to(d(30))
+        backup, desk.home = pack(desk.home), create_home(tmp_path / "new", desk.clock)
+        go_back(desk, backup)
+        shelf = Shelf(desk.home, desk.ledgers)
+        for day, prompts in ((30, 0), (31, 1)):
+            desk.go_to(d(day))
+            attend(shelf, desk.case().customer)
+            assert len(posted(shelf)) == prompts
 
     def test_seeing_it_in_the_chat_makes_its_targets_apply_again(self, desk):
         plan = sent_after_a_backup(desk, "approved")
@@ -136,11 +204,18 @@ class TestRestore:
         with sole_bridge(desk.home), desk.refuses("restore_beside_a_bridge"):
             restore(desk.home, backup, OPERATOR)
 
-    def test_another_practices_backup_never_doubles_a_key(self, desk, tmp_path):
-        bench = Bench(tmp_path / "other")
-        bench.register()
+    def test_another_practices_backup_is_refused(self, desk, tmp_path):
+        other = Bench(tmp_path / "other", ready=False)
+        staff.add_staff(other.home, "Sora", "coach", PASSWORD, OPERATOR)
+        with desk.refuses("restore_another_practice"):
+            restore(desk.home, pack(other.home), OPERATOR)
+
+    def test_it_never_doubles_a_key(self, desk):
+        backup = pack(desk.home)
+        shutil.rmtree(desk.ledgers.folder)
+        desk.register()
         with desk.refuses("restore_keys_taken"):
-            restore(desk.home, pack(bench.home), OPERATOR)
+            restore(desk.home, backup, OPERATOR)
 
 
 class TestRepair:
@@ -162,8 +237,8 @@ class TestRepair:
         flip(desk.ledgers.adaptive.path, -100)
         with desk.refuses("repair_would_lose"):
             repair(desk.home, desk.ledgers, backup, OPERATOR)
-        [mend] = repair(desk.home, desk.ledgers, backup, OPERATOR, accepts_loss=True)
-        assert (mend.stream, mend.lost_rows) == ("adaptive", 1)
+        assert [each.lost_rows for each in mends_for(desk.ledgers, backup)] == [1, 0, 0]
+        repair(desk.home, desk.ledgers, backup, OPERATOR, accepts_loss=True)
         assert desk.revision(plan).delivery.state == "unknown"
         assert desk.case().customer.authority.paused_since == d(29)
 
@@ -180,3 +255,27 @@ class TestRepair:
         flip(desk.ledgers.authority.path, 100)
         with desk.refuses("repair_needs_a_backup"):
             repair(desk.home, desk.ledgers, None, OPERATOR, accepts_loss=True)
+
+    def test_one_who_was_restored_with_damage_is_made_safe_by_their_repair(self, desk, tmp_path):
+        plan, sound = desk.approved(desk.latest()), pack(desk.home)
+        flip(desk.ledgers.observations.path, 500)
+        damaged = pack(desk.home)
+        withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+        tombstones, desk.home = tombstones_of(desk.home), create_home(tmp_path / "new", desk.clock)
+        assert restore(desk.home, damaged, OPERATOR, tombstones).damaged == 1
+        repair(desk.home, desk.ledgers, sound, OPERATOR)
+        assert list(desk.case().customer.authority.consents) == ["health_data"]
+        assert desk.revision(plan).delivery.state == "unknown"
+
+    def test_the_practices_own_ledger_is_mended_with_no_customer_going_back(self, desk):
+        backup = pack(desk.home)
+        desk.mark("away", 3)
+        before = desk.ledger_bytes()
+        flip(desk.home.practice.path, 100)
+        repair_practice(desk.home, backup, OPERATOR)
+        assert desk.ledger_bytes() == before
+
+        desk.home.practice.head_path.unlink()
+        repair_practice(desk.home, None, OPERATOR, accepts_loss=True)
+        assert "delivery" not in read_practice(desk.home).features
+        assert desk.ledgers.observations.path.read_bytes() == before[desk.ledgers.observations.path]

@@ -23,7 +23,7 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged, verify
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.care.verifying import Progress, exposures
+from workbench.care.verifying import Progress, require_private
 
 MAX_UNPACKED_GB: Final = 8
 
@@ -73,6 +73,10 @@ class Archive:
                 zipped.writestr(name, content)
         return data.getvalue()
 
+    @property
+    def practice_rows(self) -> bytes:
+        return self.files[Home(Path()).practice.path.as_posix()]
+
     def files_in(self, folder: str) -> dict[str, bytes]:
         """By their own names."""
         prefix = f"{folder}/"
@@ -100,8 +104,7 @@ class Archive:
 
 def pack(home: Home, progress: Progress = iter) -> Archive:
     """Each customer as they were at one moment. Work can go on meanwhile."""
-    if exposed := list(exposures(home)):
-        raise Refusal("home_exposed").because(exposed[:10])
+    require_private(home)
     files: dict[str, bytes] = {}
     packed, damaged, erased = [], [], read_practice(home).erased
     for ledgers in progress(home.customers()):

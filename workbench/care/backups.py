@@ -1,9 +1,8 @@
 """An archive as one file in the age format, which the `age` tool can open without us."""
 
-import os
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -14,6 +13,7 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
+from workbench.care import outside, roll
 from workbench.care.archive import MAX_UNPACKED_GB, Archive, Manifest, pack
 from workbench.care.verifying import Progress
 
@@ -30,26 +30,21 @@ class Sealed:
     data: bytes
 
 
-def back_up(home: Home, path: Path, passphrase: str, progress: Progress = iter) -> Manifest:
-    """Replaces the file only once the new one has been read back from the disk and verified."""
-    if path.resolve().is_relative_to(home.path.resolve()):
-        raise Refusal("backup_inside_home", path=str(path))
-    if os.path.lexists(path) and not _looks_like_a_backup(path):
-        raise Refusal("backup_would_replace", path=str(path))
+def back_up(
+    home: Home, path: Path, passphrase: str, progress: Progress = iter
+) -> tuple[Path, Manifest]:
+    """Replaces the file only with a whole backup that has been read back from the disk.
+
+    Any other goes beside it, since the earlier one may be the only way to mend the damage.
+    """
+    outside.require_usable(home, path, _AGE_HEADER)
     backup = sealed(home, passphrase, progress)
-    staged = path.with_name(f"{path.name}.partial")
-    try:
-        staged.unlink(missing_ok=True)
-        disk.append(staged, backup.data)
-        read_backup(staged, passphrase)
-        disk.move(staged, path)
-    except OSError as error:
-        raise Refusal("backup_unwritable", path=str(path), cause=error.strerror) from None
-    finally:
-        with suppress(OSError):
-            staged.unlink()
+    if path.exists() and unsound_keys(home, backup.manifest):
+        path = path.with_stem(f"{path.stem}-damaged")
+        outside.require_usable(home, path, _AGE_HEADER)
+    outside.write(path, backup.data, check=partial(read_backup, passphrase=passphrase))
     note_backup(home, backup.manifest)
-    return backup.manifest
+    return path, backup.manifest
 
 
 def sealed(home: Home, passphrase: str, progress: Progress = iter) -> Sealed:
@@ -80,14 +75,16 @@ def opened(data: bytes, passphrase: str) -> Archive:
 
 
 def note_backup(home: Home, manifest: Manifest) -> None:
-    """One that holds a damaged customer does not count as fresh."""
-    if not manifest.damaged:
-        with home.lock(PRACTICE):
+    """One that lacks anybody's sound ledgers does not count as fresh."""
+    with home.lock(PRACTICE):
+        roll.enrol(home, manifest.customers)
+        if not unsound_keys(home, manifest):
             disk.replace(_note(home), msgspec.json.encode(manifest.made_at))
 
 
-def damaged_keys(home: Home, manifest: Manifest) -> tuple[str, ...]:
-    return tuple(each.key for each in home.customers() if each.id in manifest.damaged)
+def unsound_keys(home: Home, manifest: Manifest) -> tuple[str, ...]:
+    damaged = [each for each in home.customers() if each.id in manifest.damaged]
+    return tuple(each.key for each in [*damaged, *roll.missing(home)])
 
 
 def last_backup_at(home: Home) -> datetime | None:
@@ -99,10 +96,3 @@ def last_backup_at(home: Home) -> datetime | None:
 
 def _note(home: Home) -> Path:
     return home.path / PRACTICE / "last-backup.json"
-
-
-def _looks_like_a_backup(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_AGE_HEADER)) in (_AGE_HEADER, b"")

@@ -12,8 +12,9 @@ from pipelines.ledger.salvage import salvaged_rows
 from pipelines.records.authority import AddressSet, ProfileSet
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import CustomerErased
+from workbench.care.tombstones import mark_erased
 from workbench.checkin.inbox import Inbox
-from workbench.outbox.posts import withdraw_posts_naming
+from workbench.outbox.posts import blot_out
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import silence_all
 from workbench.practice.ledger import locked_practice
@@ -23,7 +24,8 @@ CARE: Final = "care"  # one erasure, restore or repair at a time; taken before a
 
 def erase(home: Home, ledgers: Ledgers, by: str) -> None:
     """It needs no sound ledger of theirs."""
-    disk.refuse_symlink(ledgers.folder)  # which would go, and leave the data where it leads
+    for path in [ledgers.folder, *ledgers.folder.rglob("*")]:
+        disk.refuse_symlink(path)  # which would go, and leave the data where it leads
     with home.lock(CARE):
         with home.lock(ledgers.id), locked_practice(home, by) as (practice, record):
             if ledgers.id not in practice.erased:
@@ -68,6 +70,7 @@ def _folders(home: Home, identity: str) -> list[Path]:
 def _remove(home: Home, identity: str) -> None:
     """Their folders go last, since those are what shows that something is left to do."""
     folder, prepared, going = _folders(home, identity)
+    mark_erased(home, identity)
     if folder.is_dir():
         _remove_traces(home, Ledgers(identity, folder))
         _sync_removals(home)
@@ -93,7 +96,7 @@ def _remove_traces(home: Home, ledgers: Ledgers) -> None:
     """Those outside their folder, which only what is inside it can lead to."""
     events = [row.event for row in salvaged_rows(ledgers.authority)]
     names = {ledgers.key} | {each.profile.name for each in events if isinstance(each, ProfileSet)}
-    withdraw_posts_naming(Shelf(home), names)
+    blot_out(Shelf(home), names)
     for each in events:
         if isinstance(each, AddressSet) and each.address:
             Inbox(home).forget(each.address.destination, each.address.user_id)

@@ -18,6 +18,7 @@ from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import accesses_to
 from workbench.wording.phrases import Phrases
 
+OPENING: Final = b"PK"  # of any zip
 _SHEETS: Final[tuple[ViewName, ...]] = ("customers", "days", "wellbeing", "revisions", "deliveries")
 
 
@@ -29,6 +30,8 @@ def export(home: Home, ledgers: Ledgers) -> bytes:
             f"ledgers/{stream.path.name}": b"\n".join([*stream.lines(), b""])
             for stream in ledgers.streams
         }
+        for path in [*ledgers.folder.glob("*.aside-*"), *ledgers.folder.glob("*.torn-*")]:
+            files[f"ledgers/{path.name}"] = disk.read(path) or b""
     views = Views([customer], read_practice(home), home.today())
     files |= {
         "README.txt": Phrases(customer.authority.profile.language)("export.readme").encode(),

@@ -14,7 +14,8 @@ from workbench.agenda import outages
 from workbench.care.backups import last_backup_at
 from workbench.care.erasure import unfinished_erasures
 from workbench.care.restoring import was_cut_short
-from workbench.care.verifying import Verdict, exposures
+from workbench.care.roll import missing
+from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.turns import FILES, Conversation
 from workbench.outbox.posts import Posted, posted
@@ -25,17 +26,17 @@ WINDOW: Final = timedelta(days=7)
 FRESH_BACKUP: Final = timedelta(hours=24)
 STUCK_AFTER: Final = timedelta(minutes=30)
 
-_MOST_EXPOSURES: Final = 10
 _ALARMS: Final = (
-    "damaged",
-    "chat_files",
-    "flagged",
-    "unknown",
-    "stuck",
-    "failed_cards",
-    "erasure_owed",
+    "care_damaged",
+    "care_newer_release",
+    "care_chat_files",
+    "care_flagged",
+    "care_unknown",
+    "care_stuck",
+    "care_failed_cards",
+    "care_erasure_owed",
 )
-_IN_THE_WAY: Final = ("chat_files", "unknown", "in_flight", "stuck")
+_IN_THE_WAY: Final = ("care_chat_files", "care_unknown", "care_in_flight", "care_stuck")
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,16 @@ class Health:
 
 def status(home: Home) -> Health:
     troubles = _troubles(home)
-    alarms = [*_unfinished_work(home), *list(exposures(home))[:_MOST_EXPOSURES]]
+    alarms = [*_unfinished_work(home), *list(exposures(home))[:MOST_EXPOSURES]]
     alarms += _about(troubles, *_ALARMS)
     if outage := outages.undismissed(home):
         alarms.append(finding("care_outage", since=outage.since, until=outage.until))
     bridge = finding("care_bridge_running" if bridge_is_running(home) else "care_bridge_stopped")
-    return Health(alarms, [*_about(troubles, "stalled_drafts"), bridge, _backup(home)])
+    return Health(alarms, [*_about(troubles, "care_stalled_drafts"), bridge, _backup(home)])
 
 
 def preflight(home: Home, verdict: Verdict) -> Health:
-    alarms = [*damage_findings(verdict), *verdict.exposures[:_MOST_EXPOSURES]]
+    alarms = [*damage_findings(verdict), *verdict.exposures[:MOST_EXPOSURES]]
     if not any(each.customer is None for each in verdict.damaged):
         alarms += _unfinished_work(home)
     alarms += _about(_troubles(home), *_IN_THE_WAY)
@@ -97,37 +98,39 @@ def _backup(home: Home) -> Finding:
     return finding("care_backup_fresh" if is_fresh else "care_backup_old", moment=made_at)
 
 
-def _about(troubles: dict[str, list[str]], *kinds: str) -> list[Finding]:
-    present = (kind for kind in kinds if kind in troubles)
-    return [finding(f"care_{kind}", keys=tuple(troubles[kind])) for kind in present]
+def _about(troubles: dict[str, list[str]], *codes: str) -> list[Finding]:
+    present = (code for code in codes if code in troubles)
+    return [finding(code, keys=tuple(troubles[code])) for code in present]
 
 
 def _troubles(home: Home) -> dict[str, list[str]]:
-    """The keys of the customers who have each kind. The practice's own posts count as "–"."""
+    """The keys of the customers who have each, by its code. The practice's posts are "–"."""
     troubles = defaultdict(list)
     for customer in read_customers(home.customers()):
         for kind in dict.fromkeys(_troubles_of(home, customer)):
             troubles[kind].append(customer.key)
     for kind in dict.fromkeys(_in_the_chat(Shelf(home))):
         troubles[kind].append("–")
+    for lost in missing(home):
+        troubles["care_damaged"].append(lost.id)
     return troubles
 
 
 def _troubles_of(home: Home, customer: Customer | Damaged) -> Iterator[str]:
     if isinstance(customer, Damaged):
-        yield "damaged"
+        yield "care_newer_release" if customer.damage.problem == "newer_release" else "care_damaged"
         return
     if customer.open_flags(home.today()):
-        yield "flagged"
+        yield "care_flagged"
     if customer.authority.asks_for_erasure:
-        yield "erasure_owed"
+        yield "care_erasure_owed"
     for tracked in customer.revisions:
         state = status_of(home, tracked.delivery)
         if state == "unknown" and not customer.revisions.is_given_up(tracked):
-            yield "unknown"
+            yield "care_unknown"
         elif tracked.delivery and state in ("waiting", "sending"):
             is_stuck = home.clock() - tracked.delivery.last.recorded_at > STUCK_AFTER
-            yield "stuck" if is_stuck or tracked.delivery.cause else "in_flight"
+            yield "care_stuck" if is_stuck or tracked.delivery.cause else "care_in_flight"
     yield from _in_the_chat(Shelf(home, customer.ledgers))
 
 
@@ -137,17 +140,17 @@ def _in_the_chat(shelf: Shelf) -> Iterator[str]:
         records = posted(shelf)
         conversations = [shelf.read(name, Conversation) for name in FILES.values()]
     except Refusal:
-        yield "chat_files"
+        yield "care_chat_files"
         return
     for record in records:
         if not record.is_settled and now < record.expires_at:
-            yield "stuck" if now - record.changed_at > STUCK_AFTER else "in_flight"
+            yield "care_stuck" if now - record.changed_at > STUCK_AFTER else "care_in_flight"
         elif now - record.changed_at < WINDOW and _has_failed(record, records):
-            yield "failed_cards"
+            yield "care_failed_cards"
     for each in filter(None, conversations):
         has_expired = each.open_until is not None and now - WINDOW < each.open_until < now
         if has_expired and any(draft.has_news for draft in each.drafts):
-            yield "stalled_drafts"
+            yield "care_stalled_drafts"
 
 
 def _has_failed(record: Posted, records: list[Posted]) -> bool:

@@ -1,110 +1,93 @@
-"""The way back for one damaged customer: the rows that are whole, and a backup's for the rest."""
+"""The way back for one owner's damaged ledgers: their whole rows, and a backup's for the rest."""
 
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
-
-import msgspec
+from dataclasses import replace
 
 from pipelines.history.customer import read_customer
-from pipelines.ledger import disk
-from pipelines.ledger.home import Home, Ledgers
-from pipelines.ledger.salvage import longest_chain, sealed_lines
-from pipelines.ledger.streams import Stream
-from pipelines.ledger.verification import Head, LedgerDamaged, empty_head, head_after, verify
-from pipelines.records.authority import PauseSet
+from pipelines.ledger.home import PRACTICE, Home, Ledgers
+from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import BackupRestored
+from workbench.care import tombstones
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE
-from workbench.care.rewinding import Rewind, staged
+from workbench.care.mending import Mend, mend_of
+from workbench.care.rewinding import Rewind, drafting
+from workbench.care.verifying import require_private
 from workbench.practice.ledger import locked_practice
 
 
-@dataclass(frozen=True)
-class Mend:
-    """What can be made of one damaged stream."""
-
-    stream: str
-    problem: str
-    lines: list[bytes]
-    is_whole: bool  # provably: the rows end where the stream's head says that they did
-    lost_rows: int | None  # None if there is no head to tell
-
-
 def mends_for(ledgers: Ledgers, archive: Archive | None) -> list[Mend]:
-    """What `repair` would do. It changes nothing."""
+    """What `repair` would make of each stream."""
     copies = archive.ledgers_of(ledgers.id) if archive else {}
     if archive and not copies:
         raise Refusal("backup_lacks_customer", key=ledgers.key)
-    mends = []
-    for stream in ledgers.streams:
-        try:
-            stream.rows()
-        except LedgerDamaged as damage:
-            if damage.problem in ("newer_release", "unreadable"):
-                raise
-            mends.append(_mend(stream, damage.problem, copies.get(stream.path.name, b"")))
-    return mends
+    return [mend_of(stream, copies.get(stream.path.name)) for stream in ledgers.streams]
+
+
+def practice_mend(home: Home, archive: Archive | None) -> Mend:
+    return mend_of(home.practice, archive.practice_rows if archive else None)
 
 
 def repair(
     home: Home, ledgers: Ledgers, archive: Archive | None, by: str, *, accepts_loss: bool = False
-) -> list[Mend]:
-    """A lost row could be a withdrawal, a flag or a send, so after any loss they are paused."""
+) -> bool:
+    """Returns whether there was anything to mend.
+
+    A lost row could be a withdrawal, a flag or a send, so after any loss they are paused.
+    """
+    require_private(home)
     with home.lock(CARE), home.lock(ledgers.id) as held:
         mends, rewind = mends_for(ledgers, archive), Rewind(home, held, by)
-        if not mends:
-            return []
-        is_whole = all(each.is_whole for each in mends)
-        if not (is_whole or accepts_loss):
+        if not any(each.is_damaged for each in mends):
+            return False
+        loses = not all(each.is_whole for each in mends)
+        if loses and not accepts_loss:
             raise Refusal("repair_would_lose", key=ledgers.key)
-        with staged(ledgers.folder, {}) as folder:
-            earlier = Ledgers(ledgers.id, folder)
-            _fill(rewind, earlier, ledgers, mends)
-            if not is_whole:
-                rewind.make_safe(earlier, ledgers, {})
-                rewind.append(earlier.authority, [PauseSet(since=home.today())])
+        plate = archive.ledgers_of(ledgers.id).get("key") if archive else None
+        with drafting(ledgers.folder, {"key": plate} if plate else {}) as folder:
+            draft = _drafted(rewind, Ledgers(ledgers.id, folder), mends, ledgers.key)
+            if loses or tombstones.left_withdrawals(ledgers) is not None:
+                rewind.make_safe(draft, ledgers, tombstones.withdrawals_of(ledgers))
+            if loses:
+                rewind.pause(draft)
                 _advance_epoch(home, ledgers, archive, by)
-            rewind.put_in_place(earlier.streams, ledgers.streams)
-    return mends
+            rewind.put_in_place(draft.streams, ledgers.streams)
+        tombstones.leave_withdrawals(ledgers, None)
+    return True
 
 
-def _mend(stream: Stream[Any], problem: str, copy: bytes) -> Mend:
-    found = disk.read(stream.path) or b""
-    lines, head = longest_chain(stream.id, [found, copy]), _head_of(stream)
-    if head is None:
-        return Mend(stream.name, problem, lines, is_whole=False, lost_rows=None)
-    is_whole = head == head_after(empty_head(stream.id), lines[: head.rows])
-    if is_whole:
-        return Mend(stream.name, problem, _without_half_a_batch(stream, head, lines), True, 0)
-    known_rows = max(head.rows, len(sealed_lines(found)))
-    return Mend(
-        stream.name, problem, lines, False, lost_rows=max(known_rows - len(lines), 0) or None
-    )
+def repair_practice(
+    home: Home, archive: Archive | None, by: str, *, accepts_loss: bool = False
+) -> bool:
+    """No customer goes back. After any loss, sending is off and the epoch is new."""
+    require_private(home)
+    with home.lock(CARE), home.lock(PRACTICE) as held:
+        mend, rewind = practice_mend(home, archive), Rewind(home, held, by)
+        if not mend.is_damaged:
+            return False
+        if not (mend.is_whole or accepts_loss):
+            raise Refusal("repair_would_lose", key=PRACTICE)
+        with drafting(home.practice.folder, {}) as folder:
+            draft = replace(home.practice, folder=folder)
+            draft.rewrite(held, mend.lines)
+            if not mend.is_whole:
+                rewind.keep_settings(draft, mend)
+                made_at = archive.manifest.made_at if archive else None
+                rewind.start_anew(draft, tombstones.tombstones_of(home), made_at)
+            rewind.put_in_place([draft], [home.practice])
+    return True
 
 
-def _without_half_a_batch(stream: Stream[Any], head: Head, lines: list[bytes]) -> list[bytes]:
-    data = b"\n".join([*lines, b""])
-    return verify(stream.id, msgspec.json.encode(head), data).lines
-
-
-def _head_of(stream: Stream[Any]) -> Head | None:
-    with suppress(msgspec.DecodeError, UnicodeDecodeError):
-        return msgspec.json.decode(disk.read(stream.head_path) or b"", type=Head)
-    return None
-
-
-def _fill(rewind: Rewind, earlier: Ledgers, live: Ledgers, mends: list[Mend]) -> None:
-    mended = {each.stream: each.lines for each in mends}
-    for target, source in zip(earlier.streams, live.streams, strict=True):
-        target.rewrite(
-            rewind.held, mended[source.name] if source.name in mended else source.lines()
-        )
+def _drafted(rewind: Rewind, draft: Ledgers, mends: list[Mend], key: str) -> Ledgers:
+    by_name = {each.stream.name: each for each in mends}
+    for stream in draft.streams:
+        stream.rewrite(rewind.held, by_name[stream.name].lines)
     try:
-        read_customer(earlier)
+        read_customer(draft)
     except LedgerDamaged:
-        raise Refusal("repair_needs_a_backup", key=live.key) from None
+        raise Refusal("repair_needs_a_backup", key=key) from None
+    rewind.keep_settings(draft.authority, by_name["authority"])
+    return draft
 
 
 def _advance_epoch(home: Home, ledgers: Ledgers, archive: Archive | None, by: str) -> None:

@@ -1,41 +1,48 @@
 """Puts a whole backup back. It can never cause a second send, or undo an erasure or a withdrawal.
 
-Each stream changes at one stroke, the practice's first, so sending is off before any customer has
-gone back in time. A restore that was cut short is finished by running it again.
+Days and revisions go back. Customers' terms and the practice's settings do not, where the home has
+them still: they say who may be told what. Each stream changes at one stroke, the practice's first,
+so sending is off before any customer has gone back. A second run finishes one that was cut short.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final, Literal
 
-from pipelines.history.practice import fold_practice
+from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
+from pipelines.ledger.salvage import longest_chain
+from pipelines.ledger.streams import Stream
+from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
-from pipelines.records.practice import (
-    BackupRestored,
-    CustomerErased,
-    Feature,
-    FeaturesDisabled,
-    StaffRemoved,
-)
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE, remove_erased
-from workbench.care.rewinding import Rewind, staged
-from workbench.care.tombstones import Tombstones, tombstones_of
-from workbench.care.verifying import Progress
+from workbench.care.mending import Mend, joined, mend_of
+from workbench.care.rewinding import Rewind, drafting
+from workbench.care.tombstones import Tombstones, leave_withdrawals, tombstones_of
+from workbench.care.verifying import Progress, require_private
+from workbench.checkin.directory import read_authority
+from workbench.checkin.prompts import skip_today
+from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, sole_bridge
+from workbench.roster.enrolment import rooms_in_use
 
-_WAYS_OUT: Final[tuple[Feature, ...]] = ("delivery", "hand_over")
+_SETTINGS_FILES: Final = ("settings.toml", f"{PRACTICE}/columns.json")
+
+_Tally = Counter[Literal["customers", "doubted", "paused", "damaged"]]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Restored:
-    customers: int = 0
-    doubted: int = 0  # revisions that may have gone out since the backup
-    erased: int = 0  # customers in the backup who were not brought back
-    later: int = 0  # customers who were registered after it, and stay as they are
-    damaged: int = 0  # in the backup itself; one who is in the home stays as they are
+    customers: int
+    doubted: int  # revisions that may have gone out since the backup
+    erased: int  # customers in the backup who were not brought back
+    later: int  # customers who were registered after it, and stay as they are
+    paused: int  # since a damaged row of their terms was newer than the backup
+    damaged: int  # in the backup itself; one who is in the home stays as they are
+    settings_lost: bool  # a damaged row of the practice's was newer than the backup
 
 
 def restore(
@@ -48,22 +55,16 @@ def restore(
     if bridge_is_running(home):
         raise Refusal("restore_beside_a_bridge")
     with sole_bridge(home), home.lock(CARE):
-        tombstones = tombstones_of(home).joined_with(kept_apart)
-        _require_keys_free(home, archive, tombstones)
+        require_private(home)
+        job = _Restore(home, archive, by, tombstones_of(home, kept_apart), rooms_in_use(home))
+        job.require_possible()
         try:
             disk.replace(_marker(home), b"")
-            erased = _restore_practice(home, archive, tombstones, by)
-            remove_erased(home)
-            wanted = [each for each in archive.manifest.customers if each not in erased]
-            result = Restored(erased=len(archive.manifest.customers) - len(wanted))
-            result.later = len({each.id for each in home.customers()} - set(wanted))
-            for identity in progress(wanted):
-                _restore_customer(home, archive, identity, tombstones, by, result)
-            _restore_loose_files(home, archive)
+            restored = job.run(progress)
             _marker(home).unlink()
         except OSError as error:
             raise Refusal("restore_cut_short", cause=error.strerror) from error
-    return result
+    return restored
 
 
 def was_cut_short(home: Home) -> bool:
@@ -74,61 +75,111 @@ def _marker(home: Home) -> Path:
     return home.path / "restore-unfinished"
 
 
-def _require_keys_free(home: Home, archive: Archive, tombstones: Tombstones) -> None:
-    coming = set(archive.manifest.customers) - tombstones.erased
-    keys = {archive.files.get(f"customers/{each}/key") for each in coming}
-    others = (each for each in home.customers() if each.id not in coming | tombstones.erased)
-    if taken := tuple(each.key for each in others if each.key.encode() in keys):
-        raise Refusal("restore_keys_taken", keys=taken)
+@dataclass(frozen=True)
+class _Restore:
+    home: Home
+    archive: Archive
+    by: str
+    tombstones: Tombstones
+    rooms: dict[Destination, str]
 
+    def require_possible(self) -> None:
+        everyone, erased = self.home.customers(), self.tombstones.erased
+        for ledgers in everyone:
+            for stream in ledgers.streams:
+                mend_of(stream, None)  # which refuses a newer release's rows
+        if self._is_of_another_practice() and everyone:
+            raise Refusal("restore_another_practice")
+        coming = set(self.archive.manifest.customers) - erased
+        keys = {self.archive.files.get(f"customers/{each}/key") for each in coming}
+        others = (each for each in everyone if each.id not in coming | erased)
+        if taken := tuple(each.key for each in others if each.key.encode() in keys):
+            raise Refusal("restore_keys_taken", keys=taken)
 
-def _restore_practice(home: Home, archive: Archive, tombstones: Tombstones, by: str) -> set[str]:
-    """Returns everyone who has been erased."""
-    live = home.practice
-    with home.lock(PRACTICE) as held, staged(live.folder, archive.files_in(PRACTICE)) as folder:
-        earlier, rewind = replace(live, folder=folder), Rewind(home, held, by)
-        practice = fold_practice(earlier.rows())
-        epoch = max(practice.epoch, tombstones.epoch) + 1
-        events = [
-            BackupRestored(made_at=archive.manifest.made_at, epoch=epoch),
-            FeaturesDisabled(features=_WAYS_OUT, epoch=epoch),
-            *(
-                CustomerErased(customer=each)
-                for each in sorted(tombstones.erased - practice.erased)
-            ),
-            *(StaffRemoved(staff_id=each) for each in sorted(tombstones.removed_staff)),
-        ]
-        rewind.append(earlier, events)
-        rewind.put_in_place([earlier], [live])
-    return practice.erased | tombstones.erased
+    def run(self, progress: Progress) -> Restored:
+        is_whole = self._restore_practice()
+        remove_erased(self.home)
+        backed_up, erased = self.archive.manifest.customers, read_practice(self.home).erased
+        wanted = [each for each in backed_up if each not in erased]
+        later = {each.id for each in self.home.customers()} - set(wanted)
+        tally = sum(map(self._restore_customer, progress(wanted)), _Tally())
+        self._restore_loose_files()
+        return Restored(
+            customers=tally["customers"],
+            doubted=tally["doubted"],
+            erased=len(backed_up) - len(wanted),
+            later=len(later),
+            paused=tally["paused"],
+            damaged=tally["damaged"],
+            settings_lost=not is_whole,
+        )
 
+    def _is_of_another_practice(self) -> bool:
+        ours = mend_of(self.home.practice, None).lines[:1]
+        theirs = longest_chain(self.home.practice.id, [self.archive.practice_rows])[:1]
+        return bool(ours and theirs and ours != theirs)
 
-def _restore_customer(
-    home: Home, archive: Archive, identity: str, tombstones: Tombstones, by: str, result: Restored
-) -> None:
-    live = Ledgers(identity, home.path / "customers" / identity)
-    with home.lock(identity) as held, staged(live.folder, archive.ledgers_of(identity)) as folder:
-        earlier, rewind = Ledgers(identity, folder), Rewind(home, held, by)
-        if is_damaged := identity in archive.manifest.damaged:
-            result.damaged += 1
-        else:
-            withdrawn = tombstones.withdrawals.get(identity, {})
-            result.doubted += rewind.make_safe(earlier, live, withdrawn)
-            result.customers += 1
+    def _restore_practice(self) -> bool:
+        """Returns whether all of the live rows are known."""
+        live, files = self.home.practice, self.archive.files_in(PRACTICE)
+        with self.home.lock(PRACTICE) as held, drafting(live.folder, files) as folder:
+            draft, rewind = replace(live, folder=folder), Rewind(self.home, held, self.by)
+            is_whole = self._is_of_another_practice() or _catch_up(rewind, draft, live).is_whole
+            rewind.start_anew(draft, self.tombstones, self.archive.manifest.made_at)
+            rewind.put_in_place([draft], [live])
+        return is_whole
+
+    def _restore_customer(self, identity: str) -> _Tally:
+        live = Ledgers(identity, self.home.path / "customers" / identity)
+        files = self.archive.ledgers_of(identity)
+        with self.home.lock(identity) as held, drafting(live.folder, files) as folder:
+            draft = Ledgers(identity, folder)
+            if identity in self.archive.manifest.damaged:
+                return self._restore_damaged(draft, live)
+            return self._restore_sound(Rewind(self.home, held, self.by), draft, live)
+
+    def _restore_sound(self, rewind: Rewind, draft: Ledgers, live: Ledgers) -> _Tally:
+        tally = _Tally(["customers"])
         if not live.folder.is_dir():
-            disk.move(folder, live.folder)
-        elif not is_damaged:
-            rewind.put_in_place(earlier.streams, live.streams)
-            disk.replace(live.folder / "key", earlier.key.encode())
+            self._prepare_return(rewind, draft)
+        elif not _catch_up(rewind, draft.authority, live.authority).is_whole:
+            rewind.pause(draft)
+            tally["paused"] = 1
+        key, withdrawn = draft.key, self.tombstones.withdrawals.get(live.id, {})
+        tally["doubted"] = rewind.make_safe(draft, live, withdrawn)
+        rewind.put_in_place(draft.streams, live.streams)
+        disk.replace(live.folder / "key", key.encode())
+        return tally
+
+    def _prepare_return(self, rewind: Rewind, draft: Ledgers) -> None:
+        """Their chat may be another's by now, and today's prompt may have gone out."""
+        if read_authority(draft).destination in self.rooms:
+            rewind.append(draft.authority, [AddressSet(address=None)])
+        skip_today(Shelf(self.home, draft))
+
+    def _restore_damaged(self, draft: Ledgers, live: Ledgers) -> _Tally:
+        """Nothing can be added to their ledgers, so making them safe is left to their repair."""
+        if not live.folder.is_dir():
+            leave_withdrawals(draft, self.tombstones.withdrawals.get(live.id, {}))
+            disk.move(draft.folder, live.folder)
+        return _Tally(["damaged"])
+
+    def _restore_loose_files(self) -> None:
+        """The access log only ever gains: the home's own is newer than any backup's."""
+        for name, data in self.archive.files.items():
+            path = self.home.path / name
+            if name.startswith("access/"):
+                disk.make_folder(path.parent)
+                present = disk.read(path) or b""
+                disk.replace(path, present if data in present else data + present)
+            elif name in _SETTINGS_FILES:
+                disk.replace(path, data)
 
 
-def _restore_loose_files(home: Home, archive: Archive) -> None:
-    """The access log only ever gains: the home's own is newer than any backup's."""
-    for name, data in archive.files.items():
-        path = home.path / name
-        if name.startswith("access/"):
-            disk.make_folder(path.parent)
-            present = disk.read(path) or b""
-            disk.replace(path, present if present.startswith(data) else data + present)
-        elif name in ("settings.toml", f"{PRACTICE}/columns.json"):
-            disk.replace(path, data)
+def _catch_up(rewind: Rewind, draft: Stream[Any], live: Stream[Any]) -> Mend:
+    """Adds to the backup's rows all that the live stream still knows."""
+    backed_up = joined(draft.lines())
+    mend = mend_of(live, backed_up)
+    draft.rewrite(rewind.held, longest_chain(live.id, [backed_up, joined(mend.lines)]))
+    rewind.keep_settings(draft, mend)
+    return mend

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Final, Self
+from typing import Final
 
 import msgspec
 
+from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Row
 from pipelines.ledger.salvage import salvaged_rows
@@ -16,6 +17,10 @@ from pipelines.records.findings import Refusal
 from pipelines.records.practice import CustomerErased, StaffRemoved
 
 MAX_FILE_BYTES: Final = 100_000_000
+OPENING: Final = b'{"epoch"'
+
+_ERASED: Final = "erased"
+_LEFT: Final = "withdrawals.json"
 
 Withdrawals = dict[Purpose, datetime]
 
@@ -26,31 +31,43 @@ class Tombstones(Value):
     removed_staff: frozenset[str]
     withdrawals: dict[str, Withdrawals]  # by customer
 
-    def joined_with(self, other: Self | None) -> Self:
-        if other is None:
-            return self
-        everyone = self.withdrawals.keys() | other.withdrawals.keys()
-        return type(self)(
-            epoch=max(self.epoch, other.epoch),
-            erased=self.erased | other.erased,
-            removed_staff=self.removed_staff | other.removed_staff,
-            withdrawals={
-                each: latest(self.withdrawals.get(each, {}), other.withdrawals.get(each, {}))
-                for each in everyone
-            },
-        )
 
+def tombstones_of(home: Home, earlier: Tombstones | None = None) -> Tombstones:
+    """From whatever rows are whole, since a home that is being restored is often damaged.
 
-def tombstones_of(home: Home) -> Tombstones:
-    """From whatever rows are whole, since a home that is being restored is often damaged."""
+    All of the earlier ones stay, but for a withdrawal that a new consent has taken back.
+    """
+    earlier = earlier or Tombstones(
+        epoch=0, erased=frozenset(), removed_staff=frozenset(), withdrawals={}
+    )
     events = [row.event for row in salvaged_rows(home.practice)]
-    withdrawals = {ledgers.id: withdrawals_of(ledgers) for ledgers in home.customers()}
+    removed = {each.staff_id for each in events if isinstance(each, StaffRemoved)}
+    withdrawals = earlier.withdrawals | {
+        each.id: withdrawals_of(each, earlier.withdrawals.get(each.id)) for each in home.customers()
+    }
     return Tombstones(
-        epoch=max((getattr(each, "epoch", 0) for each in events), default=0),
-        erased=frozenset(each.customer for each in events if isinstance(each, CustomerErased)),
-        removed_staff=frozenset(each.staff_id for each in events if isinstance(each, StaffRemoved)),
+        epoch=max([earlier.epoch, *(getattr(each, "epoch", 0) for each in events)]),
+        erased=earlier.erased | erased_of(home),
+        removed_staff=earlier.removed_staff | removed,
         withdrawals={identity: each for identity, each in withdrawals.items() if each},
     )
+
+
+def erased_of(home: Home) -> set[str]:
+    events = (row.event for row in salvaged_rows(home.practice))
+    recorded = {each.customer for each in events if isinstance(each, CustomerErased)}
+    return recorded | {path.name for path in (home.path / _ERASED).glob("*")}
+
+
+def mark_erased(home: Home, identity: str) -> None:
+    """A second tombstone, for when the row of the first is the one that is damaged."""
+    disk.make_folder(home.path / _ERASED)
+    disk.append(home.path / _ERASED / identity, b"")
+    disk.sync_folder(home.path / _ERASED)
+
+
+def encoded(tombstones: Tombstones) -> bytes:
+    return msgspec.json.encode(tombstones, order="deterministic")
 
 
 def read_tombstones(path: Path) -> Tombstones:
@@ -63,16 +80,32 @@ def read_tombstones(path: Path) -> Tombstones:
         raise Refusal("tombstones_unreadable", path=str(path)) from None
 
 
-def withdrawals_of(ledgers: Ledgers) -> Withdrawals:
+def withdrawals_of(ledgers: Ledgers, earlier: Withdrawals | None = None) -> Withdrawals:
     """Those that no later consent has taken back."""
-    return _last_words(salvaged_rows(ledgers.authority), ConsentWithdrawn)
+    recorded = _last_words(salvaged_rows(ledgers.authority), ConsentWithdrawn)
+    known = _latest(recorded, earlier or {}, left_withdrawals(ledgers) or {})
+    granted = grants_of(ledgers)
+    return {purpose: at for purpose, at in known.items() if granted.get(purpose, at) <= at}
+
+
+def leave_withdrawals(ledgers: Ledgers, withdrawals: Withdrawals | None) -> None:
+    """For the repair of a customer who was restored with damage. None takes them away."""
+    if withdrawals is None:
+        (ledgers.folder / _LEFT).unlink(missing_ok=True)
+    else:
+        disk.replace(ledgers.folder / _LEFT, msgspec.json.encode(withdrawals))
+
+
+def left_withdrawals(ledgers: Ledgers) -> Withdrawals | None:
+    data = disk.read(ledgers.folder / _LEFT)
+    return msgspec.json.decode(data, type=Withdrawals) if data else None
 
 
 def grants_of(ledgers: Ledgers) -> dict[Purpose, datetime]:
     return _last_words(salvaged_rows(ledgers.authority), ConsentGranted)
 
 
-def latest(*withdrawals: Withdrawals) -> Withdrawals:
+def _latest(*withdrawals: Withdrawals) -> Withdrawals:
     in_order = sorted((pair for each in withdrawals for pair in each.items()), key=lambda p: p[1])
     return dict(in_order)
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Final
 
@@ -16,7 +17,9 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value, stored_type
 from pipelines.records.findings import Finding, Refusal
+from workbench.care.roll import missing
 
+MOST_EXPOSURES: Final = 10  # to name at once, since one command mends them all
 _BATCH: Final = 500  # customers in memory at once
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -61,7 +64,15 @@ def verify(home: Home, progress: Progress = iter) -> Verdict:
         Views([each for each in batch if isinstance(each, Customer)], practice, home.today()).all()
         for customer in batch:
             streams += _reports_of(home, customer, types)
+    for lost in missing(home):
+        path = f"customers/{lost.id}"
+        streams.append(StreamReport(customer=lost.id, path=path, rows=None, problem="folder_lost"))
     return Verdict(streams, list(exposures(home)), types)
+
+
+def require_private(home: Home) -> None:
+    if exposed := list(islice(exposures(home), MOST_EXPOSURES)):
+        raise Refusal("home_exposed").because(exposed)
 
 
 def exposures(home: Home) -> Iterator[Finding]:

@@ -14,12 +14,11 @@ from pipelines.records.event import Value
 from workbench.checkin.directory import read_authority
 from workbench.checkin.incoming import Said, WantedPhoto
 from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import Bells
+from workbench.practice.bells import KEEPERS
 
 KEPT_FOR: Final = timedelta(days=30)
 MAX_MESSAGES: Final = 200  # for one customer; the oldest make room
 MAX_PHOTO_BYTES: Final = 10_000_000
-_KEEPERS: Final = Bells("chat/keepers")
 _FILE: Final = "kept.json"
 
 
@@ -78,7 +77,7 @@ def discard(shelf: Shelf, seen: Collection[str] | None = None) -> int:
 def sweep(home: Home, within: timedelta) -> None:
     """Deletes all whose time would run out `within` from now, which is before the next sweep."""
     oldest = home.clock() - KEPT_FOR + within
-    for ledgers in _KEEPERS.customers(home):
+    for ledgers in KEEPERS.customers(home):
         shelf = Shelf(home, ledgers)
         discard(shelf, [each.id for each in kept_messages(shelf) if each.at <= oldest])
 
@@ -97,7 +96,7 @@ def _changing(shelf: Shelf) -> Iterator[dict[str, Kept]]:
         yield messages
         newest = list(messages.values())[-MAX_MESSAGES:]
         if newest:
-            _KEEPERS.ring(shelf.home, shelf.owner)
+            KEEPERS.ring(shelf.home, shelf.owner)
             shelf.write(_FILE, newest)
         else:
             shelf.remove(_FILE)
@@ -105,4 +104,4 @@ def _changing(shelf: Shelf) -> Iterator[dict[str, Kept]]:
             if all(path.name != each.photo_file for each in newest):
                 path.unlink()
         if not newest:
-            _KEEPERS.silence(shelf.home, shelf.owner)
+            KEEPERS.silence(shelf.home, shelf.owner)

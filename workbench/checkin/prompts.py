@@ -25,6 +25,7 @@ _FILE: Final = "prompts.json"
 
 class _Prompted(Value):
     unanswered: tuple[datetime, ...] = ()  # as of the latest, which is the last
+    skipped_day: date | None = None
 
 
 def attend(shelf: Shelf, customer: Customer) -> datetime | None:
@@ -36,6 +37,8 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
     if now < (prompt_at := on_day(today, address.prompt_at)):
         return prompt_at
     if not expects_check_in(customer, today) or _has_checked_in(customer, today):
+        return None
+    if _prompted(shelf).skipped_day == today:
         return None
 
     earlier = unanswered_prompts(shelf, customer)
@@ -51,9 +54,14 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
     return None if is_thinned else _remind(shelf, customer, address, prompted_at)
 
 
+def skip_today(shelf: Shelf) -> None:
+    """For a customer whose record of posts is lost, and who may have had today's already."""
+    shelf.write(_FILE, _Prompted(skipped_day=shelf.home.today()))
+
+
 def unanswered_prompts(shelf: Shelf, customer: Customer) -> list[datetime]:
     """The prompts since the customer's last check-in, oldest first."""
-    prompts = (shelf.read(_FILE, _Prompted) or _Prompted()).unanswered
+    prompts = _prompted(shelf).unanswered
     heard_at = _last_heard(customer) if prompts else None
     return [each for each in prompts if heard_at is None or each > heard_at]
 
@@ -106,8 +114,12 @@ def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase:
     post(shelf, message)
 
 
+def _prompted(shelf: Shelf) -> _Prompted:
+    return shelf.read(_FILE, _Prompted) or _Prompted()
+
+
 def _latest_prompt(shelf: Shelf) -> datetime | None:
-    return max((shelf.read(_FILE, _Prompted) or _Prompted()).unanswered, default=None)
+    return max(_prompted(shelf).unanswered, default=None)
 
 
 def _days_between(unanswered: int) -> int:

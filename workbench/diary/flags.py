@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.rows import Entry
 from pipelines.records.authority import FlagsCleared
 from pipelines.records.observations import Observed
 from workbench.case import locked_case
@@ -16,7 +17,10 @@ def raise_flag(home: Home, ledgers: Ledgers, sign: str, by: str) -> bool:
         flags = case.customer.open_flags(case.today)
         if any(flag.day == case.today and sign in flag.signs for flag in flags):
             return False
-        case.observe(Observed(flow="operator", day=case.today, flags=(sign,)))
+        flagged = Observed(flow="operator", day=case.today, flags=(sign,))
+        # Not by its row alone, which after a restore could give it the id of a cleared flag.
+        key = f"flag at {case.now.timestamp()} after row {case.customer.diary.rows}"
+        case.observe_once([Entry(flagged, key)])
     return True
 
 

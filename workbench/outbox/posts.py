@@ -4,6 +4,7 @@ A post's record says what became of it, and holds no text. Its words lie beside 
 until it has had its one chance.
 """
 
+import re
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from msgspec import structs
 
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import POSTS
 from workbench.wording.plain_text import one_message
@@ -113,14 +115,18 @@ def posted(shelf: Shelf) -> list[Posted]:
     return shelf.read(_RECORDS, list[Posted]) or []
 
 
-def withdraw_posts_naming(shelf: Shelf, names: Collection[str]) -> None:
-    """Cancels those that have yet to leave, and so drops their words."""
-    with changing(shelf) as records:
-        for each in list(records.values()):
-            words = shelf.read(each.words_file, Words)
-            if words and any(name in words.text for name in names):
-                phase = "cancelled" if each.phase == "waiting" else "unknown"
-                records[each.id] = structs.replace(each, phase=phase, cause="erased")
+def blot_out(shelf: Shelf, names: Collection[str]) -> None:
+    """From the posts that have yet to leave. They still go: one could be another's safety alert."""
+    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+    with shelf.home.lock(f"{shelf.owner}.posts"):
+        for path in list(shelf.folder.glob("unsent-*")):
+            try:
+                words = shelf.read(path.name, Words)
+            except Refusal:
+                path.unlink()
+                continue
+            if words and named.search(words.text):
+                shelf.write(path.name, structs.replace(words, text=named.sub("–", words.text)))
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 from datetime import date
 
+from pipelines.history.authority import fold_authority
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.rows import Entry
 from pipelines.records.authority import (
     CoachSet,
     ConsentWithdrawn,
@@ -50,11 +52,15 @@ def set_coach(home: Home, ledgers: Ledgers, staff_id: str | None, by: str) -> bo
 
 
 def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) -> bool:
-    with locked_case(home, ledgers, by) as case:
-        if purpose not in case.customer.authority.consents:
-            return False
-        case.authorize(ConsentWithdrawn(purpose=purpose))
-    return True
+    """It reads their authority alone, so that damage to another stream cannot hold it up."""
+    with home.lock(ledgers.id) as held:
+        rows = ledgers.authority.rows()
+        authority = fold_authority(rows)
+        is_held = authority is not None and purpose in authority.consents
+        entry = Entry(ConsentWithdrawn(purpose=purpose), f"row {len(rows) + 1}")
+        # Even with nothing to add, since an earlier attempt's row may not be durable yet.
+        ledgers.authority.append(held, [entry] if is_held else [], by=by, now=home.clock())
+    return is_held
 
 
 def clear_medically(home: Home, ledgers: Ledgers, reason: str, by: str) -> bool:

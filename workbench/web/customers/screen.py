@@ -191,7 +191,7 @@ class CustomersScreen(Screen):
         self.visit.site.backups = {}  # one that waits for its download still holds them
         self.selected = self.shown = self.damage = None
         self._read_list()
-        self.done("care.erased")
+        self.done("data_tab.erased")
 
     def _change(self, command: Command, by: str) -> None:
         ledgers = self.changing(command)

@@ -1,4 +1,4 @@
-"""The commands that look after the data: what they ask, and what they say."""
+"""What the commands of `care` ask and say. It loads the pipelines, which `--help` must not."""
 
 import os
 import sys
@@ -6,18 +6,27 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-import msgspec
 import typer
 
-from pipelines.ledger.home import Home
+from pipelines.ledger import disk
+from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.records.findings import Finding, Refusal
-from workbench.care import backups, erasure, health, repair, restoring
-from workbench.care.export import export
-from workbench.care.tombstones import read_tombstones, tombstones_of
+from workbench.care import (
+    backups,
+    erasure,
+    export,
+    health,
+    outside,
+    repair,
+    restoring,
+    roll,
+    tombstones,
+)
+from workbench.care.archive import Archive
+from workbench.care.mending import Mend
 from workbench.care.verifying import Verdict, verify
 from workbench.cli.shell import Shell
 from workbench.practice.settings import create_home
-from workbench.reports.pages import save
 
 
 def verified(shell: Shell) -> Verdict:
@@ -62,22 +71,20 @@ def write_backup(shell: Shell, path: Path) -> None:
         _passphrase(shell, twice=True),
         partial(shell.progress, name="care.packing"),
     )
-    manifest = backups.back_up(shell.home, path, passphrase, progress)
+    path, manifest = backups.back_up(shell.home, path, passphrase, progress)
     shell.tell("care.backed_up", path=path, count=len(manifest.customers))
-    if keys := backups.damaged_keys(shell.home, manifest):
+    if keys := backups.unsound_keys(shell.home, manifest):
         raise Refusal("backup_holds_damage", keys=keys)
 
 
 def restore_backup(
-    shell: Shell, path: Path, tombstones: Path | None, by: str, *, is_confirmed: bool
+    shell: Shell, path: Path, tombstones_path: Path | None, by: str, *, is_confirmed: bool
 ) -> None:
-    kept_apart = read_tombstones(tombstones) if tombstones else None
+    kept_apart = tombstones.read_tombstones(tombstones_path) if tombstones_path else None
     archive = backups.read_backup(path, _passphrase(shell))
-    made_at, is_new = archive.manifest.made_at, not Home.is_at(shell.home_path)
-    if is_new:
-        create_home(shell.home_path)
-    home = Home.open(shell.home_path)  # whatever its settings say, since they are being replaced
-    is_blank = is_new or not (home.customers() or home.practice.path.stat().st_size)
+    made_at, home = archive.manifest.made_at, _home_to_mend(shell)
+    had_customers = bool(home.customers() or tombstones.erased_of(home))
+    is_blank = not (had_customers or disk.read(home.practice.path))
     if not (is_blank or is_confirmed):
         _confirm(shell, shell.say("care.sure_to_restore", path=home.path, moment=made_at))
     progress = partial(shell.progress, name="care.restoring")
@@ -87,52 +94,90 @@ def restore_backup(
         if count or name == "customers":
             shell.tell(f"restored.{name}", count=count, moment=made_at)
     shell.tell("restored.sending_is_off")
-    if is_blank and kept_apart is None:
+    if not (had_customers or kept_apart):
         shell.warn(shell.say("restored.without_tombstones", moment=made_at))
 
 
 def repair_customer(
     shell: Shell, key: str, path: Path | None, by: str, *, is_confirmed: bool
 ) -> None:
-    ledgers = shell.customer(key)
+    ledgers = _even_if_missing(shell, key)
     archive = backups.read_backup(path, _passphrase(shell)) if path else None
-    mends = repair.mends_for(ledgers, archive)
-    for mend in mends:
-        outlook = "whole" if mend.is_whole else "loses" if mend.lost_rows else "may_lose"
-        shell.tell(f"mend.{outlook}", stream=mend.stream, rows=len(mend.lines), lost=mend.lost_rows)
-    loses = not all(each.is_whole for each in mends)
-    if loses and not is_confirmed:
-        _confirm(shell, shell.say("mend.sure" if archive else "mend.sure_without_a_backup"))
-    if not repair.repair(shell.home, ledgers, archive, by, accepts_loss=loses):
-        shell.tell("mend.nothing", key=key)
-    else:
+    loses = _agree_to(shell, repair.mends_for(ledgers, archive), archive, is_confirmed)
+    if repair.repair(shell.home, ledgers, archive, by, accepts_loss=loses):
+        key = shell.home.customer(ledgers.id).key
         shell.tell("mend.done_with_loss" if loses else "mend.done", key=key, path=ledgers.folder)
+    else:
+        shell.tell("mend.nothing")
+
+
+def repair_practice(shell: Shell, path: Path | None, by: str, *, is_confirmed: bool) -> None:
+    archive = backups.read_backup(path, _passphrase(shell)) if path else None
+    loses = _agree_to(shell, [repair.practice_mend(shell.home, archive)], archive, is_confirmed)
+    if not repair.repair_practice(shell.home, archive, by, accepts_loss=loses):
+        shell.tell("mend.nothing")
+    elif loses:
+        shell.tell("restored.settings_lost")
+        shell.tell("restored.sending_is_off")
+    else:
+        shell.tell("mend.practice_done", path=shell.home.practice.folder)
 
 
 def write_tombstones(shell: Shell, path: Path) -> None:
-    """It only ever gains, so that writing it from a home just restored loses nothing."""
-    earlier = read_tombstones(path) if path.exists() else None
-    tombstones = tombstones_of(shell.home).joined_with(earlier)
-    save(path, msgspec.json.encode(tombstones, order="deterministic"))
+    """It keeps what the file has, so that writing it from a home just restored loses nothing."""
+    outside.require_usable(shell.home, path, tombstones.OPENING)
+    earlier = tombstones.read_tombstones(path) if path.exists() else None
+    outside.write(path, tombstones.encoded(tombstones.tombstones_of(shell.home, earlier)))
     shell.tell("cli.saved", path=path)
 
 
 def export_customer(shell: Shell, key: str, path: Path | None) -> None:
     ledgers = shell.customer(key)
     path = path or Path(f"export-{ledgers.id}.zip")
-    save(path, export(shell.home, ledgers))
+    outside.require_usable(shell.home, path, export.OPENING)
+    outside.write(path, export.export(shell.home, ledgers))
     shell.tell("cli.saved", path=path)
 
 
 def erase_customer(shell: Shell, key: str, by: str, *, is_confirmed: bool) -> None:
-    was_resumed = erasure.finish_erasures(shell.home) > 0
-    if not was_resumed or any(each.key == key for each in shell.home.customers()):
-        ledgers = shell.customer(key)
-        if not is_confirmed:
-            _confirm(shell, shell.say("care.sure_to_erase", key=key))
-        erasure.erase(shell.home, ledgers, by)
-    shell.tell("care.erased")
-    shell.tell("care.out_of_reach")
+    try:
+        ledgers = _even_if_missing(shell, key)
+    except Refusal:
+        # An erasure that was cut short may have taken their key already.
+        if count := erasure.finish_erasures(shell.home):
+            shell.warn(shell.say("care.finished_erasures", count=count))
+        raise
+    if not is_confirmed:
+        _confirm(shell, shell.say("care.sure_to_erase", key=key))
+    erasure.erase(shell.home, ledgers, by)
+    for phrase in ("erased", "keep_the_tombstones", "out_of_reach"):
+        shell.tell(f"care.{phrase}")
+
+
+def _home_to_mend(shell: Shell) -> Home:
+    """Whatever its settings say, and even if it has lost the practice's folder."""
+    if (shell.home_path / "customers").is_dir():
+        disk.make_folder(shell.home_path / PRACTICE)
+    else:
+        create_home(shell.home_path)
+    return Home.open(shell.home_path)
+
+
+def _even_if_missing(shell: Shell, key: str) -> Ledgers:
+    lost = [each for each in roll.missing(shell.home) if each.id == key]
+    return shell.note_access(lost[0]) if lost else shell.customer(key)
+
+
+def _agree_to(shell: Shell, mends: list[Mend], archive: Archive | None, is_confirmed: bool) -> bool:
+    """Says what would come of each damaged stream. Returns whether rows are to be lost."""
+    for mend in (each for each in mends if each.is_damaged):
+        outlook = "whole" if mend.is_whole else "loses" if mend.lost_rows else "may_lose"
+        counts = {"rows": len(mend.lines), "lost": mend.lost_rows}
+        shell.tell(f"mend.{outlook}", stream=mend.stream.name, **counts)
+    loses = not all(each.is_whole for each in mends)
+    if loses and not is_confirmed:
+        _confirm(shell, shell.say("mend.sure" if archive else "mend.sure_without_a_backup"))
+    return loses
 
 
 def _passphrase(shell: Shell, *, twice: bool = False) -> str:

@@ -1,0 +1,116 @@
+"""What must not be forgotten when ledgers go back, as events to add to the new draft of them."""
+
+from collections.abc import Iterator
+from typing import Any, Final
+
+from pipelines.history.practice import Practice
+from pipelines.history.revisions import Tracked, fold_revisions
+from pipelines.ledger.home import Ledgers
+from pipelines.ledger.rows import Entry, Row
+from pipelines.ledger.salvage import salvaged_rows
+from pipelines.records import adaptive, practice
+from pipelines.records.adaptive import AdaptiveEvent, RevisionApproved, RevisionProposed
+from pipelines.records.authority import ConsentWithdrawn, FlagsCleared
+from pipelines.records.observations import Corrected, Observed
+from workbench.care.tombstones import Tombstones, Withdrawals, grants_of
+
+_WAYS_OUT: Final[tuple[practice.Feature, ...]] = ("delivery", "hand_over")
+_SIGNS_OF_A_SEND: Final = (
+    adaptive.SendReserved,
+    adaptive.Receipt,
+    adaptive.HandedOver,
+    adaptive.SendDoubted,
+)
+
+
+def later_settings(draft: list[Row[Any]], live: list[Row[Any]]) -> list[Entry[Any]]:
+    """The rows of an authority or practice stream that lie past a gap, or on another branch.
+
+    Each of them sets something, so it can be said again. A catalog version holds only a
+    difference, which would be wrong without the one before it.
+    """
+    known = {row.envelope for row in draft}
+    return [
+        _again(row, row.event)
+        for row in live
+        if row.envelope not in known and not isinstance(row.event, practice.CatalogApproved)
+        if not draft or row.envelope.at >= draft[-1].envelope.at
+    ]
+
+
+def withdrawals(draft: Ledgers, withdrawn: Withdrawals) -> list[Entry[ConsentWithdrawn]]:
+    return [
+        Entry(ConsentWithdrawn(purpose=purpose), f"{purpose} granted {at}", at=withdrawn[purpose])
+        for purpose, at in grants_of(draft).items()
+        if purpose in withdrawn and at <= withdrawn[purpose]
+    ]
+
+
+def open_flags(draft: Ledgers, live: Ledgers) -> list[Entry[Observed]]:
+    """Safety is a union: a flag that is open now stays open."""
+    known = {row.envelope for row in draft.observations.rows()}
+    clearings = (row.event for row in salvaged_rows(live.authority))
+    cleared = {flag for each in clearings if isinstance(each, FlagsCleared) for flag in each.events}
+    return [
+        _again(row, Observed(flow=row.event.flow, day=row.event.day, flags=row.event.flags))
+        for row in salvaged_rows(live.observations)
+        if isinstance(row.event, Observed | Corrected) and row.event.flags
+        if row.envelope.id not in cleared and row.envelope not in known
+    ]
+
+
+def doubts(draft: Ledgers, live: Ledgers) -> list[AdaptiveEvent]:
+    """Makes unknown each revision that may have gone out, or that the live ledger says did."""
+    revisions = fold_revisions(draft.adaptive.rows())
+    events = [row.event for row in salvaged_rows(live.adaptive)]
+    sent = {each.revision for each in events if isinstance(each, _SIGNS_OF_A_SEND)}
+    doubted: list[AdaptiveEvent] = [
+        _doubt(each.id, each.content)
+        for each in revisions
+        if _is_unsettled(each) and (each.id in sent or _is_approved(each))
+    ]
+    return doubted + list(_made_and_sent_since(events, sent, set(revisions.by_id)))
+
+
+def new_epoch(
+    draft: Practice, tombstones: Tombstones, restored: practice.BackupRestored
+) -> list[practice.PracticeEvent]:
+    """With sending off, and every erasure and removal that the draft lacks."""
+    erased = sorted(tombstones.erased - draft.erased)
+    removed = sorted(tombstones.removed_staff & draft.staff.keys())
+    return [
+        restored,
+        practice.FeaturesDisabled(features=_WAYS_OUT, epoch=restored.epoch),
+        *(practice.CustomerErased(customer=each) for each in erased),
+        *(practice.StaffRemoved(staff_id=each) for each in removed),
+    ]
+
+
+def _made_and_sent_since(
+    events: list[AdaptiveEvent], sent: set[str], known: set[str]
+) -> Iterator[AdaptiveEvent]:
+    approvals = {each.revision: each for each in events if isinstance(each, RevisionApproved)}
+    for each in (event for event in events if isinstance(event, RevisionProposed)):
+        if each.revision in sent - known and each.content.reissues in {None, *known}:
+            known.add(each.revision)
+            yield each
+            if approval := approvals.get(each.revision):
+                yield approval
+            yield _doubt(each.revision, each.content)
+
+
+def _is_unsettled(tracked: Tracked) -> bool:
+    return tracked.delivery is None or tracked.delivery.state not in ("delivered", "unknown")
+
+
+def _is_approved(tracked: Tracked) -> bool:
+    return tracked.state in ("approved", "activated") or tracked.may_have_arrived
+
+
+def _doubt(identity: str, revision: adaptive.Revision) -> adaptive.SendDoubted:
+    return adaptive.SendDoubted(revision=identity, destination=revision.pins.destination)
+
+
+def _again(row: Row[Any], event: Any) -> Entry[Any]:
+    key = f"{row.envelope.id} recorded {row.envelope.recorded_at} again"
+    return Entry(event, key, at=row.envelope.at)
