@@ -12,6 +12,7 @@ from starlette.routing import Route
 from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import VIEW_NAMES, Views
 from pipelines.records.findings import Refusal
+from workbench.care import tombstones
 from workbench.care.backups import note_backup
 from workbench.care.export import export
 from workbench.case import read_case
@@ -41,6 +42,7 @@ def download_routes() -> list[Route]:
         "/download/photo/{customer}/{message}.jpg": _photo,
         "/download/export/{customer}.zip": _export,
         "/download/backup.age": _backup,
+        "/download/tombstones.json": _tombstones,
     }
     return [Route(path, _endpoint(make)) for path, make in makers.items()]
 
@@ -131,6 +133,11 @@ def _backup(visit: Visit, _: Request) -> bytes:
     note_backup(visit.home, sealed.manifest)
     visit.log("download")
     return sealed.data
+
+
+def _tombstones(visit: Visit, _: Request) -> bytes:
+    visit.operator()
+    return tombstones.encoded(tombstones.tombstones_of(visit.home))
 
 
 def _of_one(visit: Visit, identity: str) -> Views:
