@@ -14,7 +14,7 @@ from pipelines.records.authority import (
     Purpose,
 )
 from pipelines.records.findings import Refusal
-from workbench.case import locked_case
+from workbench.case import Erased, locked_case
 from workbench.inputs import one_line
 
 
@@ -54,6 +54,8 @@ def set_coach(home: Home, ledgers: Ledgers, staff_id: str | None, by: str) -> bo
 def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) -> bool:
     """It reads their authority alone, so that damage to another stream cannot hold it up."""
     with home.lock(ledgers.id) as held:
+        if not ledgers.folder.is_dir():
+            raise Erased("customer_erased")
         rows = ledgers.authority.rows()
         authority = fold_authority(rows)
         is_held = authority is not None and purpose in authority.consents

@@ -62,7 +62,8 @@ class Witness:
     requests: dict = field(default_factory=dict)  # by revision: the message that Telegram got
     cards: set = field(default_factory=set)
     withdrawn: dict = field(default_factory=dict)  # by customer's folder: no restore undoes these
-    erased: set = field(default_factory=set)  # folders
+    doomed: set = field(default_factory=set)  # the folders that an operator tried to erase
+    erased: set = field(default_factory=set)  # and those of which they were told that it is done
 
     def acknowledge(self, stream):
         """Somebody has been told that all that this stream shows is recorded."""
@@ -72,13 +73,9 @@ class Witness:
             if stream.name == "authority":
                 self.withdrawn[stream.folder] = _NEEDED - consents_in(stream.folder)
 
-    def release(self, folder):
-        """An erasure or a restore is meant to take rows away."""
-        kept = self.acknowledged.items()
-        self.acknowledged = {path: rows for path, rows in kept if folder not in path.parents}
-
     def require_kept(self, path):
-        if rows := self.acknowledged.get(path):
+        is_erased = path.parent in self.doomed and not path.parent.exists()
+        if (rows := self.acknowledged.get(path)) and not is_erased:
             is_kept = path.exists() and path.read_bytes().startswith(rows)
             require(is_kept, f"an acknowledged row of {path.name} was lost")
 

@@ -159,7 +159,7 @@ class Operator:
 
         def begin():
             self.has_restored = True
-            self._witness.release(self._home.path)
+            self._witness.acknowledged.clear()  # it is meant to take rows away
 
         def told(restored):
             self._restored(backup)
@@ -179,7 +179,7 @@ class Operator:
             self._witness.acknowledge(self._home.practice)
 
         do = partial(erasure.erase, self._home, ledgers, OPERATOR)
-        return Act("erase", do, partial(self._witness.release, ledgers.folder), told, changes=30)
+        return Act("erase", do, partial(self._witness.doomed.add, ledgers.folder), told, changes=30)
 
     def _restored(self, backup):
         streams = [stream for each in self._home.customers() for stream in each.streams]

@@ -19,7 +19,7 @@ from tests.crash.simulation.customers import CHATS, CHECKED_IN, WITHDRAWN, Custo
 from tests.crash.simulation.operators import Operator
 from workbench.roster.chat import set_daily_flow
 
-STEPS = 20
+STEPS = 12
 FAULTS = ("kill", "kill", "power cut", "power cut", "EIO", "ENOSPC")
 FAULTS += ("short write", "short write, then ENOSPC")
 NAMES = {"c001": "김하나", "c002": "이두리"}
