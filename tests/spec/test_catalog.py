@@ -67,10 +67,15 @@ class TestTheSpreadsheet:
         )
         assert read_catalog(path) == catalog
 
+    @pytest.mark.parametrize("cell", ["9,5", "９.５", "9.5 g", "9.5E+00"])
+    def test_takes_a_number_as_it_is_typed(self, sheet, cell):
+        assert read_catalog(sheet({"protein_g": cell})).foods[0].protein_mg == 9_500
+
     @pytest.mark.parametrize(
         ("cells", "said"),
         [
             ({"fat_g": ""}, "Row 2 leaves blank: fat g/100 g."),
+            ({"fat_g": "9 mg"}, "takes a number from 0 to 100"),
             ({"fat_g": "-"}, "takes a number from 0 to 100"),
             ({"energy_kcal": "nan"}, "takes a number from 0 to 950"),
             ({"carbs_g": "95"}, "add up to more than 100 g"),

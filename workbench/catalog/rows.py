@@ -1,16 +1,16 @@
 """Reads one row of the spreadsheet as a food, or says all that is wrong with it."""
 
 import re
-from decimal import Decimal
 from fractions import Fraction
 from typing import Final
 
 import msgspec
 
+from pipelines.importers.amounts import number_and_unit
 from pipelines.meals.allergens import allergens_named
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import Food
-from pipelines.records.units import nfc, scaled
+from pipelines.records.units import nfc
 from workbench.catalog.columns import CODES, COLUMNS, Cells, code_named
 
 NAME_CHARACTERS: Final = 30  # so that a day of them fits a message
@@ -19,7 +19,6 @@ MOST_PORTIONS: Final = 20
 MOST_PORTION_G: Final = 1_500
 MOST_KCAL: Final = 950  # in 100 g: oil has 921
 
-_NUMBER: Final = re.compile(r"\d{1,5}(\.\d{1,20})?")
 _SEPARATOR: Final = re.compile(r"[,;]")
 _NEAR_A_FRACTION: Final = 0.011  # 0.33 and 0.66 are thirds
 
@@ -89,10 +88,11 @@ class _Reader:
 
     def number(self, column: str, *, least: int = 0, most: int, times: int = 1) -> int:
         cell = self.cells[column]
+        number = _number_in(cell, unit="kcal" if column == "energy_kcal" else "g")
         if not cell:
             self.blanks.append(column)
-        elif _NUMBER.fullmatch(cell) and least <= Decimal(cell) <= most:
-            return scaled(Decimal(cell), times)
+        elif number is not None and least <= number <= most:
+            return round(number * times)
         else:
             self.findings.append(
                 finding("food_number", row=self.row, column=column, low=least, high=most)
@@ -105,7 +105,7 @@ class _Reader:
         if not cell:
             self.blanks.append(column)
             return 0
-        stated = Fraction(cell) if _NUMBER.fullmatch(cell) else Fraction(0)
+        stated = _number_in(cell, unit="g" if unit_g == 1 else "") or Fraction(0)
         units = stated.limit_denominator(1 if unit_g == 1 else 4)
         grams = round(units * unit_g)
         is_sayable = units > 0 and abs(units - stated) < _NEAR_A_FRACTION
@@ -147,3 +147,9 @@ class _Reader:
             )
         )
         return ""
+
+
+def _number_in(cell: str, unit: str) -> Fraction | None:
+    """With either decimal mark, and with its column's unit or none."""
+    number, stated = number_and_unit(cell, ".") or (None, "")
+    return number if stated in ("", unit) else None
