@@ -1,9 +1,10 @@
 PYTHON ?= python3
+SEEDS ?= 0-9999
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test lint chromium test-long bench screenshot docs pins
+.PHONY: install demo test lint chromium test-long test-faults simulate bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -38,6 +39,14 @@ chromium: install
 
 test-long: install
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/test_reading_tables.py tests/spec/test_answers.py tests/crash
+
+test-faults: install
+	$(BIN)/python -m tests.crash.long bytes
+	$(BIN)/python -m tests.crash.long calls
+	RACE_LAPS=10 $(BIN)/pytest -q tests/crash/test_races.py
+
+simulate: install
+	$(BIN)/python -m tests.crash.long seeds $(SEEDS)
 
 bench: chromium
 	$(BIN)/python -m tests.benchmarks.batch
