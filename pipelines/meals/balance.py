@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final, Literal, get_args
 
+from pipelines.meals import costs
 from pipelines.meals.program import Program, Sum, times
 from pipelines.meals.sittings import Seat
 from pipelines.records.targets import Macros
@@ -23,7 +24,6 @@ _SPREAD: Final[dict[Nutrient, tuple[tuple[float, float], tuple[float, float]]]] 
     "protein_g": ((0.55, 1.5), (0.25, 2.0)),
     "carbs_g": ((0.55, 1.5), (0.3, 2.0)),
 }
-_COST_OF_UNEVENNESS: Final = 20  # for a whole day's amount in the wrong meal
 
 
 def tolerance(target: Macros, nutrient: Nutrient) -> int:
@@ -75,7 +75,7 @@ def _size(program: Program, seat: Seat, amounts: Amounts, target: Macros) -> Non
         daily, terms = getattr(target, nutrient), amounts["medium", nutrient]
         share = seat.share * daily
         program.require(terms, least=least * share, most=most * share)
-        program.prefer(terms, near=share, cost=_COST_OF_UNEVENNESS / daily)
+        program.prefer(terms, near=share, cost=costs.UNEVENNESS / daily)
 
 
 def _lean_carbs(program: Program, fuelling: Amounts, meals: Sequence[Amounts]) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import Final
 
-from pipelines.meals.courses import SHARED_FAMILIES, STYLES_AT, can_serve
+from pipelines.meals import costs
+from pipelines.meals.courses import SHARED_FAMILIES, STYLES_AT, can_stand_in
 from pipelines.meals.pantry import Pantry, pantry_for
 from pipelines.meals.sittings import Seat, seats
 from pipelines.records.authority import MealConstraints
@@ -15,14 +15,6 @@ from pipelines.records.meals import Course, FoodChoices, Meal, Pin, Sitting
 from pipelines.records.targets import Macros
 from pipelines.records.units import Load
 
-# Beside these, chance adds between 0 and 2.
-_LIKED: Final = -5
-_KEPT: Final = -12
-_TIRED_OF: Final = 5
-_OCCASIONAL: Final = 4
-_NOT_KIMCHI: Final = 6
-_MEATLESS_MAIN: Final = 7
-_READY_MADE: Final = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,7 @@ class Brief:
             for pin in self.choices.pins
             if (food := self.pantry.foods.get(pin.food))
             and (time := times.get(pin.sitting))
-            and any(can_serve(food, time, style, pin.course) for style in STYLES_AT[time])
+            and any(can_stand_in(food, time, style, pin.course) for style in STYLES_AT[time])
         )
 
     @cached_property
@@ -67,25 +59,25 @@ class Brief:
     def cost_of(self, food: Food, seat: Seat, course: Course) -> float:
         """Lower is better."""
         is_shared = food.family in SHARED_FAMILIES
-        cost = 2 * self.chance(food.id, "" if is_shared else seat.sitting)
+        cost = costs.CHANCE * self.chance(food.id, "" if is_shared else seat.sitting)
         if food.id in self.pantry.liked:
-            cost += _LIKED
+            cost += costs.LIKED
         elif not food.is_everyday:
-            cost += _OCCASIONAL
+            cost += costs.OCCASIONAL
         if self.wants_new_foods:
-            cost += _TIRED_OF * (food.id in self._eaten_foods)
+            cost += costs.TIRED_OF * (food.id in self._eaten_foods)
         else:
-            cost += _KEPT * ((seat.sitting, course, food.id) in self._eaten)
+            cost += costs.KEPT * ((seat.sitting, course, food.id) in self._eaten)
         return cost + self._cost_in_course(food, seat, course)
 
     def _cost_in_course(self, food: Food, seat: Seat, course: Course) -> float:
         if course == "side" and food.role != "kimchi":
-            return _NOT_KIMCHI
+            return costs.NOT_KIMCHI
         is_centrepiece = course == "main" and seat.time in ("lunch", "dinner")
         if not (is_centrepiece or food.family == "rice"):
             return 0
         is_bought = food.cooking == "none" and self.constraints.cooking != "none"
-        return _READY_MADE * is_bought + _MEATLESS_MAIN * (food.role == "light_protein")
+        return costs.READY_MADE * is_bought + costs.MEATLESS_MAIN * (food.role == "light_protein")
 
     def chance(self, *about: str) -> float:
         """From 0 to 1, and the same in every process."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final
 
+from pipelines.meals import costs
 from pipelines.meals.balance import NUTRIENTS, Amounts, no_amounts, require_balance
 from pipelines.meals.brief import Brief
 from pipelines.meals.courses import CARB_ROLES, MOST_ITEMS, SHARED_FAMILIES, SWING
@@ -19,7 +20,6 @@ from pipelines.records.units import LOADS
 _LEEWAY: Final = 0.6  # the rest of each tolerance is left for rounding to real portions
 _LEEWAY_IN_STEPS: Final = 0.8
 _GOOD_ENOUGH: Final = 6
-_COST_OF_A_HEAP: Final = 3  # the most of a food, beside the least
 _MEALS_A_FAMILY: Final = 2
 
 
@@ -87,7 +87,7 @@ def _serve(program: Program, option: _Option, amounts: Amounts, *, in_steps: boo
         swing: Sum = [(steps["high"], food.step_g), (steps["low"], -SWING * food.step_g)]
         program.require(swing, most=(SWING - 1) * food.least_g)
     else:
-        steps = dict.fromkeys(LOADS, program.amount(_COST_OF_A_HEAP / max(most_steps, 1)))
+        steps = dict.fromkeys(LOADS, program.amount(costs.HEAP_CHOSEN / max(most_steps, 1)))
     program.require([(option.chosen, most_steps), (steps["high"], -1)], least=0)
     least, step = _exactly(food, food.least_g), _exactly(food, food.step_g)
     for load, variable in steps.items():

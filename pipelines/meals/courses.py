@@ -78,6 +78,14 @@ def can_serve(food: Food, time: MealTime, style: Style, course: Course) -> bool:
     return style in food.styles and time in food.times
 
 
+def can_stand_in(food: Food, time: MealTime, style: Style, course: Course) -> bool:
+    """For a swap or a pin, which may go a little beyond what would be served unasked."""
+    is_potato_for_rice = (style, course, food.family) == ("rice", "staple", "potato")
+    if is_potato_for_rice and can_serve(food, time, "plate", course):
+        return True  # a sweet potato goes with side dishes, as bread does not
+    return can_serve(food, time, style, course)
+
+
 def courses_of(seat: Seat, style: Style) -> dict[Course, Setting]:
     """Soup comes once a day, at dinner: it is most of a Korean day's salt."""
     settings = SETTINGS[style].items()

@@ -17,7 +17,8 @@ _NEEDS_DIET: Final[dict[Diet, tuple[Allergen, ...]]] = {
 }
 
 
-def doubts_about(food: Food) -> Iterator[Finding]:
+def doubts_about(food: Food, before: Food | None = None) -> Iterator[Finding]:
+    """`before` is its row in the catalog that is in force."""
     from_macros = round((4 * food.protein_mg + 4 * food.carbs_mg + 9 * food.fat_mg) / 1_000)
     miss = abs(food.energy_kcal - from_macros)
     if miss > _FAR_KCAL and 100 * miss > _FAR_PCT * food.energy_kcal:
@@ -26,6 +27,9 @@ def doubts_about(food: Food) -> Iterator[Finding]:
         return
     if missing := tuple(e for e in allergens_in_name(food.name_ko) if e not in food.allergens):
         yield finding("food_allergen_unlisted", food=food.id, allergens=missing)
+    had = before.allergens if before and before.allergens else ()
+    if removed := tuple(each for each in had if each not in (*food.allergens, *missing)):
+        yield finding("food_allergen_removed", food=food.id, allergens=removed)
     too_strict = DIETS[DIETS.index(food.diet) + 1 :]
     forbidden = [each for diet in too_strict for each in _NEEDS_DIET[diet]]
     if present := tuple(each for each in food.allergens if each in forbidden):

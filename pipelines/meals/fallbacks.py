@@ -11,6 +11,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelines.meals import costs
 from pipelines.meals.balance import MEAL_MOST_KCAL, NUTRIENTS, total
 from pipelines.meals.brief import Brief
 from pipelines.meals.portioning import portion_of
@@ -22,10 +23,6 @@ from pipelines.records.targets import Macros
 # How far each of energy, protein, carbs and fat may be from the meal's: a share, or at least this.
 _SHARE: Final = np.array([0.15, 0.25, 0.35, 0.6])
 _AT_LEAST: Final = np.array([50, 7, 15, 10])
-_COST_OF_AN_EXTRA: Final[dict[Place, float]] = {"convenience_store": 0.3, "eating_out": 1.5}
-_COST_OF_A_REPEAT: Final = 1
-_OCCASIONAL: Final = 1.5
-_COST_OF_NO_DISH: Final = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,19 +44,20 @@ def fallback(
     small = _sold(brief, seat, "convenience_store", "drink", "fruit", "light_protein")
     if place == "eating_out" and not seat.is_snack:
         small = []  # one thing from a shop after a restaurant is advice enough
-    extra = _COST_OF_AN_EXTRA[place]
+    extra = costs.EXTRA_PURCHASE[place]
     second = [_Part(), *_parts(brief, seat, proteins, extra, bought)]
     third = [_Part(), *_parts(brief, seat, small, extra, bought)]
     aim = np.array([getattr(meal, each) for each in NUTRIENTS])
     amounts = _crossed(*(_amounts(parts) for parts in (bases, second, third)))
     distance = np.abs(amounts - aim) / np.maximum(_SHARE * aim, _AT_LEAST)
-    costs = _crossed(*(np.array([e.cost for e in parts]) for parts in (bases, second, third)))
+    own_costs = _crossed(*(np.array([e.cost for e in parts]) for parts in (bases, second, third)))
     fits = (distance.max(axis=-1) <= 1) & (amounts[..., 0] <= MEAL_MOST_KCAL)
     fits &= _go_with(bases, second)[:, :, None] & _go_with(bases, third)[:, None, :]
     fits &= _differ(second, third)
+    fits[:, 0, 0] &= ~_is_rice(bases)  # nobody eats it with nothing
     if not fits.any():
         return ()
-    scores = np.where(fits, costs + (distance**2).sum(axis=-1), np.inf)
+    scores = np.where(fits, own_costs + (distance**2).sum(axis=-1), np.inf)
     base, protein, other = np.unravel_index(scores.argmin(), scores.shape)
     return (*bases[base].portions, *second[protein].portions, *third[other].portions)
 
@@ -71,7 +69,7 @@ def _bases(brief: Brief, seat: Seat, place: Place, bought: set[str]) -> list[_Pa
         plain = [food for food in staples if "bowl" not in food.styles]
         plain += _sold(brief, seat, place, "fruit") if seat.is_snack else []
         return _parts(brief, seat, dishes, 0, bought) + _parts(
-            brief, seat, plain, _COST_OF_NO_DISH, bought
+            brief, seat, plain, costs.NO_DISH, bought
         )
     alone = [food for food in dishes if "rice" not in food.styles]
     with_rice = [food for food in dishes if "rice" in food.styles]
@@ -93,8 +91,8 @@ def _parts(
 ) -> list[_Part]:
     parts = []
     for food in foods:
-        own_cost = cost + brief.chance(food.id, seat.sitting, "out") / 2
-        own_cost += _COST_OF_A_REPEAT * (food.id in bought) + _OCCASIONAL * (not food.is_everyday)
+        own_cost = cost + costs.FALLBACK_CHANCE * brief.chance(food.id, seat.sitting, "out")
+        own_cost += costs.REPEAT * (food.id in bought) + costs.OCCASIONAL_PURCHASE * (not food.is_everyday)
         parts += [
             _Part((portion_of(food, grams),), food.family, own_cost, food.styles)
             for grams in food.portions_g
@@ -124,10 +122,14 @@ def _crossed(*each: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _go_with(bases: list[_Part], extras: list[_Part]) -> NDArray[np.bool_]:
     """Not more of the same. Plain rice takes a side dish, and anything else takes a snack."""
-    is_rice = np.array([base.family == "rice" for base in bases])[:, None]
+    is_rice = _is_rice(bases)[:, None]
     is_side = np.array(["rice" in extra.styles for extra in extras])
     is_snack = np.array(["snack" in extra.styles for extra in extras])
     return _differ(bases, extras) & np.where(is_rice, is_side, is_snack)
+
+
+def _is_rice(parts: list[_Part]) -> NDArray[np.bool_]:
+    return np.array([part.family == "rice" for part in parts])
 
 
 def _differ(first: list[_Part], second: list[_Part]) -> NDArray[np.bool_]:

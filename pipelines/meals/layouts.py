@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Final
 
 from pipelines.meals.brief import Brief
-from pipelines.meals.courses import STYLES_AT, Setting, can_serve, courses_of
+from pipelines.meals.courses import STYLES_AT, Setting, can_serve, can_stand_in, courses_of
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, Style
 from pipelines.records.meals import Course
@@ -74,9 +74,10 @@ def _can_lay(brief: Brief, seat: Seat, style: Style) -> bool:
 
 
 def _candidates(brief: Brief, seat: Seat, style: Style, course: Course) -> list[Food]:
-    pinned = _pinned(brief, seat, course)
-    foods = [brief.pantry.foods[pinned]] if pinned else brief.pantry.foods.values()
-    return [food for food in foods if can_serve(food, seat.time, style, course)]
+    foods = brief.pantry.foods
+    if pinned := _pinned(brief, seat, course):
+        return [foods[pinned]] if can_stand_in(foods[pinned], seat.time, style, course) else []
+    return [food for food in foods.values() if can_serve(food, seat.time, style, course)]
 
 
 def _pinned(brief: Brief, seat: Seat, course: Course) -> str | None:

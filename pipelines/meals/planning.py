@@ -6,10 +6,11 @@ from statistics import median_low
 
 from msgspec import structs
 
+from pipelines.meals.allergens import Allergies
 from pipelines.meals.balance import total
 from pipelines.meals.brief import Brief
 from pipelines.meals.fallbacks import fallback
-from pipelines.meals.pantry import unmatched_allergies, unmatched_exclusions
+from pipelines.meals.pantry import unmatched_exclusions
 from pipelines.meals.solving import obstacle_to, solve
 from pipelines.meals.swaps import swaps_for
 from pipelines.records.authority import MealConstraints, Profile
@@ -36,7 +37,7 @@ def plan_meals(
         choices=choices,
         language=profile.language,
     )
-    if unmatched := unmatched_allergies(constraints):
+    if unmatched := Allergies.of(constraints.allergies).unmatched:
         return structs.replace(blank, obstacle=Obstacle(cause="allergy_unmatched", words=unmatched))
     aims = {each.load: each.average for each in targets.standing}
     brief = Brief(catalog.foods, constraints, choices, aims, seed=profile.key)
@@ -50,7 +51,8 @@ def plan_meals(
         usual=LOADS[median_low(LOADS.index(day.load) for day in targets.days)],
         unmatched_exclusions=unmatched_exclusions(catalog.foods, constraints),
     )
-    meals = list(earlier.meals) if earlier and _still_stands(earlier, blank) else solve(brief)
+    stands = earlier and _still_stands(earlier, blank, brief)
+    meals = list(earlier.meals) if earlier and stands else solve(brief)
     if not meals:
         return structs.replace(blank, obstacle=obstacle_to(brief))
     # What else could be eaten does not depend on what was eaten before.
@@ -59,7 +61,7 @@ def plan_meals(
     return structs.replace(blank, meals=served, labels=labels)
 
 
-def _still_stands(earlier: MealPlan, wanted: MealPlan) -> bool:
+def _still_stands(earlier: MealPlan, wanted: MealPlan, brief: Brief) -> bool:
     """Whether its meals answer the same question, and so need no solving."""
     choices = wanted.choices
     eaten = {
@@ -69,7 +71,7 @@ def _still_stands(earlier: MealPlan, wanted: MealPlan) -> bool:
         (earlier.catalog, earlier.constraints) == (wanted.catalog, wanted.constraints)
         and (earlier.aims, earlier.choices.round) == (wanted.aims, choices.round)
         and all((pin.sitting, pin.course, pin.food) in eaten for pin in choices.pins)
-        and not any(food in choices.bans for _, _, food in eaten)
+        and all(food in brief.pantry.foods for _, _, food in eaten)
     )
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from msgspec import structs
 
+from pipelines.meals import costs
 from pipelines.meals.balance import NUTRIENTS, Amounts, no_amounts, require_balance
 from pipelines.meals.brief import Brief
 from pipelines.meals.choosing import Menu
@@ -16,11 +17,6 @@ from pipelines.records.meals import Course, Item, Meal, Portion
 from pipelines.records.units import LOADS, Load
 
 _GOOD_ENOUGH: Final = 5
-_COST_OF_A_HEAP: Final = 2
-_COST_OF_A_SPOONFUL: Final = 1.5  # of rice: under half a bowl
-_COST_OF_A_CHANGE: Final = 2  # from what the customer is used to
-_COST_OF_FRUIT_CYCLING: Final = 2  # a step: rice is the easier thing to measure out
-_COST_OF_MISSING: Final = 100  # a day's whole energy, so that a tolerance is not a second target
 _RICE_APART: Final = 2 / 3  # of a bowl, between two meals of a day
 
 
@@ -50,7 +46,7 @@ def choose_portions(menus: list[Menu], brief: Brief) -> list[Meal] | None:
     _require_like_bowls(program, [e for served in servings for e in served])
     energy = [term for amounts in meals.values() for term in amounts["medium", "energy_kcal"]]
     aim = brief.targets["medium"].energy_kcal
-    program.prefer(energy, near=aim, cost=_COST_OF_MISSING / aim)
+    program.prefer(energy, near=aim, cost=costs.MISSING_ALL_ENERGY / aim)
     if (values := program.solve(within=_GOOD_ENOUGH)) is None:
         return None
     return [
@@ -70,30 +66,30 @@ def _serve(program: Program, brief: Brief, menu: Menu, course: Course) -> _Servi
         usual_g = brief.kept_grams(menu.seat.sitting, food)
         grams = _one_portion(program, {g: _cost(food, g, usual_g) for g in food.portions_g})
         return _Serving(food, course, dict.fromkeys(LOADS, grams))
-    costs = {g: _COST_OF_A_SPOONFUL * _is_a_spoonful(food, g) for g in food.portions_g}
-    cycle = {load: _one_portion(program, costs) for load in LOADS}
+    by_size = {g: costs.SPOONFUL * _is_a_spoonful(food, g) for g in food.portions_g}
+    cycle = {load: _one_portion(program, by_size) for load in LOADS}
     for larger, smaller in pairwise(LOADS):
         program.require([*cycle[larger], *times(-1, cycle[smaller])], least=0)
     program.require([*cycle["high"], *times(-SWING, cycle["low"])], most=0)
     if food.role == "fruit":
         swing = [*cycle["high"], *times(-1, cycle["low"])]
-        program.prefer(swing, near=0, cost=_COST_OF_FRUIT_CYCLING / food.step_g)
+        program.prefer(swing, near=0, cost=costs.FRUIT_CYCLING / food.step_g)
     return _Serving(food, course, cycle)
 
 
 def _cost(food: Food, grams: int, usual_g: int | None) -> float:
     if usual_g is not None:
-        return _COST_OF_A_CHANGE * (grams != usual_g)
+        return costs.CHANGED_PORTION * (grams != usual_g)
     heaped = (grams - food.least_g) / max(food.most_g - food.least_g, 1)
-    return _COST_OF_A_HEAP * heaped**2
+    return costs.HEAP_SERVED * heaped**2
 
 
 def _is_a_spoonful(food: Food, grams: int) -> bool:
     return food.family == "rice" and 2 * grams < food.unit_g
 
 
-def _one_portion(program: Program, costs: dict[int, float]) -> Sum:
-    grams: Sum = [(program.choice(cost), each) for each, cost in costs.items()]
+def _one_portion(program: Program, by_size: dict[int, float]) -> Sum:
+    grams: Sum = [(program.choice(cost), each) for each, cost in by_size.items()]
     program.require([(variable, 1) for variable, _ in grams], least=1, most=1)
     return grams
 

@@ -3,11 +3,11 @@
 from typing import Final
 
 from pipelines.meals.brief import Brief
-from pipelines.meals.courses import SWAPPED, can_serve
+from pipelines.meals.courses import SWAPPED, can_stand_in
 from pipelines.meals.portioning import portion_of
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, Style
-from pipelines.records.meals import Course, Item, Portion
+from pipelines.records.meals import Item, Portion
 from pipelines.records.units import Load
 
 SWAPS_AN_ITEM: Final = 2
@@ -27,7 +27,7 @@ def swaps_for(
     others = [
         food
         for food in brief.pantry.foods.values()
-        if food.id not in eaten and _can_stand_in(food, seat, style, item.course)
+        if food.id not in eaten and can_stand_in(food, seat.time, style, item.course)
     ]
     # A swap is for variety, so one from the same family comes last.
     others.sort(
@@ -39,12 +39,6 @@ def swaps_for(
         if len(best) == SWAPS_AN_ITEM:
             break
     return tuple(best.values())
-
-
-def _can_stand_in(food: Food, seat: Seat, style: Style, course: Course) -> bool:
-    if (style, course, food.family) == ("rice", "staple", "potato"):
-        style = "plate"  # a sweet potato goes with side dishes, as bread does not
-    return can_serve(food, seat.time, style, course)
 
 
 def _equivalent(food: Food, item: Item, usual: Load) -> Portion | None:

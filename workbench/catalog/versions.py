@@ -42,7 +42,8 @@ class Differences:
     @property
     def doubts(self) -> list[Finding]:
         """Only about what is new, so that a question is answered once."""
-        return [doubt for food in self.new_rows for doubt in doubts_about(food)]
+        before = {old.id: old for old, _ in self.changed}
+        return [each for food in self.new_rows for each in doubts_about(food, before.get(food.id))]
 
     def summary(self, say: Phrases) -> str:
         added, changed, removed = len(self.added), len(self.changed), len(self.removed)
