@@ -123,7 +123,9 @@ class Allergies:
         )
 
     def forbid(self, food: Food) -> bool:
-        if self.has_all_pulses and any(map(_PULSE_IN_A_NAME.search, (food.name_ko, *food.keywords))):
+        if self.has_all_pulses and any(
+            map(_PULSE_IN_A_NAME.search, (food.name_ko, *food.keywords))
+        ):
             return True
         return may_contain(food, self.allergens)
 

@@ -16,7 +16,6 @@ from pipelines.records.targets import Macros
 from pipelines.records.units import Load
 
 
-
 @dataclass(frozen=True)
 class Brief:
     foods: Sequence[Food]

@@ -14,7 +14,7 @@ from pipelines.records.meals import MealPlan
 
 @dataclass(frozen=True)
 class Recheck:
-    """Every food that a plan names, in its meals, swaps and fallbacks, under today's constraints."""
+    """Every food in a plan's meals, swaps and fallbacks, under today's constraints."""
 
     foods: list[Food]
     catalog: list[Food]

@@ -92,7 +92,9 @@ def _parts(
     parts = []
     for food in foods:
         own_cost = cost + costs.FALLBACK_CHANCE * brief.chance(food.id, seat.sitting, "out")
-        own_cost += costs.REPEAT * (food.id in bought) + costs.OCCASIONAL_PURCHASE * (not food.is_everyday)
+        own_cost += costs.REPEAT * (food.id in bought) + costs.OCCASIONAL_PURCHASE * (
+            not food.is_everyday
+        )
         parts += [
             _Part((portion_of(food, grams),), food.family, own_cost, food.styles)
             for grams in food.portions_g

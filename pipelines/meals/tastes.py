@@ -60,8 +60,8 @@ _SYNONYMS: Final = (
 _ENDINGS: Final = ("밥", "국", "면", "빵", "떡", "죽", "탕")  # 현미밥 is 밥, but 양파 is not 파
 
 _REFUSING: Final = re.compile(
-    r"^(no|not|without|avoids?|dislikes?|hates?) +|[ -]free$"
-    r"| *(제외|금지|프리$|불호|비선호|싫|빼|[안못] ?(먹|좋아|드|마)|먹지|알레르기|알러지).*",
+    r"^(no|not|without|avoids?|dislikes?|hates?) +|[ -]free$|^안 ?(?=매)"
+    r"| *(제외|금지|프리$|불호|비선호|싫|빼|[안못] ?(먹|좋아|드|마)|먹지|지 ?않|알레르기|알러지).*",
     re.IGNORECASE,
 )
 _FILLER: Final = re.compile(r"(음식|요리|종류|좋아.*|선호|위주|것|거|맛|류|foods?)$")

@@ -64,3 +64,10 @@ def test_a_food_is_swapped_and_banned_on_the_card(tab, clinic):
     opened.press("Ban for this customer")
     tab.shows("Banned: Grilled cod")
     expect(tab.message).not_to_contain_text("대구살 구이")
+
+    lunch.locator(".alternatives summary").click()
+    offered = lunch.locator("[data-offered]").last
+    food = offered.get_attribute("data-offered")
+    with tab.answered():
+        offered.get_by_role("button", name="Ban").click()
+    expect(tab.root.locator(f"[data-offered={food}]")).to_have_count(0)

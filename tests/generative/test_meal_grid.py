@@ -190,7 +190,22 @@ class TestWhatACoachWouldFindOdd:
     def test_eggs_at_every_meal_or_a_day_of_cans(self, days):
         for day in days:
             assert sum(row["family"] == "egg" for _, _, row in day) <= 1
-            assert sum(row["unit"] == "can" for _, _, row in day) <= 1
+            canned = [row for _, _, row in day if "canned" in row["name_en"].lower()]
+            assert len(canned) <= 1
+
+    def test_tofu_or_canned_fish_with_toast(self, days):
+        for meal, _, row in (each for day in days for each in day):
+            assert meal.style == "rice" or not (row["family"] == "tofu" or row["unit"] == "can")
+
+    def test_a_third_of_a_pack_of_rice(self, days):
+        packs = [item for day in days for _, item, _ in day if item.food.startswith("instant")]
+        assert {each.grams % 105 for item in packs for each in item.portions.values()} == {0}
+
+    def test_two_rolls_of_gimbap_or_plain_rice_alone(self, meals):
+        for bought in (each for m in meals for each in (m.convenience_store, m.eating_out)):
+            families = [rows()[each.food]["family"] for each in bought]
+            assert families != ["rice"]
+            assert all(each.grams <= 250 for each in bought if "gimbap" in each.food)
 
     def test_the_same_fruit_or_vegetable_twice(self, days):
         for day in days:

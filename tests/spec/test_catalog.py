@@ -147,6 +147,7 @@ class TestVersions:
         [
             ({"energy_kcal": 307}, "food_energy_far"),
             ({"name_ko": "새우 두부"}, "food_allergen_unlisted"),
+            ({"name_ko": "모두", "allergens": ()}, "food_allergen_removed"),
             ({"allergens": ("soy", "fish")}, "food_diet_contradicted"),
         ],
     )

@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.records.adaptive import Choices
+from pipelines.records.findings import Refusal
 from pipelines.records.foods import catalog_of
 from pipelines.records.meals import Pin
 from tests.builders import OPERATOR, d
@@ -150,6 +151,33 @@ class TestAnOperatorsSay:
     def test_swapping_the_rice_changes_the_whole_pot(self, desk):
         change(desk, "swap", plan(desk).meals[1].items[0].food, "white_rice")
         assert {each for each in eaten(plan(desk)) if "rice" in each} == {"white_rice"}
+
+    def test_a_sweet_potato_stands_in_for_rice_as_the_message_says(self, desk):
+        change(desk, "swap", plan(desk).meals[1].items[0].food, "군고구마", meal=2)
+        lunch = plan(desk).meals[1]
+        assert (lunch.style, lunch.items[0].food) == ("rice", "roast_sweet_potato")
+
+    def test_another_staple_brings_its_own_kind_of_breakfast(self, desk):
+        change(desk, "swap", plan(desk).meals[0].items[0].food, "식빵", meal=1)
+        change(desk, "swap", "식빵", "오트밀")
+        assert (plan(desk).meals[0].style, eaten(plan(desk))[0]) == ("bowl", "oats")
+
+    def test_banning_a_restaurants_dish_takes_it_off_the_table_at_home_too(self, desk):
+        change(desk, "swap", lunch_main(desk), "삼치구이")
+        change(desk, "ban", "restaurant_fish")
+        assert "삼치구이" not in content(desk).message
+        change(desk, "free", "삼치구이")
+        assert plan(desk).choices.bans == ()
+
+    def test_a_refusal_names_its_cause_or_what_may_have_been_meant(self, desk):
+        for food, said in [
+            ("연어구이", "budget"),
+            ("삶은 계란들", "boiled_egg"),
+            ("계란", "fried_egg"),
+        ]:
+            with pytest.raises(Refusal) as raised:
+                change(desk, "pin", food)
+            assert said in Phrases("en").refusal(raised.value)
 
     def test_a_ban_reaches_swaps_and_fallbacks_and_can_be_taken_back(self, desk):
         banned = plan(desk).meals[1].convenience_store[0].food

@@ -4,6 +4,8 @@ from datetime import date, timedelta
 from typing import Final
 
 from pipelines.history.customer import read_customer
+from pipelines.history.practice import read_practice
+from pipelines.meals.conflicts import must_be_withheld
 from pipelines.records.observations import MARKS, Mark, Marked
 from pipelines.records.units import ONE_DAY
 from workbench.checkin.cards import Card, button, in_rows
@@ -12,6 +14,7 @@ from workbench.checkin.saving import live_records
 from workbench.checkin.turns import Turn
 from workbench.diary.marks import mark_days
 from workbench.outbox.posts import Button
+from workbench.wording.messages import paragraphs, target_paragraphs
 
 COMMANDS: Final = ("checkin", "plan", "past", "mark", "morning", "workout", "consent", "help")
 PAST_DAYS: Final = 3
@@ -21,10 +24,24 @@ _LENGTHS: Final = (1, 3, 5, 7)
 
 
 def show_plan(turn: Turn) -> None:
-    """Word for word as it was delivered. What has only been approved is not theirs to see yet."""
-    tracked = last_told(read_customer(turn.ledgers))
-    message = tracked.content.message if tracked else None
-    turn.reply(Card(message or turn.say("chat.no_plan")))
+    """Word for word as it was delivered, unless its meals no longer suit them.
+
+    What has only been approved is not theirs to see yet.
+    """
+    customer = read_customer(turn.ledgers)
+    tracked = last_told(customer)
+    if tracked is None:
+        turn.tell("chat.no_plan")
+        return
+    revision, say = tracked.content, turn.say
+    if revision.targets and must_be_withheld(
+        revision.meal_plan, customer, read_practice(turn.home)
+    ):
+        # Its wording goes too, since an operator may have named foods in it.
+        text = paragraphs([say("meals_card.outdated")], *target_paragraphs(say, revision.targets))
+    else:
+        text = revision.message or say("chat.no_plan")
+    turn.reply(Card(text))
 
 
 def offer_past_days(turn: Turn) -> None:

@@ -40,6 +40,7 @@ def approve(
 ) -> None:
     """Approve a version of the catalog. Open plans whose meals used another become stale."""
     from workbench.catalog.versions import approve_catalog
+    from workbench.queue.allergens import keys_with_allergens
 
     shell = shell_of(ctx)
     differences = approve_catalog(shell.home, _read(file), shell.actor(by), confirmed=confirm)
@@ -49,6 +50,8 @@ def approve(
     shell.tell("catalog.approved", summary=differences.summary(shell.say))
     if file is None:
         shell.warn(shell.say("catalog.model_labelled"))
+    if keys := keys_with_allergens(shell.home):
+        shell.warn(shell.say("catalog.allergens_in_force", keys=keys))
 
 
 @commands.command()

@@ -11,6 +11,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
+from workbench.queue.allergens import of_allergens
 from workbench.queue.notices import Notice, notices_of, of_erasure, of_messages
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import moved_pins
@@ -118,6 +119,8 @@ def items_of(home: Home, case: Case) -> Iterator[Item]:
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
+    if allergens := of_allergens(case):
+        yield replace(item("safety", None), notice=allergens)
     if erasure := of_erasure(case):
         yield replace(item("erasure", None), notice=erasure)
     if messages := of_messages(home, customer.ledgers):

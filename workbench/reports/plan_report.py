@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from pipelines.meals.conflicts import must_be_withheld
 from pipelines.meals.swaps import SWAPS_AN_ITEM
 from pipelines.records.adaptive import Revision
-from pipelines.records.event import digest_of
 from pipelines.records.targets import Macros, Targets
 from workbench.insight.progress import Progress
 from workbench.reports.analysis_text import Figure, Table
@@ -50,9 +50,9 @@ def _meals(progress: Progress, revision: Revision, say: Phrases) -> _Meals | Non
     plan, targets = revision.meal_plan, revision.targets
     if plan is None or targets is None or not plan.meals:
         return None
+    if must_be_withheld(plan, progress.customer, progress.views.practice):
+        return _Meals(notes=[say("meals_card.outdated")])
     constraints = progress.customer.authority.meal_constraints
-    if constraints is None or digest_of(constraints) != plan.constraints:
-        return _Meals(notes=[say("meals_card.outdated")])  # an allergy may have come to light
     words = MealWords(say, plan, loads_in(targets))
     return _Meals(
         tables=[meal_table(words, meal) for meal in plan.meals],

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import structs
 
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home
 from pipelines.meals.allergens import folded
-from pipelines.meals.courses import SETTINGS, can_serve
-from pipelines.meals.pantry import Pantry, pantry_for
+from pipelines.meals.courses import SETTINGS, STYLES_AT, can_stand_in
+from pipelines.meals.pantry import Pantry, is_same_food, pantry_for
 from pipelines.meals.sittings import meal_time
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
@@ -22,6 +23,8 @@ from workbench.review import drafting
 from workbench.review.transitions import Outcome
 
 FoodAct = Literal["swap", "pin", "ban", "free", "new", "leave_out", "put_back"]
+
+_MOST_SIMILAR: Final = 8
 
 
 class FoodRequest(Value):
@@ -71,11 +74,17 @@ class Kitchen:
     def pantry(self) -> Pantry:
         if constraints := self.case.customer.authority.meal_constraints:
             return pantry_for(self.foods.values(), constraints, self.choices.bans)
-        return Pantry({}, frozenset())
+        return Pantry({}, frozenset(), {})
 
     def options(self, meal: Meal, course: Course) -> list[Food]:
+        """Another staple may bring another style of meal with it: oats, for toast."""
         time = meal_time(meal.sitting)
-        return [f for f in self.pantry.foods.values() if can_serve(f, time, meal.style, course)]
+        styles = STYLES_AT[time] if course == "staple" else (meal.style,)
+        return [
+            food
+            for food in self.pantry.foods.values()
+            if any(can_stand_in(food, time, style, course) for style in styles)
+        ]
 
     def choices_after(self, request: FoodRequest) -> FoodChoices:
         choices = self.choices
@@ -86,8 +95,9 @@ class Kitchen:
                 return self._pinning(self._placed(request))
             case "ban" | "free":
                 food = self._id_of(request.food)
-                bans = {*choices.bans, food} if request.act == "ban" else {*choices.bans} - {food}
-                pins = tuple(pin for pin in choices.pins if pin.food != food)
+                rows = self._rows_of(food)
+                bans = {*choices.bans} - rows | ({food} if request.act == "ban" else set())
+                pins = tuple(pin for pin in choices.pins if pin.food not in rows)
                 return structs.replace(choices, pins=pins, bans=tuple(sorted(bans)))
             case "new":
                 self._meals_numbered(None)
@@ -138,20 +148,42 @@ class Kitchen:
             raise Refusal("meal_unknown", count=len(self.meals))
         return self.meals if number is None else self.meals[number - 1 : number]
 
+    def _rows_of(self, food: str) -> set[str]:
+        """Its id, and those of the rows that are the same food somewhere else."""
+        own = self.foods.get(food)
+        return {food, *(each.id for each in self.foods.values() if own and is_same_food(own, each))}
+
     def _allowed(self, name: str) -> Food:
-        if food := self.pantry.foods.get(self._id_of(name)):
+        identity = self._id_of(name)
+        if food := self.pantry.foods.get(identity):
             return food
-        raise Refusal("food_not_allowed", food=name)
+        if objection := self.pantry.refused.get(identity):
+            raise Refusal("food_not_allowed", food=name, objection=objection)
+        raise Refusal("no_foods_to_change", revision=self.tracked.id)
 
     def _id_of(self, name: str) -> str:
         """Of two foods with one name, the one in the meals, or else one that is eaten at home."""
         if name in self.foods or name in self.choices.bans:
             return name
-        word, foods = folded(name), self.foods.values()
-        named = [each for each in foods if word in (folded(each.name_ko), folded(each.name_en))]
+        named = [each for each in self.foods.values() if _spelling(name) in _spellings(each)]
         if not named:
-            alike = (each for each in foods if word in folded(each.name_ko + each.name_en))
-            similar = tuple(f"{each.name_ko} ({each.id})" for each in alike)[:8]
-            raise Refusal("food_unknown", food=name[:60], similar=similar or None)
+            raise Refusal("food_unknown", food=name[:60], similar=self._similar(name[:60]) or None)
         eaten = {item.food for meal in self.meals for item in meal.items}
         return max(named, key=lambda each: (each.id in eaten, "home" in each.places)).id
+
+    def _similar(self, name: str) -> tuple[str, ...]:
+        """Those that it is part of, and then those that it may be a slip for."""
+        word = _spelling(name)
+        by_name = {each: food for food in self.foods.values() for each in _spellings(food)}
+        names = [each for each in by_name if word in each] + get_close_matches(word, by_name)
+        foods = dict.fromkeys(by_name[each] for each in names)
+        return tuple(f"{food.name_ko} ({food.id})" for food in foods)[:_MOST_SIMILAR]
+
+
+def _spellings(food: Food) -> tuple[str, str]:
+    return _spelling(food.name_ko), _spelling(food.name_en)
+
+
+def _spelling(name: str) -> str:
+    """Both words for an egg are in daily use."""
+    return folded(name).replace("계란", "달걀")

@@ -166,8 +166,8 @@ class MealWords:
             )
         ]
 
-    def caution(self, constraints: MealConstraints) -> str:
-        has_allergies = terms(constraints.allergies)
+    def caution(self, constraints: MealConstraints | None) -> str:
+        has_allergies = constraints and terms(constraints.allergies)
         return self.say("meal.check_allergens" if has_allergies else "meal.check_labels")
 
     def _line(self, item: Item) -> str:

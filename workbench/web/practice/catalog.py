@@ -13,7 +13,8 @@ from workbench.catalog.adding import gaps_in, with_foods
 from workbench.catalog.columns import column_named
 from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
-from workbench.web.screen import Command, Look, Screen
+from workbench.queue.allergens import keys_with_allergens
+from workbench.web.screen import Command, Look, Notice, Screen
 from workbench.web.uploads import Upload
 from workbench.wording.on_screen import on_screen, refusal_on_screen
 
@@ -49,6 +50,10 @@ class CatalogPanel:
         made = approve_catalog(screen.home, catalog, by, confirmed=confirmed, replaces=command.id)
         self.proposed, self.picked = None, []
         screen.done("catalog.approved", changed=bool(made), summary=made.summary(screen.say))
+        if made and (keys := keys_with_allergens(screen.home)):
+            approved = screen.say("catalog.approved", summary=made.summary(screen.say))
+            warning = screen.say("catalog.allergens_in_force", keys=keys)
+            screen.notice = Notice("problem", f"{approved} {warning}")
 
     def context(self, practice: Practice) -> dict[str, object]:
         say, current = self._screen.say, practice.catalog or starter_catalog()

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from pipelines.meals.courses import SHARED_FAMILIES
 from pipelines.records.foods import Food
-from pipelines.records.meals import Item, Meal
+from pipelines.records.meals import Item, Meal, Portion
 from workbench.catalog.sheet import in_reading_order
 from workbench.review.foods import Kitchen
 from workbench.web.review.card import Card
@@ -38,6 +39,19 @@ class MealsPanel:
     def is_pinned(self, meal: Meal, item: Item) -> bool:
         pins = self.kitchen.choices.pins
         return any((pin.sitting, pin.food) == (meal.sitting, item.food) for pin in pins)
+
+    def is_for_all_day(self, item: Item, other: Food) -> bool:
+        """Another rice changes the whole pot. Any other swap is for its own meal."""
+        own = self.kitchen.foods.get(item.food)
+        return own is not None and own.family == other.family and own.family in SHARED_FAMILIES
+
+    def alternatives(self, meal: Meal) -> list[tuple[str, tuple[Portion, ...]]]:
+        """Its swaps and fallbacks, each under a label."""
+        say, name = self.words.say, self.words.name
+        listed = [(say("meals_card.instead_of", name=name(e.food)), e.swaps) for e in meal.items]
+        listed.append((say("meals_card.convenience_store"), meal.convenience_store))
+        listed.append((say("meals_card.eating_out"), meal.eating_out))
+        return [(label, portions) for label, portions in listed if portions]
 
     def others(self, meal: Meal, item: Item) -> list[Food]:
         """What could take its place, the plan's own swaps first."""

@@ -1,0 +1,90 @@
+"""Meals that a customer already has, when an allergy or a mistake in the catalog comes to light."""
+
+import pytest
+from msgspec import structs
+from typer.testing import CliRunner
+
+from pipelines.records.foods import catalog_of
+from tests.builders import OPERATOR
+from tests.chatting import Chats
+from tests.desk import desk_after
+from tests.kitchen import eaten, foods
+from workbench.catalog.sheet import rows_of, sheet_file, starter_catalog
+from workbench.catalog.versions import approve_catalog
+from workbench.cli.main import app
+from workbench.insight.progress import Progress
+from workbench.insight.reading import read_one
+from workbench.queue.items import read_queue, summary
+from workbench.reports.documents import customer_report
+from workbench.wording.phrases import Phrases
+
+MEALS = {"count": 3, "allergies": ["복숭아"], "budget": "standard", "cooking": "full"}
+KO = Phrases("ko")
+
+
+def told(desk):
+    approve_catalog(desk.home, starter_catalog(), OPERATOR)
+    desk.handed_over(desk.stalled(meals=MEALS))
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(told, tmp_path)
+
+
+def plan(desk):
+    return desk.revision(desk.latest()).content.meal_plan
+
+
+def meals_are_shown(desk):
+    """By the bot, and by the plan report."""
+    [reply] = Chats(desk).person().say("/plan")
+    assert "2,000" in reply
+    report = customer_report("plan", Progress(read_one(desk.home, desk.ledgers)), KO)
+    return "Meal 2" in reply, "Meal 2" in report
+
+
+def alerts(desk):
+    return [summary(KO, item) for item in read_queue(desk.home) if item.group == "safety"]
+
+
+def with_peach_in(food):
+    return catalog_of(
+        structs.replace(each, allergens=(*each.allergens, "peach")) if each.id == food else each
+        for each in foods().values()
+    )
+
+
+def test_a_new_allergy_withholds_them_until_a_new_plan_is_delivered(desk):
+    desk.update(meals=MEALS | {"allergies": ["대두"]})
+    assert meals_are_shown(desk) == (False, False)
+    revision = desk.activated(desk.own_plan())
+    assert len(alerts(desk)) == 1
+    desk.handed_over(revision)
+    assert (meals_are_shown(desk), alerts(desk)) == ((True, True), [])
+
+
+@pytest.mark.parametrize(
+    ("change", "is_shown", "alert_count"),
+    [
+        ({"allergies": ["키위"]}, False, 1),
+        ({"exclusions": ["채식"]}, False, 0),
+        ({"budget": "high"}, True, 0),
+    ],
+)
+def test_other_new_constraints(desk, change, is_shown, alert_count):
+    desk.update(meals=MEALS | change)
+    assert (meals_are_shown(desk), len(alerts(desk))) == ((is_shown, is_shown), alert_count)
+
+
+def test_a_corrected_tag_reaches_even_a_fallback_and_outlasts_its_row(desk, tmp_path):
+    bought = (each.food for meal in plan(desk).meals for each in meal.eating_out)
+    food = next(each for each in bought if each not in eaten(plan(desk)))
+    sheet = tmp_path / "foods.csv"
+    sheet.write_bytes(sheet_file(KO, rows_of(KO, with_peach_in(food)), "csv"))
+    command = ["--home", str(desk.home.path), "--lang", "en", "catalog", "approve", str(sheet)]
+    assert "allergies: c001" in " ".join(CliRunner().invoke(app, command).output.split())
+    assert alerts(desk) == [f"식단에 알레르기 식품: {foods()[food].name_ko}"]
+
+    approve_catalog(desk.home, catalog_of(e for e in foods().values() if e.id != food), OPERATOR)
+    assert meals_are_shown(desk) == (False, False)
