@@ -86,6 +86,10 @@ def test_foods_are_changed_and_the_approved_ones_reach_the_report(cli, tmp_path)
     )
     enrolment.update(home, "c001", form, OPERATOR)
     assert "Meal 2" not in report()
+    cli("catalog", "export", "foods.csv")
+    sheet = tmp_path / "foods.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"Korean pear", b"Asian pear"))
+    assert "allergies: c001" in cli("catalog", "approve", "foods.csv")
 
 
 def test_a_food_goes_from_a_government_table_through_the_sheet_into_a_version(cli, tmp_path):

@@ -2,16 +2,14 @@
 
 import pytest
 from msgspec import structs
-from typer.testing import CliRunner
 
 from pipelines.records.foods import catalog_of
 from tests.builders import OPERATOR
 from tests.chatting import Chats
 from tests.desk import desk_after
 from tests.kitchen import eaten, foods
-from workbench.catalog.sheet import rows_of, sheet_file, starter_catalog
+from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
-from workbench.cli.main import app
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.queue.items import read_queue, summary
@@ -36,9 +34,9 @@ def plan(desk):
     return desk.revision(desk.latest()).content.meal_plan
 
 
-def meals_are_shown(desk):
+def meals_are_shown(desk, update_id=1):
     """By the bot, and by the plan report."""
-    [reply] = Chats(desk).person().say("/plan")
+    [reply] = Chats(desk, first_id=update_id).person().say("/plan")
     assert "2,000" in reply
     report = customer_report("plan", Progress(read_one(desk.home, desk.ledgers)), KO)
     return "Meal 2" in reply, "Meal 2" in report
@@ -61,7 +59,7 @@ def test_a_new_allergy_withholds_them_until_a_new_plan_is_delivered(desk):
     revision = desk.activated(desk.own_plan())
     assert len(alerts(desk)) == 1
     desk.handed_over(revision)
-    assert (meals_are_shown(desk), alerts(desk)) == ((True, True), [])
+    assert (meals_are_shown(desk, update_id=50), alerts(desk)) == ((True, True), [])
 
 
 @pytest.mark.parametrize(
@@ -77,13 +75,10 @@ def test_other_new_constraints(desk, change, is_shown, alert_count):
     assert (meals_are_shown(desk), len(alerts(desk))) == ((is_shown, is_shown), alert_count)
 
 
-def test_a_corrected_tag_reaches_even_a_fallback_and_outlasts_its_row(desk, tmp_path):
+def test_a_corrected_tag_reaches_even_a_fallback_and_outlasts_its_row(desk):
     bought = (each.food for meal in plan(desk).meals for each in meal.eating_out)
     food = next(each for each in bought if each not in eaten(plan(desk)))
-    sheet = tmp_path / "foods.csv"
-    sheet.write_bytes(sheet_file(KO, rows_of(KO, with_peach_in(food)), "csv"))
-    command = ["--home", str(desk.home.path), "--lang", "en", "catalog", "approve", str(sheet)]
-    assert "allergies: c001" in " ".join(CliRunner().invoke(app, command).output.split())
+    approve_catalog(desk.home, with_peach_in(food), OPERATOR)
     assert alerts(desk) == [f"식단에 알레르기 식품: {foods()[food].name_ko}"]
 
     approve_catalog(desk.home, catalog_of(e for e in foods().values() if e.id != food), OPERATOR)
