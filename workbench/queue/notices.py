@@ -1,6 +1,6 @@
-"""What is on the queue with no revision: an erasure, messages, a silence or a renewal.
+"""What is on the queue with no revision: an allergy, an erasure, messages, a silence, a renewal.
 
-Each leaves when its cause does, or when an operator dismisses it, which an erasure does not allow.
+Each leaves when its cause does, or, but for the first two, when an operator dismisses it.
 """
 
 from collections.abc import Iterator
@@ -11,13 +11,14 @@ from typing import Final, Literal, get_args
 
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
+from pipelines.records.foods import Food
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
 from workbench.checkin import kept, prompts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
-Kind = Literal["erasure", "messages", "silent", "extension", "renewal"]
+Kind = Literal["allergen", "allergy", "erasure", "messages", "silent", "extension", "renewal"]
 
 RENEWAL_DAY: Final = 70
 _EXTENSION_WARNING: Final = timedelta(days=6)  # D+22, for a programme that stops after D+28
@@ -29,9 +30,10 @@ _DISMISSED: Final = "dismissed.json"
 @dataclass(frozen=True)
 class Notice:
     kind: Kind
-    day: date  # the first day of the messages or the silence, or the last day that is agreed
+    day: date  # of the meals, the first of the messages or the silence, or the last that is agreed
     count: int = 0  # of messages, or of prompts without an answer
     messages: tuple[kept.Kept, ...] = ()
+    foods: tuple[Food, ...] = ()  # that hold an allergen
 
     @property
     def name(self) -> str:
@@ -39,7 +41,8 @@ class Notice:
         return f"{self.kind}-{self.messages[-1].id if self.messages else self.day}"
 
     def text(self, say: Phrases, part: Literal["brief", "headline", "advice"]) -> str:
-        return say(f"notice_{part}.{self.kind}", day=self.day, count=self.count)
+        foods = list(dict.fromkeys(food.name(say.language) for food in self.foods))
+        return say(f"notice_{part}.{self.kind}", day=self.day, count=self.count, foods=foods)
 
 
 def is_name(text: str) -> bool:
