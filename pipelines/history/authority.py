@@ -105,6 +105,12 @@ class Authority:
     def asks_for_erasure(self) -> bool:
         return "health_data" in self.withdrawn_on and "health_data" not in self.consents
 
+    @property
+    def is_open_to_trainer(self) -> bool:
+        """Trainers work by Telegram. One who never joined it has not refused that."""
+        has_left_telegram = "telegram" in self.withdrawn_on and "telegram" not in self.consents
+        return "health_data" in self.consents and not has_left_telegram
+
     def program_for(self, day: date) -> Program:
         """The programme that covers the day, or else the next to start, or else the last."""
         unfinished = (program for program in self.programs if day <= program.ends_on)

@@ -7,6 +7,7 @@ import pytest
 from pipelines.records.observations import Observed
 from pipelines.records.units import KST
 from tests.builders import OPERATOR, START, customer_form, d
+from tests.chatting import MORNING, Chats
 from tests.processes import eventually
 from workbench.agenda import noon, outages
 from workbench.agenda.timetable import Agenda
@@ -81,6 +82,24 @@ def test_a_check_in_spares_the_prompt_or_the_reminder(days):
     assert days.at(2, "08:00") == ["prompt"]
     days.check_in(2)
     assert days.at(2, "12:01") == []
+
+
+def test_answers_that_were_never_saved_are_pointed_out_and_then_saved(bench, days):
+    chats = Chats(bench)
+    kim = chats.person()
+
+    def sent_at(number, hour):
+        bench.go_to(d(number), hour=hour)
+        days.agenda.tick()
+        chats.deliver()
+        return kim.card.text
+
+    sent_at(1, 8)
+    kim.go_through(["체크인 시작"], *MORNING)
+    assert "아직 저장 전이에요" in sent_at(1, 13)
+    sent_at(2, 8)
+    assert "3월 3일(화) 체크인을 시작" in kim.press("체크인 시작")[0]
+    assert chats.saved(day=d(1))["weight_g"] == 77_900
 
 
 def test_an_evening_prompt_is_followed_up_before_midnight(bench):

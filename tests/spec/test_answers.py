@@ -104,6 +104,58 @@ def test_macros_are_never_guessed(typed):
     assert answers.macros(typed) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "amount"),
+    [
+        ("weight_g", ["72.4임", "72.4 공복", "72키로4", "공복 체중은 72.4kg이에요"], 72_400),
+        ("weight_g", ["어제보다 30kg", "목표 65kg", "72.4키로4"], None),
+        ("energy_kcal", ["천800", "1800정도 먹은듯", "어제 총 1800kcal요", "천팔백이요"], 1_800),
+        ("energy_kcal", ["300kcal"], 300),
+        ("energy_kcal", ["2천3", "500칼로리 초과", "목표보다 300 kcal 더", "78", "+500"], None),
+        ("water_ml", ["한 리터", "물 1리터 정도 마신 것 같아요", "한 1리터"], 1_000),
+        ("water_ml", ["500ml 네병", "500미리 세 개", "저녁 닭가슴살 200", "2잔"], None),
+        ("sleep_min", ["6시간밖에 못 잤어요ㅠ", "6시간 잔 듯", "slept 6 hours", "6.00"], 360),
+        ("sleep_min", ["12:30에 잤어요", "11:30 취침", "11:30", "7시간 2번 깸", "7.30"], None),
+    ],
+)
+def test_the_words_around_an_amount_are_understood_or_it_is_asked_again(name, typed, amount):
+    for each in typed:
+        assert READERS[name](each) == (amount and {name: amount}), each
+
+
+def test_only_a_whole_word_is_a_label_and_a_ratio_is_no_amount():
+    for lead in ("식단", "일단", "간단히", "저녁까지", "탄단지:", "단지"):
+        for typed in (f"{lead} 탄250 단150 지60", f"{lead} 단150g 탄수화물은 250 지60"):
+            assert answers.macros(typed) == {"carbs_g": 250, "protein_g": 150, "fat_g": 60}, typed
+    for typed in ("5:3:2", "탄단지 50 30 20", "4대4대1", "식단단150 탄250 지60", "탄1 탄2 지3"):
+        assert answers.macros(typed) is None, typed
+
+
+def test_a_day_without_training_is_never_stored_as_one_with():
+    rested = ["휴식이요", "휴식입니다", "어제는 쉬었어요", "운동 쉼", "쉬는날", "안했어요ㅠ", "0"]
+    for typed in (*rested, "운동 없음", "no workout", "didn't train", "rest day", "휴식일"):
+        assert answers.training(typed) == {"trained": False, "training": "rest"}, typed
+    for typed in ("못했어요ㅠㅠ", "야근해서 못했어요", "회식이 있어서 운동을 못 갔습니다", "skipped"):
+        missed = {"trained": False, "training": typed, "completion": "not_done"}
+        assert answers.training(typed) == missed
+    assert answers.training("비 와서 쉼") == {"trained": False, "training": "비 와서 쉼"}
+    for typed in ("하체 하고 유산소는 못했어요", "스쿼트 하고 힘들어서 쉬었어요", "쉼 2일째", "30"):
+        assert answers.training(typed) is None, typed
+    for typed in ("스쿼트 5x5, 세트 사이 휴식 2분", "chest press", "쉬엄쉬엄 걷기"):
+        assert answers.training(typed) == {"trained": True, "training": typed}
+
+
+def test_gas_that_is_denied_or_is_a_cutlet_is_no_bloating():
+    for typed in ("가스 안 차요", "돈가스 먹고 괜찮았어요", "돈가스 먹음", "wasn't bloated"):
+        assert answers.digestion(typed) == {"digestion": typed}
+    assert answers.digestion("가스 차서 속이 안 좋아요")["bloated"]
+
+
+def test_ways_not_to_know():
+    for typed in ("모르겠어요ㅠ", "못쟀어요ㅠㅠ", "안 재봤어요"):
+        assert answers.is_unknown(typed), typed
+
+
 def test_two_scores():
     for typed in ("3 2", "3/2", "3,2", "스트레스 2 식욕 3", "appetite 3/5, stress 2/5"):
         assert answers.appetite_and_stress(typed) == {"appetite": "3", "stress": "2"}, typed

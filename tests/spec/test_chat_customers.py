@@ -182,6 +182,13 @@ class TestFreeText:
         assert messages(desk) == ["코치님, 회식 때는 뭘 먹죠?"]
         assert desk.ledger_bytes() == before
 
+    def test_while_a_card_is_open_words_that_are_no_answer_are_kept(self, desk, kim):
+        question = "코치님 내일 상담 시간 바꿀 수 있나요?"
+        kim.go_through("/checkin", question, "779", *MORNING[:3], question)
+        kim.go_through("아침 오트밀", "저녁 닭가슴살 200")
+        assert "진행 4/12" in kim.card.text
+        assert messages(desk) == [question, question, "저녁 닭가슴살 200"]
+
     def test_in_a_group_the_operator_reads_it_there(self, desk, chats):
         desk.update(telegram={"user_id": 1001, "chat_id": -50})
         assert chats.person(1001, -50).say("안녕하세요") == []

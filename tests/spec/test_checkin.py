@@ -167,6 +167,20 @@ def test_a_weight_far_from_the_last_asks_once(desk, chats, kim, then, weight_g):
     assert chats.saved("short")["weight_g"] == weight_g
 
 
+def test_a_second_weight_that_is_far_from_both_is_doubted_too(desk, kim):
+    desk.log(27, 27)
+    kim.go_through("/checkin", "87.9", "177.9")
+    assert "맞아요" in kim.card.buttons
+
+
+def test_an_edit_can_be_cancelled(chats, kim):
+    kim.go_through("/checkin", *SHORT, "취소")
+    assert asked(kim) == ["진행 3/12", "[식사]"]
+    summary = kim.go_through(*MORNING[3:])[0].partition("\n")[2]
+    for question, way_out in (("체중", ["취소"]), ("체중", "이전"), ("식사", "취소")):
+        assert kim.go_through(["수정하기"], [question], way_out) == [summary]
+
+
 class TestASavedDay:
     @pytest.fixture(autouse=True)
     def saved(self, desk, kim):
@@ -220,10 +234,22 @@ def test_a_draft_keeps_the_day_on_which_it_began(desk, chats, kim):
     assert (bool(chats.saved("short", d(29))), chats.saved("short", d(30))) == (True, None)
 
 
+@pytest.mark.parametrize(
+    ("opening", "day"), [(["/checkin"], 30), (["/past", ["3월 28일(토)"]], 27)]
+)
+def test_todays_draft_moves_to_the_new_day_if_it_has_no_answers(desk, chats, kim, opening, day):
+    shorten(desk)
+    desk.go_to(d(29), hour=23)
+    kim.go_through(*opening)
+    desk.go_to(d(30), hour=7)
+    kim.go_through(*SHORT, ["저장하기"])
+    assert [each.day for each in events(desk)] == [d(day)]
+
+
 def test_moving_on_to_today_saves_what_was_answered_before(desk, chats, kim):
     kim.go_through("/checkin", "77.9")
     desk.go_to(d(31))
-    kim.say("/today")
+    kim.go_through("/checkin", ["오늘 체크인 하기"])
     assert asked(kim) == ["진행 0/12", "[체중]"]
     assert chats.saved(day=d(29)) == {"weight_g": 77_900}
 

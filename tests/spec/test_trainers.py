@@ -3,9 +3,10 @@
 import pytest
 
 from pipelines.records.authority import Trainer
-from tests.builders import OPERATOR, d
+from tests.builders import OPERATOR, customer_form, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after
+from workbench.checkin.incoming import Said
 from workbench.checkin.invites import invite_trainer
 from workbench.roster.chat import set_trainer
 from workbench.roster.standing import withdraw_consent
@@ -133,6 +134,45 @@ def test_a_danger_sign_about_nobody_in_particular_still_alerts(chats, park):
     operators = chats.with_review_topic()
     assert "119" in park.say("회원님이 쓰러지셨어요")[0]
     assert "박세찬" in operators.card.text
+
+
+@pytest.mark.parametrize(
+    ("answers", "text", "held"),
+    [
+        ((*SESSION, ["저장하기"]), "이두리 회원님 방금 실신하셨어요", ["c002"]),
+        ((*SESSION, ["저장하기"]), "회원님 방금 실신하셨어요", []),
+        (SESSION[:1], "두리 회원님 방금 실신하셨어요", ["c002"]),
+    ],
+)
+def test_a_danger_sign_about_another_spares_the_picked(desk, chats, park, answers, text, held):
+    park.go_through("/session", ["김하나"], *answers)
+    [advice] = park.say(text)
+    flagged = [key for key in ("c001", "c002") if desk.case(key).customer.open_flags(d(29))]
+    assert ("119" in advice, flagged) == (True, held)
+
+
+def test_leaving_a_session_unsaved_is_pointed_out(park):
+    [card] = park.go_through("/session", ["김하나"], "아니요", "/session", ["이두리"])
+    assert card.startswith("김하나 님의 3월 30일 수업 기록은 아직 저장 전이에요.")
+
+
+def test_a_reopened_record_does_not_call_no_pain_unknown(park):
+    park.go_through("/session", ["김하나"], *SESSION, ["저장하기"], "/session", ["김하나"])
+    assert "- 통증: 기록 없음" in park.card.text
+
+
+def test_withdrawing_from_telegram_hides_a_customer_but_never_joining_does_not(desk, chats, park):
+    consent = {"health_data": customer_form()["consent"]["health_data"]}
+    unjoined = desk.register("c004", name="정네오", telegram=None, consent=consent)
+    set_trainer(desk.home, unjoined, PARK, OPERATOR)
+    park.go_through("/session", ["김하나"], SESSION[0])
+    chats.routes.answer([Said(text="스쿼트", **park.envelope())])  # its card still waits
+    withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+    assert park.say("4") == []
+    park.say("/session")
+    assert list(park.card.buttons) == ["이두리", "정네오"]
+    assert "119" in park.say("김하나 회원님 실신하셨어요")[0]
+    assert desk.case().customer.open_flags(d(29)) != []
 
 
 class TestTheHandoff:

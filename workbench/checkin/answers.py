@@ -27,20 +27,38 @@ _ML_IN: Final = {
 _MINUTES_IN: Final = {r"h|hrs?|hours?|시간": Decimal(60), r"m|mins?|minutes?|분": Decimal(1)}
 _NATIVE_NUMERALS: Final = ("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열")
 _MACRO_LABELS: Final = {
-    "carbs_g": r"탄|(?<![a-z])c(?:arb(?:ohydrate)?s?)?(?![a-z])",
-    "protein_g": r"단|(?<![a-z])p(?:ro(?:tein)?)?(?![a-z])",
-    "fat_g": r"지|(?<![a-z])f(?:ats?)?(?![a-z])",
+    "carbs_g": r"탄(?:수(?:화물)?)?|c(?:arb(?:ohydrate)?s?)?",
+    "protein_g": r"단(?:백질?)?|p(?:ro(?:tein)?)?",
+    "fat_g": r"지방?|f(?:ats?)?",
 }
 _SCORE_LABELS: Final = {"appetite": "식욕|appetite|hunger", "stress": "스트레스|stress"}
+# Crying and laughing (ㅠ, ㅜ, ㅋ, ㅎ) are here as `tidied` normalises them.
+_CLOSING: Final = " .!~^;\u1172\u116e\u110f\u1112😭😢🥲😅🙏"
+_LEAST_BARE_KCAL: Final = 400
+_HOURS_BY_COLON: Final = range(3, 10)  # "11:30" and "1:30" are more often bedtimes
 
-# What may follow a bare number. Anything else could be a unit that we do not know: "3잔", "2공기".
-_PADDING: Final = re.compile(
-    r"(?:\W|[ㄱ-ㅣᄀ-ᇿ]|정도|쯤|가량|이?[에예]요|이?요|입니다|[이였]었?어요|같아요"
-    r"|(?:나왔|먹었|마셨|잤)(?:어요?|습니다|네요|음)|ish|today|yesterday|or so|i think)*+"
+# All that may stand around an amount. Any other word could change its meaning: "3잔", "300 초과".
+_PADDING: Final = (
+    r"[^\w+]|[ㄱ-ㅣᄀ-ᇿ]|오늘[은도]?|대략|대충|아마|약|한|총|딱|정도|쯤|가량|네요|이네요"
+    r"|이?[에예]요|이?요|입니다|임|[이였]었?어요|(?:[것거] ?)?같(?:아요|습니다|음)|인|듯(?:해요|합니다)?"
+    r"|(?:나왔|먹었|마셨|잤|했)(?:어요?|습니다|네요|음)|나온|먹은|마신|잔 ?(?=듯|[것거])"
+    r"|나옴|먹음|마심|about|around|approx(?:imately)?|roughly|maybe|ish|today|or so|i think"
+    r"|(?:in )?total|it was|it['’]s"
 )
-_HALF: Final = re.compile(r" ?(?:반|and a half)")
+_OF_WEIGHT: Final = r"(?:체중|몸무게)[은는]?|아침에?|공복에?|(?:this )?morning|(?:i )?weigh(?:t|ed)"
+_OF_YESTERDAY: Final = r"어제[는도]?|하루에?|yesterday|i had"
+_OF_CALORIES: Final = rf"{_OF_YESTERDAY}|칼로리는?|섭취량?|calories|(?:i )?ate"
+_OF_WATER: Final = rf"{_OF_YESTERDAY}|물[은만]?|수분|(?:of )?water|(?:i )?drank"
+_OF_SLEEP: Final = (
+    rf"{_OF_YESTERDAY}|어젯밤|수면|잠은?|푹|밖에 ?못|(?:i )?slept|(?:of )?sleep|last night"
+)
+_CUT_SHORT: Final = re.compile(r"천 ?(?:\d\d?|[일이삼사오육칠팔구])$")  # is "2천3" 2,300?
+_HOURS_AND_MINUTES: Final = re.compile(
+    r"(?<![\d.,])(\d\d?) ?(:|시간|h|hrs?|hours?) ?([0-5]?\d)(?!\d)(?: ?(?:분|m(?:in(?:ute)?s?)?))?"
+)
 _UNKNOWN: Final = re.compile(
-    r"(?:잘 ?)?(?:모름|몰라요?|모르겠(?:어요?|습니다|네요|음))|[안못] ?쟀(?:어요?|습니다|음)"
+    r"(?:잘 ?)?(?:모름|몰라요?|모르겠(?:어요?|습니다|네요|음))"
+    r"|[안못] ?(?:(?:쟀|재 ?봤)(?:어요?|습니다|네요|음)|잼|재 ?봄)"
     r"|기억 ?(?:이 )?안 ?(?:나요?|남)|패스|건너뛰기"
     r"|(?:i )?(?:don['’]?t|do not) know|not sure|unknown|no idea|idk|skip"
 )
@@ -48,12 +66,20 @@ _NOTHING: Final = re.compile(
     r"(?:딱히 |특이 ?사항 ?|통증 ?)?없(?:음|어요?|습니다|었어요|네요|다)|아니[오요]|x"
     r"|no|none|nope|nothing|n/a|no pain"
 )
-_RESTED: Final = re.compile(
-    r"휴식(?:일|했어요|함)?|쉼|쉬었(?:어요?|습니다|음)|(?:운동 ?)?안 ?(?:함|했어요?|했습니다|했음)"
-    r"|rest(?:ed| day)?|(?:day )?off"
+_RESTED: Final = (
+    r"휴식|쉼|쉬었|쉬는 ?날|오프|안 ?[함했감갔]|[하가]지 ?않[았음]|없[음어었습]"
+    r"|\b(?:rest(?:ed)?(?: day)?|(?:day )?off|no (?:workout|training|exercise|gym)"
+    r"|did(?:n['’]?t| not) (?:train|work ?out|exercise|go))\b"
 )
-_MISSED: Final = re.compile(
-    r"(?:운동[은을]? ?)?못 ?(?:함|[했갔](?:어요?|습니다|음))|skipped|missed"
+_MISSED: Final = r"못 ?[함했감갔]|\b(?:skipped|missed|could(?:n['’]?t| not)(?: train| go)?)\b"
+_NO_TRAINING: Final = re.compile(
+    rf"(?:(?:{_RESTED})|(?P<missed>{_MISSED}))"
+    r"(?: ?(?:일|날|중|했|함|이었|였|이에|이|입니다|습니다|어|네|음|요|다| yesterday))*+"
+)
+# What may come before that: a short reason, in which nothing was done, and words that add nothing.
+_BEFORE_NO_TRAINING: Final = re.compile(
+    r"(?:어제[는도]? ?)?(?P<reason>(?:[가-힣]+(?<![고데만]) ){0,3}[가-힣]+(?:서|라|로|때문에) ?)?"
+    r"(?:(?:어제|운동|헬스장?)[은는을를도]?|그냥|아예|하루|푹|아무것도|\bi\b|yesterday| )*+"
 )
 _FELL_SHORT: Final = re.compile(
     r"(?:계획|예정)보다 ?(?:적|덜|짧|못)|절반만|(?:below|less than) (?:the )?plan|cut (?:it )?short"
@@ -61,51 +87,69 @@ _FELL_SHORT: Final = re.compile(
 _BRISTOL: Final = re.compile(  # "2번 갔어요" is how often, and no type
     r"(?:브리스톨|bristol|type) ?([1-7])(?!\d)|([1-7])(?:형|번?,(?!\d)|번?(?:이고|인데))"
 )
-_BLOATED: Final = re.compile(r"가스|팽만|더부룩|bloat|\bgas")
-_DENIED: Final = re.compile(r"없|않|\bno\b|\bnot\b")
+_BLOATED: Final = re.compile(r"(?<![가-힣])가스|팽만|더부룩|bloat|\bgas(?:sy)?\b")
+_DENIED: Final = re.compile(r"없|않|안(?! ?좋)|괜찮|\bno\b|\bnot\b|n['’]t")
 
 
 def tidied(text: str) -> str:
-    """For comparing: plain digits and letters, lower case, and no closing punctuation."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".!~ ")
+    """For comparing: plain digits and letters, lower case, and no closing punctuation or tears."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(_CLOSING)
 
 
 def is_unknown(text: str) -> bool:
     return _UNKNOWN.fullmatch(tidied(text)) is not None
 
 
+def is_a_question(text: str) -> bool:
+    """A sentence that asks something, unlike a hesitant "1800 정도?"."""
+    plain = tidied(text)
+    return plain.endswith("?") and len(plain.split()) > 2
+
+
+def has_words(text: str) -> bool:
+    return re.search(r"[^\W\d]{2}", text) is not None
+
+
 def weight(text: str) -> Values | None:
-    return _measure("weight_g", _amount(tidied(text), _GRAMS_IN, bare=1_000))
+    text = re.sub(r"(\d) ?[킬키]로 ?(\d)(?!\d)", r"\1.\2kg", tidied(text))
+    return _measure("weight_g", _amount(text, _GRAMS_IN, _OF_WEIGHT, bare=1_000))
 
 
 def calories(text: str) -> Values | None:
-    kcal = _amount(tidied(text), _KCAL_IN, bare=1)
-    # "2.300", or a weight that was sent twice because its answer was slow to come.
-    is_a_slip = kcal is not None and kcal % 1 != 0 and kcal < 400
-    return None if is_a_slip else _measure("energy_kcal", kcal)
+    text = re.sub(r"(?<=[천백])이(?=에?요)", " ", tidied(text))  # the 이 of "2천이요" is no 2
+    kcal = _amount(text, _KCAL_IN, _OF_CALORIES, bare=1)
+    if kcal is not None and 0 < kcal < _LEAST_BARE_KCAL:
+        # "2.300", or a weight that was sent twice because its answer was slow to come.
+        has_unit = any(re.search(unit, text) for unit in _KCAL_IN)
+        if kcal % 1 or not has_unit:
+            return None
+    return _measure("energy_kcal", kcal)
 
 
 def water(text: str) -> Values | None:
     """Nobody drinks 100 litres, so from there a bare number is in millilitres."""
-    text = tidied(text)
-    is_large = (_amount(text, {}, bare=1) or 0) >= 100
-    return _measure("water_ml", _amount(text, _ML_IN, bare=1 if is_large else 1_000))
+    text = _in_digits(tidied(text), "리터")
+    is_large = (_amount(text, {}, _OF_WATER, bare=1) or 0) >= 100
+    return _measure("water_ml", _amount(text, _ML_IN, _OF_WATER, bare=1 if is_large else 1_000))
 
 
 def sleep(text: str) -> Values | None:
-    text = tidied(text)
-    for hours, word in enumerate(_NATIVE_NUMERALS, 1):
-        text = re.sub(rf"(?<![가-힣]){word} ?시간", f"{hours}시간", text)
-    both = re.fullmatch(r"\D*?(?<!-)(\d\d?) ?(?::|시간|h|hrs?|hours?) ?([0-5]?\d)(?!\d)\D*", text)
-    if both:
-        return _measure("sleep_min", Decimal(60 * int(both[1]) + int(both[2])))
+    text = _in_digits(tidied(text), "시간")
+    if re.search(r"\d[.,](?!00)[0-5]\d", text):
+        return None  # "7.30" is either hours and minutes, or a decimal
+    if both := _HOURS_AND_MINUTES.search(text):
+        hours, minutes = int(both[1]), int(both[3])
+        if both[2] == ":" and hours not in _HOURS_BY_COLON:
+            return None
+        text = text.replace(both[0], f"{60 * hours + minutes}분")
     text = re.sub(r" and a half (hours?)", r" \1 and a half", text)
-    return _measure("sleep_min", _amount(text, _MINUTES_IN, bare=60))
+    return _measure("sleep_min", _amount(text, _MINUTES_IN, _OF_SLEEP, bare=60))
 
 
 def macros(text: str) -> Values | None:
-    amounts = _labelled(tidied(text), _MACRO_LABELS)
-    if amounts is None or "%" in text:
+    text = tidied(text)
+    amounts = _labelled(text, _MACRO_LABELS)
+    if amounts is None or _is_a_ratio(text, sum(amounts.values(), Decimal(0))):
         return None
     values: Values = {name: scaled(amount, 1) for name, amount in amounts.items()}
     return None if out_of_range(values) else values
@@ -135,12 +179,23 @@ def digestion(text: str) -> Values | None:
 
 def training(text: str) -> Values | None:
     plain = tidied(text)
-    if _RESTED.fullmatch(plain) or _NOTHING.fullmatch(plain):
+    if _NOTHING.fullmatch(plain) or re.fullmatch(r"(?:운동 ?)?(?:x|0(?: ?분| ?min)?)", plain):
         return {"trained": False, "training": "rest"}
-    if _MISSED.fullmatch(plain):
+    if _FELL_SHORT.search(plain):
+        return {"trained": True, "training": text, "completion": "below_plan"}
+    denial = _NO_TRAINING.search(plain)
+    if denial is None:
+        return None if _is_only_a_number(plain) else {"trained": True, "training": text}
+    if denial.end() < len(plain):
+        # Only an amount that comes first shows that something was done: "5x5, 세트 사이 휴식 2분".
+        has_amount = re.search(r"\d", plain[: denial.start()])
+        return {"trained": True, "training": text} if has_amount else None
+    before = _BEFORE_NO_TRAINING.fullmatch(plain[: denial.start()])
+    if before is None:
+        return None  # "하체 하고 유산소는 못했어요"
+    if denial["missed"]:
         return {"trained": False, "training": text, "completion": "not_done"}
-    values: Values = {"trained": True, "training": text}
-    return values | {"completion": "below_plan"} if _FELL_SHORT.search(plain) else values
+    return {"trained": False, "training": text if before["reason"] else "rest"}
 
 
 def words(name: str) -> Reader:
@@ -154,34 +209,65 @@ def words_or_nothing(name: str) -> Reader:
 def numbered_choice(text: str) -> str | None:
     """The digit of "4", "4점", "4번" or "4/5", which stands for the button with that number."""
     found = re.fullmatch(r"(\d)(?: ?(?:점|번|형|/ ?5))?(\D*)", tidied(text))
-    return found[1] if found and _PADDING.fullmatch(found[2]) else None
+    return found[1] if found and re.fullmatch(f"(?:{_PADDING})*+", found[2]) else None
 
 
-def _amount(text: str, units: dict[str, Decimal], bare: int) -> Decimal | None:
-    """The one number in the text, times its unit, or times `bare` if it has none."""
-    found = re.fullmatch(rf"\D*?(?<![-−.,])((?=\d)(?:{NUMERAL}))(\D*)", text)
-    found = found or re.fullmatch(rf"({NUMERAL})(\D*)", text)
-    if found is None:
+def _amount(text: str, units: dict[str, Decimal], subject: str, bare: int) -> Decimal | None:
+    """The one number in the text, times its unit, or times `bare` if it has none.
+
+    Besides padding, only the words of `subject` may stand around it.
+    """
+    around = f"(?:{subject}|{_PADDING})*+"
+    found = re.fullmatch(rf"{around}(?<![-−.,])({NUMERAL})(\D*)", text)
+    if found is None or _CUT_SHORT.search(found[1]):
         return None
-    number, rest = amount_of(found[1]), found[2]
-    for name, factor in units.items():
-        if unit := re.match(rf" ?(?:{name})(?![a-z])", rest):
-            half = Decimal("0.5") if _HALF.match(rest, unit.end()) else 0
-            return (number + half) * factor
-    return number * bare if _PADDING.fullmatch(rest) else None
+    number, rest, factor = amount_of(found[1]), found[2], Decimal(bare)
+    for name, size in units.items():
+        if unit := re.match(rf" ?(?:{name})(?![a-z])( ?반| and a half)?", rest):
+            number += Decimal("0.5") if unit[1] else 0
+            rest, factor = rest[unit.end() :], size
+            break
+    return number * factor if re.fullmatch(around, rest) else None
+
+
+def _in_digits(text: str, unit: str) -> str:
+    for count, word in enumerate(_NATIVE_NUMERALS, 1):
+        text = re.sub(rf"(?<![가-힣]){word} ?{unit}", f"{count}{unit}", text)
+    return text
+
+
+def _is_a_ratio(text: str, total: Decimal) -> bool:
+    if re.search(r"%|퍼센트|비율|ratio", text):
+        return True
+    if re.search(r"\d ?[:대] ?\d", text):
+        return total <= 100
+    return total in (10, 100) and not re.search(r"\d ?(?:g|그[램람])", text)
 
 
 def _labelled(text: str, labels: dict[str, str]) -> dict[str, Decimal] | None:
     """A number for each name: in the order of their labels, or with no labels in the usual one."""
-    named = {name: found for name, label in labels.items() if (found := re.search(label, text))}
-    if len(named) not in (0, len(labels)) or re.search(r"(?:^| )[-−]\d", text):
+    names = _names_in(text, labels)
+    if not names and not any(re.search(rf"(?:{each}) ?\d", text) for each in labels.values()):
+        names = list(labels)
+    if sorted(names) != sorted(labels) or re.search(r"(?:^| )[-−]\d", text):
         return None
-    names = sorted(named, key=lambda name: named[name].start()) or list(labels)
     # A comma parts numbers, as in "250,150,60", unless that makes too many of them.
     for pattern in (r"\d+(?:\.\d+)?", rf"(?=\d)(?:{NUMERAL})"):
         if len(numbers := re.findall(pattern, text)) == len(names):
             return dict(zip(names, map(amount_of, numbers), strict=True))
     return None
+
+
+def _names_in(text: str, labels: dict[str, str]) -> list[str]:
+    """Only whole words count, unlike the 단 of 식단. A heading like 탄단지 yields to single labels."""
+    any_label = "|".join(f"(?P<{name}>{label})" for name, label in labels.items())
+    singles: list[str] = []
+    headings: list[str] = []
+    for word in re.findall(r"[^\W\d]+", re.sub(r"(?<=\d) ?(?:g|그[램람]|점)", " ", text)):
+        if re.fullmatch(f"(?:{any_label})+[은는이가도]?", word):
+            names = [str(found.lastgroup) for found in re.finditer(any_label, word)]
+            (singles if len(names) == 1 else headings).extend(names)
+    return singles or headings
 
 
 def _measure(name: str, amount: Decimal | None) -> Values | None:

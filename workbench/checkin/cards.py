@@ -41,10 +41,7 @@ def card_of(say: Phrases, draft: Draft, today: date, lead: str) -> Card:
 
 
 def answer_lines(say: Phrases, draft: Draft, steps: Sequence[Step]) -> list[tuple[str, str]]:
-    return [
-        (say(f"question_title.{step.name}"), _in_words(say, step, draft.answers.get(step.name)))
-        for step in steps
-    ]
+    return [(say(f"question_title.{step.name}"), _in_words(say, draft, step)) for step in steps]
 
 
 def digestion_in_words(say: Phrases, told: Values) -> str:
@@ -75,7 +72,10 @@ def paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _in_words(say: Phrases, step: Step, answer: Values | None) -> str:
+def _in_words(say: Phrases, draft: Draft, step: Step) -> str:
+    answer = draft.answers.get(step.name)
+    if answer is None and draft.reopened is not None:
+        return say("told.missing")  # the ledger does not say whether it was unknown, or nothing
     if not answer:
         return say("chat.was_unknown" if answer is None else "option.nothing")
     if step.name == "digestion":
@@ -111,6 +111,8 @@ def _secondary(say: Phrases, draft: Draft, step: Step) -> Rows:
     buttons = [button(say, "chat.unknown", "unknown")] if step.may_be_unknown else []
     if draft.previous:
         buttons.append(button(say, "chat.back", "back"))
+    elif step.name in draft.answers:  # an edit
+        buttons.append(button(say, "chat.never_mind", "summary"))
     return in_rows(buttons, 2)
 
 

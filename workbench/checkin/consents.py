@@ -28,7 +28,7 @@ def ask(turn: Turn, lead: str = "") -> None:
 
 def welcome(turn: Turn, lead: str = "") -> None:
     text = paragraphs(lead, turn.say("chat.welcome"), turn.say("chat.help"))
-    turn.reply(Card(text, ((button(turn.say, "chat.start_button", "/checkin"),),)))
+    turn.reply(Card(text, ((button(turn.say, "chat.start_button", "/today"),),)))
 
 
 def show(turn: Turn) -> None:

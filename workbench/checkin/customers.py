@@ -16,13 +16,13 @@ def hear(turn: Turn, said: Said) -> None:
     draft = interview.in_hand(turn)
     if signs := danger_signs(said.text):
         raise_alarm(turn, signs, draft.flow if draft else turn.authority.daily_flow)
-    is_answer = False
+    is_a_message = not said.command
     if said.command:
         _obey(turn, said.command)
     elif draft and _may_check_in(turn) and not said.photo:
-        is_answer = interview.take_words(turn, said, asks_again=not signs)
+        is_a_message = interview.take_words(turn, said, asks_again=not signs) == "message"
     # Whatever raised an alarm is kept too, so that the operator can read it before it is saved.
-    is_for_the_operator = bool(signs) or not (said.command or is_answer)
+    is_for_the_operator = bool(signs) or is_a_message
     if is_for_the_operator and said.is_private and "health_data" in turn.authority.consents:
         turn.photo = kept.keep(turn.shelf, said)
     if said.photo and draft and draft.step and _may_check_in(turn) and not signs:

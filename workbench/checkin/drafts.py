@@ -7,6 +7,7 @@ from msgspec import structs
 
 from pipelines.records.event import Value
 from pipelines.records.observations import Flow
+from pipelines.records.units import kst_day
 from workbench.checkin.answers import Values
 from workbench.checkin.flows import FLOWS, Step
 
@@ -66,6 +67,14 @@ class Draft(Value):
         if self.at not in names[1:] or self.answers.keys() & names[names.index(self.at) :]:
             return None
         return self.steps[names.index(self.at) - 1]
+
+    def as_of(self, now: datetime) -> Self:
+        """A morning's questions that lay untouched overnight are about the new morning."""
+        is_untouched = not self.answers and self.doubted is None
+        is_left_over = self.day == kst_day(self.began_at) < kst_day(now)
+        if is_untouched and is_left_over and FLOWS[self.flow].looks_back:
+            return self.begun(self.flow, kst_day(now), now)
+        return self
 
     def answered(self, values: Values | None) -> Self:
         draft = structs.replace(self, answers=self.answers | {self.at: values})._pruned()

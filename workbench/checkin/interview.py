@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import date, timedelta
-from typing import Final
+from typing import Final, Literal
 
 from msgspec import structs
 
@@ -14,7 +14,7 @@ from workbench.case import locked_case
 from workbench.checkin import answers, saving
 from workbench.checkin.alerts import raise_alarm
 from workbench.checkin.answers import Values
-from workbench.checkin.cards import card_of, label_of, paragraphs
+from workbench.checkin.cards import Card, Rows, button, card_of, label_of, paragraphs
 from workbench.checkin.drafts import EDIT_MENU, SUMMARY, Draft
 from workbench.checkin.flows import Step
 from workbench.checkin.incoming import Said
@@ -25,19 +25,27 @@ from workbench.outbox.posts import CARD_LIFE, posted
 FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
 _CLOCKS_DIFFER: Final = timedelta(minutes=5)  # ours, which dates a press, and Telegram's
 _YES: Final = ("네", "넵", "예", "응", "맞아요", "네 맞아요", "맞습니다", "yes", "ok")
+_NO: Final = ("아니요", "아니오", "아뇨", "no")
+_BACK: Final = ("이전", "뒤로", "go back")  # "back" alone is a workout
+_WAYS_OUT: Final = ("취소", "cancel", *_BACK)
 _TYPED_ACTIONS: Final = {
     "save": ("저장", *_YES),
     "insist": _YES,
     "pick held": _YES,
-    "back": ("이전", "뒤로", "go back"),  # "back" alone is a workout
+    "pick not_held": _NO,
+    "back": _BACK,
+    "summary": _WAYS_OUT,
 }
+
+# What typed text turned out to be. A slip is an unreadable number, and a message is for a person.
+Heard = Literal["answer", "slip", "message"]
 
 
 def in_hand(turn: Turn) -> Draft | None:
     """The draft whose card is still open."""
     conversation = turn.conversation
     is_open = conversation.open_until is not None and turn.at < conversation.open_until
-    return conversation.drafts[-1] if is_open and conversation.drafts else None
+    return conversation.drafts[-1].as_of(turn.at) if is_open and conversation.drafts else None
 
 
 def resume(turn: Turn, flows: Collection[Flow], otherwise: Flow) -> None:
@@ -48,10 +56,11 @@ def resume(turn: Turn, flows: Collection[Flow], otherwise: Flow) -> None:
     elif drafts[-1].day == turn.today:
         _show(turn, drafts[-1], turn.say("chat.resumed"))
     else:
-        _show(turn, drafts[-1], turn.say("chat.resumed_earlier", day=drafts[-1].day))
+        lead = turn.say("chat.resumed_earlier", day=drafts[-1].day)
+        _show(turn, drafts[-1], lead, more=((button(turn.say, "chat.to_today", "/today"),),))
 
 
-def open_day(turn: Turn, flow: Flow, day: date) -> None:
+def open_day(turn: Turn, flow: Flow, day: date, warning: str = "") -> None:
     """Moving on to today saves what was answered on earlier days, so that none of it is lost."""
     same_flow = [each for each in turn.conversation.drafts if each.flow == flow]
     earlier = [each for each in same_flow if each.day < day == turn.today]
@@ -61,7 +70,7 @@ def open_day(turn: Turn, flow: Flow, day: date) -> None:
     notice = turn.say("chat.filed", days=filed) if filed else ""
     draft, lead = _draft_of(turn, flow, day, same_flow)
     name = turn.authority.profile.name
-    _show(turn, draft, paragraphs(notice, turn.say(lead, flow=flow, day=day, name=name)))
+    _show(turn, draft, paragraphs(warning, notice, turn.say(lead, flow=flow, day=day, name=name)))
 
 
 def take_press(turn: Turn, choice: Choice) -> None:
@@ -72,31 +81,18 @@ def take_press(turn: Turn, choice: Choice) -> None:
         _act(turn, draft, choice.action)
 
 
-def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> bool:
-    """Returns whether they were an answer, however unreadable, rather than free text."""
+def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> Heard:
     draft, typed = in_hand(turn), (said.at, said.message_id)
-    last_typed = turn.conversation.last_typed
-    if draft is None or said.at < draft.began_at - _CLOCKS_DIFFER:
-        return False
-    if last_typed and typed <= last_typed:
-        return typed == last_typed  # a duplicate, or else too late to answer this question
-    step = draft.step
-    if action := _action_typed(turn, draft, said.text):
-        _act(turn, draft, action)
-    elif step is None:
-        if draft.has_news and asks_again:
-            ask_again(turn, draft, "chat.use_the_buttons")
-        return False
-    elif (values := _read(step, said.text)) is not None:
-        _take(turn, draft, values)
-    else:
-        is_long = len(said.text) > answers.MAX_CHARACTERS
-        why = "too_long" if is_long else "unreadable" if step.read else "pick_one"
-        if asks_again:
-            ask_again(turn, draft, f"chat.{why}")
-        return not is_long
-    turn.remember(last_typed=typed)
-    return True
+    if typed == turn.conversation.last_typed:
+        return "answer"  # the same one again
+    if draft is None or _is_too_late(turn, draft, said):
+        return "message"
+    if _answer(turn, draft, said.text):
+        turn.remember(last_typed=typed)
+        return "message" if answers.is_a_question(said.text) else "answer"
+    if asks_again and (draft.step or draft.has_news):
+        ask_again(turn, draft, _why_not(draft.step, said.text))
+    return "slip" if draft.step and not answers.has_words(said.text) else "message"
 
 
 def ask_again(turn: Turn, draft: Draft, why: str) -> None:
@@ -122,7 +118,7 @@ def _action_typed(turn: Turn, draft: Draft, text: str) -> str | None:
     """The button that these words stand for."""
     plain, step = answers.tidied(text), draft.step
     card = card_of(turn.say, draft, turn.today, "")
-    offered = {button.action: button.label for row in card.buttons for button in row}
+    offered = {each.action: each.label for row in card.buttons for each in row}
     meant = [action for action, words in _TYPED_ACTIONS.items() if plain in words]
     meant += [action for action, label in offered.items() if answers.tidied(label) == plain]
     if answers.is_unknown(text):
@@ -134,8 +130,37 @@ def _action_typed(turn: Turn, draft: Draft, text: str) -> str | None:
     return next((action for action in meant if action in offered), None)
 
 
+def _is_too_late(turn: Turn, draft: Draft, said: Said) -> bool:
+    """Whether it was typed before the draft began, or before an answer that is already taken."""
+    last_typed = turn.conversation.last_typed
+    is_overtaken = last_typed is not None and (said.at, said.message_id) < last_typed
+    return is_overtaken or said.at < draft.began_at - _CLOCKS_DIFFER
+
+
+def _answer(turn: Turn, draft: Draft, text: str) -> bool:
+    """Returns whether the text was understood."""
+    if action := _action_typed(turn, draft, text):
+        _act(turn, draft, action)
+        return True
+    values = _read(draft.step, text) if draft.step else None
+    if values is not None:
+        _take(turn, draft, values)
+    return values is not None
+
+
 def _read(step: Step, text: str) -> Values | None:
-    return step.read(text) if step.read and len(text) <= answers.MAX_CHARACTERS else None
+    if step.read is None or len(text) > answers.MAX_CHARACTERS:
+        return None
+    asks_the_coach = answers.is_a_question(text) and step.name != "note"
+    return None if asks_the_coach or answers.tidied(text) in _WAYS_OUT else step.read(text)
+
+
+def _why_not(step: Step | None, text: str) -> str:
+    if step is None:
+        return "chat.use_the_buttons"
+    if len(text) > answers.MAX_CHARACTERS:
+        return "chat.too_long"
+    return "chat.unreadable" if step.read else "chat.pick_one"
 
 
 def _act(turn: Turn, draft: Draft, action: str) -> None:
@@ -168,18 +193,25 @@ def _take(turn: Turn, draft: Draft, values: Values) -> None:
         return
     weighed_at = turn.at.astimezone(KST).time() if draft.day == turn.today else None
     draft = structs.replace(draft, weighed_at=draft.weighed_at or weighed_at)
-    if draft.doubted is None and _is_far_from_the_last(turn, draft.day, weight_g):
+    if _is_doubtful(turn, draft, weight_g):
         _show(turn, structs.replace(draft, doubted=values))
     else:
         _accept(turn, draft, values)
 
 
-def _is_far_from_the_last(turn: Turn, day: date, weight_g: int) -> bool:
+def _is_doubtful(turn: Turn, draft: Draft, weight_g: int) -> bool:
+    """Far from the last weight, and no repeat of one that was just doubted."""
+    if draft.doubted and not _is_far(weight_g, int(draft.doubted["weight_g"])):
+        return False
     try:
-        last_g = saving.last_weight_g(read_customer(turn.ledgers), before=day)
+        last_g = saving.last_weight_g(read_customer(turn.ledgers), before=draft.day)
     except LedgerDamaged:
         return False
-    return last_g is not None and abs(weight_g - last_g) * BP_PER_WHOLE > FAR_BP * last_g
+    return last_g is not None and _is_far(weight_g, last_g)
+
+
+def _is_far(weight_g: int, from_g: int) -> bool:
+    return abs(weight_g - from_g) * BP_PER_WHOLE > FAR_BP * from_g
 
 
 def _accept(turn: Turn, draft: Draft, values: Values | None) -> None:
@@ -209,14 +241,15 @@ def _file(turn: Turn, draft: Draft) -> None:
     turn.remember(drafts=_others(turn, draft))
 
 
-def _show(turn: Turn, draft: Draft, lead: str = "") -> None:
+def _show(turn: Turn, draft: Draft, lead: str = "", more: Rows = ()) -> None:
     """Makes it the draft in hand, at a new version: every earlier card is stale from here on."""
     turn.remember(
         drafts=(*_others(turn, draft), draft),
         cursor=turn.update.key,
         open_until=turn.home.clock() + CARD_LIFE,
     )
-    turn.reply(card_of(turn.say, draft, turn.today, lead), subject=turn.update.key)
+    card = card_of(turn.say, draft, turn.today, lead)
+    turn.reply(Card(card.text, card.buttons + more), subject=turn.update.key)
 
 
 def _others(turn: Turn, draft: Draft) -> tuple[Draft, ...]:

@@ -9,6 +9,7 @@ from pipelines.records.event import Value
 from pipelines.records.observations import Mark, Observed
 from pipelines.records.units import KST, ONE_DAY, kst_day
 from workbench.checkin.saving import saved_record
+from workbench.checkin.turns import unsaved_drafts
 from workbench.outbox.posts import Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
@@ -41,16 +42,16 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
     if _prompted(shelf).skipped_day == today:
         return None
 
-    earlier = unanswered_prompts(shelf, customer)
+    earlier = [each for each in unanswered_prompts(shelf, customer) if kst_day(each) < today]
+    days_between = _days_between(len(earlier))
+    is_thinned = days_between > 1
     prompted_at = _latest_prompt(shelf)
     if prompted_at is None or kst_day(prompted_at) != today:
-        if earlier and (today - kst_day(earlier[-1])).days < _days_between(len(earlier)):
+        if earlier and (today - kst_day(earlier[-1])).days < days_between:
             return None
-        is_thinned = _days_between(len(earlier)) > 1
         _post(shelf, customer, address, "prompt", "nudge" if is_thinned else "prompt")
         shelf.write(_FILE, _Prompted(unanswered=(*earlier, now)))
-        earlier, prompted_at = [*earlier, now], now
-    is_thinned = _days_between(max(len(earlier) - 1, 0)) > 1
+        prompted_at = now
     return None if is_thinned else _remind(shelf, customer, address, prompted_at)
 
 
@@ -95,8 +96,16 @@ def _remind(
         for each in posted(shelf)
     )
     if prompt_has_left and now < due + REMIND_AFTER:
-        _post(shelf, customer, address, "reminder", "reminder")
+        phrase = "reminder_to_save" if _waits_to_be_saved(shelf, today) else "reminder"
+        _post(shelf, customer, address, "reminder", phrase)
     return None
+
+
+def _waits_to_be_saved(shelf: Shelf, day: date) -> bool:
+    return any(
+        each.flow in DAILY_FLOWS and each.day == day and each.step is None
+        for each in unsaved_drafts(shelf, "customer")
+    )
 
 
 def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str) -> None:
@@ -108,7 +117,7 @@ def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase:
         destination=address.destination,
         user_id=address.user_id,
         text=say(f"agenda.{phrase}", name=profile.name, day=today),
-        buttons=((Button(label=say("chat.start_button"), action="/checkin"),),),
+        buttons=((Button(label=say("chat.start_button"), action="/today"),),),
         lasts=_midnight_after(today) - now,
     )
     post(shelf, message)

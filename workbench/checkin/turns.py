@@ -4,6 +4,7 @@ A turn writes to the ledger, then asks for its posts, and stores the conversatio
 cut short it is taken again from the same conversation, and its dedupe keys make that harmless.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Final, Literal
@@ -13,6 +14,7 @@ from msgspec import structs
 from pipelines.history.authority import Authority
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
 from pipelines.records.observations import Flow
 from pipelines.records.units import kst_day
 from workbench.checkin.cards import Card
@@ -34,6 +36,14 @@ class Conversation(Value):
     last_typed: tuple[datetime, int] | None = None  # the time and id of the latest answer
     last_update: str = ""
     last_saved: tuple[Flow, date] | None = None  # by that update
+
+
+def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
+    """Those with answers that the ledger lacks. A damaged file has none, and so stops no prompt."""
+    with suppress(Refusal):
+        conversation = shelf.read(FILES[speaker], Conversation) or Conversation()
+        return [each for each in conversation.drafts if each.has_news]
+    return []
 
 
 @dataclass

@@ -43,6 +43,9 @@ def answer(home: Home, update: Incoming) -> Handled:
         return Handled()
 
     choice = update.choice(home) if isinstance(update, Pressed) else update.replied_to(home)
+    if choice is None and isinstance(update, Said) and edits.reads_as_targets(update.text):
+        commands.reply(home, update, say("topic_card.not_a_reply"))
+        return Handled()
     if choice is None or choice.shelf.ledgers is None or not choice.post.subject:
         return Handled(toast=say("topic_card.not_valid"))
     turn = _Turn(home, say, update, operator.name, choice.shelf.ledgers, choice.post.subject)

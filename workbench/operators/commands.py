@@ -14,6 +14,7 @@ from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access
 from workbench.queue.items import items_of, read_queue
 from workbench.review import proposals
+from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 ORIGIN: Final = "Telegram"  # in the access log
@@ -23,14 +24,14 @@ _KEYS_IN_A_GROUP: Final = 15
 def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
     if said.command == "queue":
         record_access(home, by, ORIGIN, "view_queue")
-        _reply(home, said, _queue_text(home, say))
+        reply(home, said, _queue_text(home, say))
     elif said.command in ("card", "run") and said.argument:
         try:
             _post_cards(home, say, said, by)
         except Refusal as refusal:
-            _reply(home, said, say.refusal(refusal))
+            reply(home, said, refusal_on_screen(say, refusal))
     elif said.command in ("card", "run", "help", "start"):
-        _reply(home, said, say("topic_card.help"))
+        reply(home, said, say("topic_card.help"))
 
 
 def _queue_text(home: Home, say: Phrases) -> str:
@@ -53,9 +54,9 @@ def _post_cards(home: Home, say: Phrases, said: Said, by: str) -> None:
     for tracked in waiting:
         Card(home, case, tracked, said.place).post_anew(said.key)
     if not waiting:
-        _reply(home, said, say("topic_card.no_card", key=case.customer.key))
+        reply(home, said, say("topic_card.no_card", key=case.customer.key))
 
 
-def _reply(home: Home, said: Said, text: str) -> None:
-    reply = Post(key=said.key, audience="alert", destination=said.place, text=clipped(text))
-    post(Shelf(home), reply)
+def reply(home: Home, said: Said, text: str) -> None:
+    message = Post(key=said.key, audience="alert", destination=said.place, text=clipped(text))
+    post(Shelf(home), message)

@@ -15,16 +15,20 @@ _BARE_ENERGY: Final = re.compile(
     r"(?:^|칼로리|열량|energy|calories):? ?(\d,?\d{3})(?![\d.])(?: ?(?:kcal|칼로리))?",
     re.IGNORECASE,
 )
+# "-200kcal" and "단백질 20g 올려" say by how much, which is not to what.
+_A_CHANGE: Final = re.compile(
+    r"[-−–+±] ?\d|올[려리림]|내[려리림]|늘[려리림]|줄[여이임]|높[여이임]|낮[춰추춤]|[더덜빼]|추가|[증감][가소량]"
+    r"|\b(?:up|down|more|less|fewer|by|add|cut|plus|minus|extra|(?:in|de)crease|raise|lower|reduce)\b",
+    re.IGNORECASE,
+)
+
+
+def reads_as_targets(text: str) -> bool:
+    return bool(_targets_in(text))
 
 
 def with_targets(choices: Choices, reply: str) -> Choices:
-    """Every number must be understood: to drop one quietly would be to approve something else."""
-    numbers: dict[str, int] = {}
-    for quantity in read_quantities(_BARE_ENERGY.sub(r" \1 kcal, ", reply)):
-        field = _FIELDS.get(quantity.unit or "")
-        if field is None or field in numbers or quantity.amount % 1:
-            raise Refusal("targets_unreadable")
-        numbers[field] = int(quantity.amount)
+    numbers = _targets_in(reply)
     if not numbers:
         raise Refusal("targets_unreadable")
     return structs.replace(choices, **numbers)
@@ -32,3 +36,16 @@ def with_targets(choices: Choices, reply: str) -> Choices:
 
 def with_wording(choices: Choices, reply: str) -> Choices:
     return structs.replace(choices, wording=reply)
+
+
+def _targets_in(text: str) -> dict[str, int]:
+    """Every number or none: to drop one quietly would be to approve something else."""
+    if _A_CHANGE.search(text):
+        return {}
+    numbers: dict[str, int] = {}
+    for quantity in read_quantities(_BARE_ENERGY.sub(r" \1 kcal, ", text)):
+        field = _FIELDS.get(quantity.unit or "")
+        if field is None or field in numbers or quantity.amount % 1:
+            return {}
+        numbers[field] = int(quantity.amount)
+    return numbers

@@ -132,5 +132,6 @@ def _obstacle(shelf: Shelf, record: Posted) -> str | None:
     room = trainers_room if record.audience == "trainer" else authority.destination
     if record.destination != room:
         return "address_changed"
-    needed = "health_data" if record.audience == "trainer" else "telegram"
-    return "consent_missing" if record.needs_consent and needed not in authority.consents else None
+    is_to_trainer = record.audience == "trainer"
+    has_consent = authority.is_open_to_trainer if is_to_trainer else "telegram" in authority.consents
+    return "consent_missing" if record.needs_consent and not has_consent else None
