@@ -98,7 +98,15 @@ def test_labels_may_reorder_the_macros(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["250 150", "250 150 60 10", "단150 250 60", "50% 30% 20%", "2500 150 60", "탄 -5 단1 지1"],
+    [
+        "250 150",
+        "250 150 60 10",
+        "단150 250 60",
+        "50% 30% 20%",
+        "2500 150 60",
+        "탄 -5 단1 지1",
+        "프로틴 150 카브 250 팻 60",
+    ],
 )
 def test_macros_are_never_guessed(typed):
     assert answers.macros(typed) is None
@@ -135,13 +143,23 @@ def test_a_day_without_training_is_never_stored_as_one_with():
     rested = ["휴식이요", "휴식입니다", "어제는 쉬었어요", "운동 쉼", "쉬는날", "안했어요ㅠ", "0"]
     for typed in (*rested, "운동 없음", "no workout", "didn't train", "rest day", "휴식일"):
         assert answers.training(typed) == {"trained": False, "training": "rest"}, typed
-    for typed in ("못했어요ㅠㅠ", "야근해서 못했어요", "회식이 있어서 운동을 못 갔습니다", "skipped"):
+    for typed in (
+        "못했어요ㅠㅠ",
+        "야근해서 못했어요",
+        "회식이 있어서 운동을 못 갔습니다",
+        "skipped",
+    ):
         missed = {"trained": False, "training": typed, "completion": "not_done"}
         assert answers.training(typed) == missed
     assert answers.training("비 와서 쉼") == {"trained": False, "training": "비 와서 쉼"}
     for typed in ("하체 하고 유산소는 못했어요", "스쿼트 하고 힘들어서 쉬었어요", "쉼 2일째", "30"):
         assert answers.training(typed) is None, typed
-    for typed in ("스쿼트 5x5, 세트 사이 휴식 2분", "chest press", "쉬엄쉬엄 걷기"):
+    for typed in (
+        "스쿼트 5x5, 세트 사이 휴식 2분",
+        "chest press",
+        "휴식 후 러닝",
+        "하체, 통증 없음",
+    ):
         assert answers.training(typed) == {"trained": True, "training": typed}
 
 
@@ -159,7 +177,7 @@ def test_ways_not_to_know():
 def test_two_scores():
     for typed in ("3 2", "3/2", "3,2", "스트레스 2 식욕 3", "appetite 3/5, stress 2/5"):
         assert answers.appetite_and_stress(typed) == {"appetite": "3", "stress": "2"}, typed
-    for typed in ("3", "32", "3 6", "0 2", "2.5 3", "보통"):
+    for typed in ("3", "32", "3 6", "0 2", "2.5 3", "보통", "스트레스지수 2 식욕정도 3"):
         assert answers.appetite_and_stress(typed) is None, typed
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pipelines.records.authority import Trainer
-from tests.builders import OPERATOR, customer_form, d
+from tests.builders import GRANTED, OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after
 from workbench.checkin.incoming import Said
@@ -162,7 +162,7 @@ def test_a_reopened_record_does_not_call_no_pain_unknown(park):
 
 
 def test_withdrawing_from_telegram_hides_a_customer_but_never_joining_does_not(desk, chats, park):
-    consent = {"health_data": customer_form()["consent"]["health_data"]}
+    consent = {"health_data": GRANTED}
     unjoined = desk.register("c004", name="정네오", telegram=None, consent=consent)
     set_trainer(desk.home, unjoined, PARK, OPERATOR)
     park.go_through("/session", ["김하나"], SESSION[0])

@@ -40,7 +40,8 @@ _HOURS_BY_COLON: Final = range(3, 10)  # "11:30" and "1:30" are more often bedti
 # All that may stand around an amount. Any other word could change its meaning: "3잔", "300 초과".
 _PADDING: Final = (
     r"[^\w+]|[ㄱ-ㅣᄀ-ᇿ]|오늘[은도]?|대략|대충|아마|약|한|총|딱|정도|쯤|가량|네요|이네요"
-    r"|이?[에예]요|이?요|입니다|임|[이였]었?어요|(?:[것거] ?)?같(?:아요|습니다|음)|인|듯(?:해요|합니다)?"
+    r"|이?[에예]요|이?요|입니다|임|[이였]었?어요"
+    r"|(?:[것거] ?)?같(?:아요|습니다|음)|인|듯(?:해요|합니다)?"
     r"|(?:나왔|먹었|마셨|잤|했)(?:어요?|습니다|네요|음)|나온|먹은|마신|잔 ?(?=듯|[것거])"
     r"|나옴|먹음|마심|about|around|approx(?:imately)?|roughly|maybe|ish|today|or so|i think"
     r"|(?:in )?total|it was|it['’]s"
@@ -67,11 +68,15 @@ _NOTHING: Final = re.compile(
     r"|no|none|nope|nothing|n/a|no pain"
 )
 _RESTED: Final = (
-    r"휴식|쉼|쉬었|쉬는 ?날|오프|안 ?[함했감갔]|[하가]지 ?않[았음]|없[음어었습]"
+    r"휴식(?! ?[후뒤])|쉼|쉬[었어]|쉬는 ?날|오프(?!닝)|안 ?[함했감갔]|[하가]지 ?않[았음]"
+    r"|(?<!통증 )없[음어었습]"
     r"|\b(?:rest(?:ed)?(?: day)?|(?:day )?off|no (?:workout|training|exercise|gym)"
     r"|did(?:n['’]?t| not) (?:train|work ?out|exercise|go))\b"
 )
-_MISSED: Final = r"못 ?[함했감갔]|\b(?:skipped|missed|could(?:n['’]?t| not)(?: train| go)?)\b"
+_MISSED: Final = (
+    r"(?:[하가]지 ?)?못 ?[함했감갔]|패스|스킵"
+    r"|\b(?:skipped|missed|could(?:n['’]?t| not)(?: train| go)?)\b"
+)
 _NO_TRAINING: Final = re.compile(
     rf"(?:(?:{_RESTED})|(?P<missed>{_MISSED}))"
     r"(?: ?(?:일|날|중|했|함|이었|였|이에|이|입니다|습니다|어|네|음|요|다| yesterday))*+"
@@ -247,7 +252,7 @@ def _is_a_ratio(text: str, total: Decimal) -> bool:
 def _labelled(text: str, labels: dict[str, str]) -> dict[str, Decimal] | None:
     """A number for each name: in the order of their labels, or with no labels in the usual one."""
     names = _names_in(text, labels)
-    if not names and not any(re.search(rf"(?:{each}) ?\d", text) for each in labels.values()):
+    if not names and re.fullmatch(rf"(?:\d|g|그[램람]|점|{_OF_YESTERDAY}|{_PADDING})*+", text):
         names = list(labels)
     if sorted(names) != sorted(labels) or re.search(r"(?:^| )[-−]\d", text):
         return None
@@ -259,7 +264,7 @@ def _labelled(text: str, labels: dict[str, str]) -> dict[str, Decimal] | None:
 
 
 def _names_in(text: str, labels: dict[str, str]) -> list[str]:
-    """Only whole words count, unlike the 단 of 식단. A heading like 탄단지 yields to single labels."""
+    """Whole words only, unlike the 단 of 식단. A heading like 탄단지 yields to single labels."""
     any_label = "|".join(f"(?P<{name}>{label})" for name, label in labels.items())
     singles: list[str] = []
     headings: list[str] = []

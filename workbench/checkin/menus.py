@@ -16,7 +16,17 @@ from workbench.diary.marks import mark_days
 from workbench.outbox.posts import Button
 from workbench.wording.messages import paragraphs, target_paragraphs
 
-COMMANDS: Final = ("checkin", "plan", "past", "mark", "morning", "workout", "consent", "help")
+COMMANDS: Final = (
+    "checkin",
+    "today",
+    "plan",
+    "past",
+    "mark",
+    "morning",
+    "workout",
+    "consent",
+    "help",
+)
 PAST_DAYS: Final = 3
 _LASTING: Final[tuple[Mark, ...]] = ("period", "away", "ill")
 _ABOUT_YESTERDAY: Final[tuple[Mark, ...]] = ("incomplete", "complete")

@@ -61,6 +61,7 @@ def hear(home: Home, said: Said, trainees: list[Found]) -> Handled:
 
 
 def take_press(home: Home, press: Pressed, choice: Choice) -> Handled:
+    picked_day: date | None
     match choice.action.split():
         case ["session", customer, day]:
             picked_day = date.fromisoformat(day)

@@ -17,7 +17,8 @@ _BARE_ENERGY: Final = re.compile(
 )
 # "-200kcal" and "단백질 20g 올려" say by how much, which is not to what.
 _A_CHANGE: Final = re.compile(
-    r"[-−–+±] ?\d|올[려리림]|내[려리림]|늘[려리림]|줄[여이임]|높[여이임]|낮[춰추춤]|[더덜빼]|추가|[증감][가소량]"
+    r"[-−–+±] ?\d|올[려리림]|내[려리림]|늘[려리림]|줄[여이임]|높[여이임]|낮[춰추춤]"
+    r"|[더덜빼]|추가|[증감][가소량]"
     r"|\b(?:up|down|more|less|fewer|by|add|cut|plus|minus|extra|(?:in|de)crease|raise|lower|reduce)\b",
     re.IGNORECASE,
 )

@@ -133,5 +133,7 @@ def _obstacle(shelf: Shelf, record: Posted) -> str | None:
     if record.destination != room:
         return "address_changed"
     is_to_trainer = record.audience == "trainer"
-    has_consent = authority.is_open_to_trainer if is_to_trainer else "telegram" in authority.consents
+    has_consent = (
+        authority.is_open_to_trainer if is_to_trainer else "telegram" in authority.consents
+    )
     return "consent_missing" if record.needs_consent and not has_consent else None

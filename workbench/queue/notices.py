@@ -15,6 +15,7 @@ from pipelines.records.foods import Food
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
 from workbench.checkin import kept, prompts
+from workbench.checkin.turns import unsaved_drafts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
@@ -34,6 +35,7 @@ class Notice:
     count: int = 0  # of messages, or of prompts without an answer
     messages: tuple[kept.Kept, ...] = ()
     foods: tuple[Food, ...] = ()  # that hold an allergen
+    unsaved: tuple[date, ...] = ()  # the days of a silent customer's drafts
 
     @property
     def name(self) -> str:
@@ -42,7 +44,10 @@ class Notice:
 
     def text(self, say: Phrases, part: Literal["brief", "headline", "advice"]) -> str:
         foods = list(dict.fromkeys(food.name(say.language) for food in self.foods))
-        return say(f"notice_{part}.{self.kind}", day=self.day, count=self.count, foods=foods)
+        text = say(f"notice_{part}.{self.kind}", day=self.day, count=self.count, foods=foods)
+        if part == "advice" and self.unsaved:
+            return f"{say('agenda.unsaved', days=self.unsaved)} {text}"
+        return text
 
 
 def is_name(text: str) -> bool:
@@ -104,7 +109,8 @@ def _of_silence(shelf: Shelf, case: Case) -> Iterator[Notice]:
     unanswered = prompts.unanswered_prompts(shelf, case.customer)
     is_overdue = bool(unanswered) and case.now >= unanswered[0] + _SILENT_AFTER
     if is_overdue and prompts.expects_check_in(case.customer, case.today):
-        yield Notice("silent", kst_day(unanswered[0]), len(unanswered))
+        unsaved = tuple(sorted({each.day for each in unsaved_drafts(shelf, "customer")}))
+        yield Notice("silent", kst_day(unanswered[0]), len(unanswered), unsaved=unsaved)
 
 
 def _dismissed(shelf: Shelf) -> list[str]:
