@@ -25,9 +25,11 @@ def killed_at_change(number):
 
 
 def traces(rig, ledgers):
+    contents = rig.machine.disk.contents()
+    contents.pop(f"home/erased/{ledgers.id}", None)  # the tombstone, which is meant to stay
     return [
         path
-        for path, data in rig.machine.disk.contents().items()
+        for path, data in contents.items()
         if ledgers.id in path or str(CHAT) in path or b"%d" % CHAT in (data or b"")
     ]
 

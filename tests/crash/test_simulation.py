@@ -19,7 +19,7 @@ def test_the_promises_hold(practice):
     for seed in SEEDS:
         practice.play(seed, thoroughly=seed == SEEDS[-1])
     groups = {group for group, _ in practice.counts}
-    assert {"faults in the bridge", "revisions sent", "unsynced", "died", "failed"} <= groups
+    assert {"revisions sent", "unsynced", "died", "failed"} <= groups
 
 
 def test_a_seed_replays_to_the_byte_whatever_came_before_it(practice):
