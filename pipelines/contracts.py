@@ -43,18 +43,22 @@ def contract_of(
     A column may be null only if its field may be None, and a measure must be in its accepted
     range. Each rule must hold on every row where it is known.
     """
-    columns = {
-        field.name: pa.Column(
-            schema_of(record)[field.name],
-            checks=pa.Check.in_range(*ACCEPTED[field.name]) if field.name in ACCEPTED else None,
-            nullable=NoneType in get_args(field.type),
-        )
-        for record in records
-        for field in structs.fields(record)
+    types = {name: dtype for record in records for name, dtype in schema_of(record).items()}
+    fields = [field for record in records for field in structs.fields(record)]
+    required = [pl.col(each.name) for each in fields if NoneType not in get_args(each.type)]
+    measures = {
+        name: pa.Column(checks=pa.Check.in_range(*ACCEPTED[name]), nullable=True)
+        for name in types
+        if name in ACCEPTED
     }
-    checks = [rule(name, holds) for name, holds in rules.items()]
+    # Types and nulls are checked across the frame, since each `Column` costs a millisecond.
+    checks = [
+        pa.Check(lambda data: dict(data.lazyframe.collect_schema()) == types, name="column_types"),
+        rule("not_nullable", pl.all_horizontal(True, *(each.is_not_null() for each in required))),
+        *(rule(name, holds) for name, holds in rules.items()),
+    ]
     name = records[-1].__name__
-    return pa.DataFrameSchema(columns, checks, strict=True, unique=list(unique) or None, name=name)
+    return pa.DataFrameSchema(measures, checks, unique=list(unique) or None, name=name)
 
 
 def rule(name: str, holds: pl.Expr) -> pa.Check:

@@ -314,6 +314,12 @@ class TestContracts:
         with pytest.raises(ContractBroken, match=complaint):
             checked(contract, spoilt)
 
+    @pytest.mark.parametrize("column", [pl.col("away").cast(pl.Int8), pl.lit(1).alias("extra")])
+    def test_another_type_or_column_is_refused(self, sound_frames, column):
+        contract, frame = sound_frames["Day"]
+        with pytest.raises(ContractBroken, match="column_types"):
+            checked(contract, frame.with_columns(column))
+
     def test_the_environment_cannot_switch_them_off_and_a_complaint_holds_no_value(self):
         code = """
 from tests.logs import Log, days_of
