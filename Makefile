@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test lint chromium test-long test-faults simulate bench screenshot docs pins
+.PHONY: install demo test pytest lint chromium test-long test-faults simulate bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -19,8 +19,12 @@ $(INSTALLED): pyproject.toml requirements.txt
 demo: install
 	@$(BIN)/coachbench demo
 
-test: lint chromium
-	$(BIN)/pytest -q -n 2 --dist loadfile
+test: chromium
+	@$(MAKE) --no-print-directory -j 2 lint pytest
+
+# Three workers for two cores, since the browser tests, which go first, spend much time waiting.
+pytest: chromium
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

@@ -224,7 +224,9 @@ def test_a_new_coach_sees_only_their_own_customers_until_removed(window, site, i
     with window.logged_in(f"{site}/customers/?customer={ids['days']}", "Sora") as coach:
         coach.says("There is no such customer")
         expect(coach.side.root.locator(".item .name")).to_have_text([MARKUP])
-        expect(coach.page.locator(".bar nav a")).to_have_text(["Review", "Customers", "Deliveries"])
+        expect(coach.page.locator(".bar nav a")).to_have_text(
+            ["Review", "Customers", "Deliveries", "Trends", "Cohort", "What-if"]
+        )
 
         coach.go_to("Deliveries")
         expect(coach.root.locator("tbody tr")).to_contain_text([MARKUP])

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from pipelines.candidates.decide import decide_from
 from pipelines.records.candidate import DECISIONS
-from pipelines.records.observations import ObservationEvent
+from pipelines.records.observations import ImportFinished, ImportUndone, ObservationEvent
 from pipelines.trends.daily import trend_days
 from tests.generative import reference
 from tests.generative.histories import LONGEST_DAYS, histories
 from tests.logs import TODAY, practice
 
+WITHOUT_A_DAY = {ImportFinished, ImportUndone}  # they only list imports
 BATCH = 12
 
 
@@ -46,5 +47,5 @@ def test_days_estimates_and_candidates_agree_with_the_reference():
 
     agree()
     # Agreement means little unless the histories go everywhere.
-    assert event_types == set(get_args(ObservationEvent))
+    assert event_types == set(get_args(ObservationEvent)) - WITHOUT_A_DAY
     assert decisions == set(DECISIONS)

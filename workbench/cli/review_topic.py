@@ -10,8 +10,6 @@ from pipelines.records.units import Language
 from workbench.cli.options import By
 from workbench.cli.shell import shell_of
 from workbench.inputs import typed
-from workbench.operators import topic
-from workbench.wording.history import destination_text
 
 app = typer.Typer()
 topic_app = typer.Typer(no_args_is_help=True, help="The forum topic for review cards and alerts.")
@@ -29,6 +27,8 @@ def set_topic(
     by: By = None,
 ) -> None:
     """Choose the topic. Its link, t.me/c/1234567890/2, means --chat -1001234567890 --topic 2."""
+    from workbench.operators import topic
+
     shell = shell_of(ctx)
     fields = {
         "review_chat_id": chat_id,
@@ -45,6 +45,9 @@ def set_topic(
 @topic_app.command()
 def show(ctx: typer.Context) -> None:
     """Show the topic, whether the bot has reached it, and who may act in it."""
+    from workbench.operators import topic
+    from workbench.wording.history import destination_text
+
     shell = shell_of(ctx)
     if review_topic := read_practice(shell.home).review_topic:
         shell.print(destination_text(shell.say, review_topic))
@@ -54,6 +57,8 @@ def show(ctx: typer.Context) -> None:
 @topic_app.command()
 def clear(ctx: typer.Context, by: By = None) -> None:
     """Send no more cards or alerts. The buttons of earlier cards stop working."""
+    from workbench.operators import topic
+
     shell = shell_of(ctx)
     changed = topic.clear_review_topic(shell.home, shell.actor(by))
     shell.tell("review_topic.cleared" if changed else "cli.nothing_changed")

@@ -156,5 +156,7 @@ async def _fields(request: Request) -> dict[str, str]:
 def _local_path(path: str | None) -> str:
     """Only a path on this site, so that a link to the login cannot lead anywhere else."""
     return (
-        path if path and re.fullmatch(r"/[a-z]+/?(\?[\w=&%.:+-]*)?", path, re.ASCII) else FIRST_PAGE
+        path
+        if path and re.fullmatch(r"/[a-z-]+/?(\?[\w=&%.:+-]*)?", path, re.ASCII)
+        else FIRST_PAGE
     )
