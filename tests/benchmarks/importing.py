@@ -123,7 +123,7 @@ def write_table(path, rows):
         file.write("date,weight_kg,body fat,memo\n")
         for number in range(rows):
             moment = start + timedelta(minutes=37 * number)
-            file.write(f"{moment:%Y-%m-%d %H:%M},{70 + number % 97 / 10:.1f},{15 + number % 7},\n")
+            file.write(f"{moment:%Y-%m-%d %H:%M},{70 + number % 29 / 10:.1f},{15 + number % 7},\n")
 
 
 def tables(folder, _):

@@ -68,7 +68,7 @@ def test_routine_plans_and_reports_go_out_together_but_for_the_unticked(clinic, 
     review.side.press("Find due plans")
     reports = {key: clinic.case(key).customer.revisions.open("report").id for key in plans}
     with review.answered():
-        review.side.root.get_by_role("button", name="routine messages together").click()
+        review.side.root.get_by_role("button", name="routine together").click()
     for key in plans:
         shown = review.part(".panel", key).root.locator(".message").all_text_contents()
         assert shown == [clinic.message(plans[key]), clinic.message(reports[key])]

@@ -33,9 +33,9 @@ class Conversation(Struct, frozen=True):
     @property
     def invite(self) -> str | None:
         """The link that they were given, until they have opened it."""
-        has_spoken = any(not each.from_bot for each in self.messages)
+        has_opened = any(each.text.startswith("/start ") for each in self.messages)
         is_private = self.chat.type == "private"
-        return self.speaker.invite if self.speaker and is_private and not has_spoken else None
+        return self.speaker.invite if self.speaker and is_private and not has_opened else None
 
 
 class View(Struct, frozen=True):
