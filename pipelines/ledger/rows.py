@@ -78,3 +78,8 @@ def own_hash(line: bytes) -> bytes | None:
     """The line's hash, or None if the line does not end in it."""
     digest = sha256(line[:-CLOSING_LENGTH]).hexdigest().encode()
     return digest if line.endswith(CLOSING % digest) else None
+
+
+def joined(lines: list[bytes]) -> bytes:
+    """The bytes of a file that holds these lines."""
+    return b"".join(line + b"\n" for line in lines)

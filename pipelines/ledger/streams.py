@@ -19,6 +19,7 @@ from pipelines.ledger.rows import (
     Row,
     decode_envelope,
     event_id,
+    joined,
     seal,
 )
 from pipelines.ledger.verification import (
@@ -94,7 +95,7 @@ class Stream(Generic[E]):
             if lines:
                 # A crashed repair may have left the file's name unsynced, for the head to outlive.
                 disk.sync_folder(self.folder)
-                disk.append(self.path, _joined(lines))
+                disk.append(self.path, joined(lines))
                 self._acknowledge(head_after(chain.head, lines))
         return len(lines)
 
@@ -122,7 +123,7 @@ class Stream(Generic[E]):
         with suppress(LedgerDamaged):
             self.chain()
             self._acknowledge(empty_head(self.id))
-        disk.replace(self.path, _joined(lines))
+        disk.replace(self.path, joined(lines))
         self._acknowledge(head_after(empty_head(self.id), lines))
 
     def decode(self, line: bytes, seq: int) -> Row[E]:
@@ -151,7 +152,7 @@ class Stream(Generic[E]):
             disk.replace(self.folder / aside, chain.torn_tail)
         # Rows past the head may have been read from pages that a failed sync has dropped. Only
         # writing them again proves that they are on the disk.
-        disk.replace(self.path, _joined(chain.lines))
+        disk.replace(self.path, joined(chain.lines))
         self._acknowledge(chain.head)
 
     def _acknowledge(self, head: Head) -> None:
@@ -177,7 +178,3 @@ def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) ->
         lines.append(seal(envelope, entry.event))
         head = head_after(head, lines[-1:])
     return lines
-
-
-def _joined(lines: list[bytes]) -> bytes:
-    return b"".join(line + b"\n" for line in lines)

@@ -11,6 +11,7 @@ from pipelines.history.customer import read_customer
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.rows import joined
 from workbench.checkin import kept
 from workbench.checkin.turns import FILES
 from workbench.exports import xlsx_file
@@ -27,8 +28,7 @@ def export(home: Home, ledgers: Ledgers) -> bytes:
     with home.lock(ledgers.id):
         customer, shelf = read_customer(ledgers), Shelf(home, ledgers)
         files = {
-            f"ledgers/{stream.path.name}": b"\n".join([*stream.lines(), b""])
-            for stream in ledgers.streams
+            f"ledgers/{stream.path.name}": joined(stream.lines()) for stream in ledgers.streams
         }
         for path in [*ledgers.folder.glob("*.aside-*"), *ledgers.folder.glob("*.torn-*")]:
             files[f"ledgers/{path.name}"] = disk.read(path) or b""

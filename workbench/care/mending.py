@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from pipelines.ledger import disk
-from pipelines.ledger.rows import Row
+from pipelines.ledger.rows import Row, joined
 from pipelines.ledger.salvage import longest_chain, salvaged_rows, sealed_lines
 from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import Head, LedgerDamaged, empty_head, head_after, verify
@@ -32,16 +32,14 @@ class Mend:
 def mend_of(stream: Stream[Any], copy: bytes | None) -> Mend:
     """It refuses what is no damage, and so must not be written over."""
     try:
-        stream.rows()
+        lines = stream.lines()
+        for seq, line in enumerate(lines, 1):
+            stream.decode(line, seq)
     except LedgerDamaged as damage:
         if damage.problem in ("newer_release", "unreadable"):
             raise
         return _of_damage(stream, copy or b"")
-    return Mend(stream, stream.lines(), is_damaged=False)
-
-
-def joined(lines: list[bytes]) -> bytes:
-    return b"\n".join([*lines, b""])
+    return Mend(stream, lines, is_damaged=False)
 
 
 def _of_damage(stream: Stream[Any], copy: bytes) -> Mend:

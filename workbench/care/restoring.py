@@ -13,13 +13,14 @@ from typing import Any, Final, Literal
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
+from pipelines.ledger.rows import joined
 from pipelines.ledger.salvage import longest_chain
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE, remove_erased
-from workbench.care.mending import Mend, joined, mend_of
+from workbench.care.mending import Mend, mend_of
 from workbench.care.rewinding import Rewind, drafting
 from workbench.care.tombstones import Tombstones, leave_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private

@@ -12,14 +12,14 @@ from pipelines.history.practice import fold_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.locks import Held
-from pipelines.ledger.rows import Entry
+from pipelines.ledger.rows import Entry, joined
 from pipelines.ledger.streams import Stream
 from pipelines.records.adaptive import SendDoubted
 from pipelines.records.authority import PauseSet
 from pipelines.records.event import Event
 from pipelines.records.practice import BackupRestored, PracticeEvent
 from workbench.care import carrying
-from workbench.care.mending import Mend, joined
+from workbench.care.mending import Mend
 from workbench.care.tombstones import Tombstones, Withdrawals
 
 
