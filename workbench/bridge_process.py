@@ -12,6 +12,7 @@ from typing import Final
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
+from workbench.background import in_background
 from workbench.outbox.status import bridge_is_running
 
 TOKEN_VARIABLE: Final = "COACHBENCH_TELEGRAM_TOKEN"
@@ -52,14 +53,8 @@ class BridgeProcess:
     @contextmanager
     def kept_running(self) -> Iterator[None]:
         """Restarts the bridge whenever it ends. One that somebody else started is left to run."""
-        stopping = threading.Event()
-        keeper = threading.Thread(target=self._keep, args=(stopping,), name="bridge keeper")
-        keeper.start()
-        try:
+        with in_background(self._keep, "bridge keeper"):
             yield
-        finally:
-            stopping.set()
-            keeper.join()
 
     def _keep(self, stopping: threading.Event) -> None:
         shortest, longest = RESTART_AFTER_S

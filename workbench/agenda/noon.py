@@ -12,6 +12,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import KST, kst_day
+from workbench.background import in_background
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running
 from workbench.review import proposals
@@ -52,9 +53,8 @@ def run_if_due(home: Home) -> bool:
 @contextmanager
 def standing_in_for_the_bridge(home: Home, every_s: float = LOOK_EVERY_S) -> Iterator[None]:
     """Makes the daily run while the block lasts, whenever no bridge is there to."""
-    stopping = threading.Event()
 
-    def keep() -> None:
+    def keep(stopping: threading.Event) -> None:
         while not stopping.is_set():
             try:
                 if not bridge_is_running(home):
@@ -64,10 +64,5 @@ def standing_in_for_the_bridge(home: Home, every_s: float = LOOK_EVERY_S) -> Ite
                 logging.getLogger(__name__).error("The daily run failed: %s", cause)
             stopping.wait(every_s)
 
-    keeper = threading.Thread(target=keep, name="agenda")
-    keeper.start()
-    try:
+    with in_background(keep, "agenda"):
         yield
-    finally:
-        stopping.set()
-        keeper.join()
