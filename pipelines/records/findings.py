@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -30,6 +30,10 @@ class Refusal(Exception):
         super().__init__(code)
         self.finding = Finding(code, params)
         self.details: tuple[Finding, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles whole, whatever a subclass's constructor takes, to come back from a worker."""
+        return Exception.__new__, (type(self), self.code), vars(self)
 
     @property
     def code(self) -> str:

@@ -1,0 +1,104 @@
+"""The one seam for large work: a function mapped over shards, here or on other processes.
+
+The function must be importable by name (or a `partial` of one), and it, its shards and its results
+must pickle. A shard may be run twice or cut short, so the function records nothing.
+"""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from typing import Final, Protocol, TypeVar
+
+from pipelines.records.findings import Refusal
+
+S = TypeVar("S")
+R = TypeVar("R")
+
+MOST_PROCESSES: Final = 8  # each holds a shard in memory
+_ONE_THREAD: Final = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_LAST_WORDS_S: Final = 2.0
+# In a worker, held except while it works: half of an answer would hang the pool that reads it.
+_may_be_answering: Final = threading.Lock()
+
+
+class Workers(Protocol):
+    def map(self, work: Callable[[S], R], shards: Sequence[S]) -> Iterator[R]:
+        """Each shard's result, in the shards' order. What `work` raises is raised here."""
+
+
+class InProcess:
+    def map(self, work: Callable[[S], R], shards: Sequence[S]) -> Iterator[R]:
+        return map(work, shards)
+
+
+IN_PROCESS: Final[Workers] = InProcess()
+
+
+def shards_of(items: Sequence[S], size: int) -> list[Sequence[S]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+@dataclass(frozen=True)
+class LocalProcesses:
+    """Spawned for each map, which costs a second, so a single shard is done in this process.
+
+    They end with the map: when it is finished, dropped or interrupted, or this process is killed.
+    """
+
+    count: int = min(os.cpu_count() or 1, MOST_PROCESSES)
+
+    def map(self, work: Callable[[S], R], shards: Sequence[S]) -> Iterator[R]:
+        count = min(self.count, len(shards))
+        if count < 2:
+            yield from map(work, shards)
+            return
+        spawning = get_context("spawn")
+        their_end, lifeline = spawning.Pipe(duplex=False)
+        pool = ProcessPoolExecutor(count, spawning, _become_a_worker, (their_end,))
+        try:
+            with pool, their_end, lifeline:
+                with _deaf_to_ctrl_c():
+                    futures = [pool.submit(_work_on, work, shard) for shard in shards]
+                while futures:
+                    yield futures.pop(0).result()
+        except BrokenProcessPool:
+            raise Refusal("worker_died") from None
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that starts now stays deaf, so that Ctrl-C is answered once, by its parent."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _become_a_worker(lifeline: Connection) -> None:
+    def end_with_the_lifeline() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        _may_be_answering.acquire(timeout=_LAST_WORDS_S)
+        os._exit(0)
+
+    os.environ.update(_ONE_THREAD)
+    _may_be_answering.acquire()
+    threading.Thread(target=end_with_the_lifeline, daemon=True).start()
+
+
+def _work_on(work: Callable[[S], R], shard: S) -> R:
+    _may_be_answering.release()
+    try:
+        return work(shard)
+    finally:
+        _may_be_answering.acquire()
