@@ -43,9 +43,14 @@ def read_toml(path: Path) -> dict[str, object]:
 
 def typed(table: object, kind: type[S], refusal: Refusal) -> S:
     """The table as a `kind`. Otherwise raises the refusal, with a finding for each wrong field."""
-    if findings := _findings(table, kind, path=""):
+    if findings := _findings(table, kind, path="", strict=False):
         raise refusal.because(findings)
     return msgspec.convert(table, kind, strict=False)
+
+
+def strict_findings(table: dict[str, object], kind: type[Struct]) -> list[Finding]:
+    """What is wrong with a table in which "3" may not stand for 3, nor 1 for true."""
+    return _table_findings(table, kind, path="", strict=True)
 
 
 def one_line(text: str, field: str) -> str:
@@ -65,25 +70,29 @@ def optional_line(text: str | None, field: str) -> str | None:
     return one_line(text, field) if text and text.strip() else None
 
 
-def _findings(value: object, kind: Any, path: str) -> list[Finding]:
+def _findings(value: object, kind: Any, path: str, strict: bool) -> list[Finding]:
     if isinstance(kind, UnionType) and value is not None:
         kind = next(option for option in get_args(kind) if option is not NoneType)
     if isinstance(kind, type) and issubclass(kind, Struct) and isinstance(value, dict):
-        return _table_findings(value, kind, path)
+        return _table_findings(value, kind, path, strict)
     if get_origin(kind) is list and isinstance(value, list):
         item = get_args(kind)[0]
         places = enumerate(value, 1)
         return [
-            each for place, entry in places for each in _findings(entry, item, f"{path}[{place}]")
+            each
+            for place, entry in places
+            for each in _findings(entry, item, f"{path}[{place}]", strict)
         ]
     try:
-        msgspec.convert(value, kind, strict=False)
+        msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError:
         return [finding("field_invalid", field=path, name=_field_name(path))]
     return []
 
 
-def _table_findings(table: dict[str, object], kind: type[Struct], path: str) -> list[Finding]:
+def _table_findings(
+    table: dict[str, object], kind: type[Struct], path: str, strict: bool
+) -> list[Finding]:
     prefix = f"{path}." if path else ""
     known = kind.__struct_fields__
     findings = [
@@ -97,7 +106,7 @@ def _table_findings(table: dict[str, object], kind: type[Struct], path: str) -> 
     ]
     for field in structs.fields(kind):
         if field.name in table:
-            findings += _findings(table[field.name], field.type, prefix + field.name)
+            findings += _findings(table[field.name], field.type, prefix + field.name, strict)
         elif field.required:
             findings.append(finding("field_missing", field=prefix + field.name, name=field.name))
     return findings

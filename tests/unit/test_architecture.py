@@ -13,6 +13,7 @@ TRESPASSES = {
     "The parts of workbench": ("workbench/outbox/bell.py", "workbench.review.checks"),
     "The parts of the bridge": ("bridge/transport.py", "bridge.courier"),
     "Only the transport speaks to Telegram": ("bridge/courier.py", "telegram"),
+    "Only the models' clients speak to a model": ("workbench/models/transport.py", "openai"),
     "The sandbox imports nothing of ours": ("bridge/sandbox/__init__.py", "pipelines.frames"),
     "Pipelines have no network, screen or sentences": ("pipelines/frames.py", "httpx"),
 }

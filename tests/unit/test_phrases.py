@@ -24,7 +24,15 @@ SOURCES = [
     for path in (ROOT / package).rglob("*.py")
     if "sandbox" not in path.relative_to(ROOT).parts
 ]
-RAISERS = {"Refusal", "finding", "Busy", "Blocked", "WrongState", "NotYetRegistered"}
+RAISERS = {
+    "Refusal",
+    "finding",
+    "Busy",
+    "Blocked",
+    "WrongState",
+    "NotYetRegistered",
+    "ModelFailure",
+}
 
 
 def parameters(template):

@@ -28,6 +28,33 @@ _TEMPLATE: Final = """\
 # timeout_seconds = 30
 # A proxy for Telegram. HTTP_PROXY and its relatives are ignored, since the token would pass there.
 # proxy = "http://127.0.0.1:3128"
+
+# Language models are optional, and each role is off until its table is here: see docs/models.md.
+# `coachbench models check` tries them with invented data.
+
+# [models.explainer]
+# "local" is a server on this machine. "openai" and "anthropic" need no base_url, and take their key
+# from OPENAI_API_KEY or ANTHROPIC_API_KEY, or from the file that api_key_file names.
+# provider = "local"
+# model = "my-model"
+# base_url = "http://127.0.0.1:8080/v1"
+# timeout_seconds = 20
+
+# [models.second_opinion]
+# provider = "local"
+# model = "my-model"
+# base_url = "http://127.0.0.1:8080/v1"
+# timeout_seconds = 60
+# Whether to ask about every new plan, and not only when an operator does.
+# automatic = false
+
+# [models.selector]
+# provider = "openai"
+# model = "my-model"
+# "disabled", "shadow" (it asks and records, and changes nothing) or "enabled".
+# mode = "shadow"
+# daily = true
+# timeout_seconds = 3
 """
 
 
@@ -39,6 +66,7 @@ class TelegramSettings(Value):
 class Settings(Value):
     language: Language | None = None
     telegram: TelegramSettings = TelegramSettings()
+    models: object = {}  # read by `workbench.models`, so that a slip in it stops nothing else
 
 
 def default_home_path() -> Path:

@@ -1,0 +1,1 @@
+"""Language models, in three optional roles. Nothing here decides anything, or sends to a chat."""
