@@ -2,13 +2,12 @@
 
 from typing import Final
 
-import pandera.polars as pa
 import polars as pl
 from polars import col
 
 from pipelines.candidates.limits import DAY_BOUNDS
 from pipelines.candidates.situations import PLAN_DAYS
-from pipelines.contracts import checked, rule
+from pipelines.contracts import Contract, checked
 from pipelines.frames import divide, struct_of
 from pipelines.records.targets import DayTarget, StandingTarget, Targets
 from pipelines.records.units import LOADS
@@ -20,18 +19,17 @@ _SPREAD: Final = col("carb_spread_pct")
 _IS_PLANNED: Final = col("day").is_not_null()  # the other rows are the standing targets
 _BREAKS_A_BOUND: Final = pl.any_horizontal(DAY_BOUNDS.values())
 _ENERGY: Final = 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g")
+_SHARED_G: Final = col("carbs_g").filter(_IS_PLANNED).sum().over("customer")
 
-_CYCLE: Final = pa.DataFrameSchema(
+_CYCLE: Final = Contract(
     name="CarbCycle",
-    checks=[
-        rule("every_day_is_within_bounds", ~_BREAKS_A_BOUND),
-        rule("energy_is_exact", col("energy_kcal") == _ENERGY),
-        rule("seven_days", _IS_PLANNED.sum().over("customer") == PLAN_DAYS),
-        rule(
-            "the_week_shares_all_of_its_carbs",
-            col("carbs_g").filter(_IS_PLANNED).sum().over("customer") == col("week_carbs_g"),
-        ),
-    ],
+    types={},
+    rules={
+        "every_day_is_within_bounds": ~_BREAKS_A_BOUND,
+        "energy_is_exact": col("energy_kcal") == _ENERGY,
+        "seven_days": _IS_PLANNED.sum().over("customer") == PLAN_DAYS,
+        "the_week_shares_all_of_its_carbs": _SHARED_G == col("week_carbs_g"),
+    },
 )
 
 

@@ -9,7 +9,6 @@ from datetime import date
 from typing import Final
 
 import msgspec
-import pandera.polars as pa
 import polars as pl
 from polars import col
 
@@ -26,7 +25,7 @@ from pipelines.candidates.limits import (
 from pipelines.candidates.macros import with_macros
 from pipelines.candidates.situations import situations
 from pipelines.candidates.warnings import WARNINGS
-from pipelines.contracts import checked, rule
+from pipelines.contracts import Contract, checked
 from pipelines.frames import codes_where, struct_of
 from pipelines.history.customer import Customer, Damaged
 from pipelines.history.practice import Practice
@@ -42,28 +41,22 @@ _MACROS_MOVE: Final = {
     "fat_too_low": col("present_fat_g") != col("active_fat_g"),
 }
 
-_CANDIDATES: Final = pa.DataFrameSchema(
+_CANDIDATES: Final = Contract(
     name="Candidate",
-    columns={
-        "customer": pa.Column(pl.Int64, unique=True),
-        "decision": pa.Column(pl.String, pa.Check.isin(DECISIONS)),
+    types={"customer": pl.Int64(), "decision": pl.String()},
+    unique=["customer"],
+    rules={
+        "not_nullable": col("customer").is_not_null() & col("decision").is_not_null(),
+        "a_known_decision": col("decision").is_in(DECISIONS),
+        "a_decision_has_a_reason": col("reasons").list.len() > 0,
+        "only_plans_have_targets": col("targets").is_not_null() == _HAS_TARGETS,
+        "targets_are_within_bounds": ~_HAS_TARGETS | ~_BREAKS_A_BOUND,
+        "a_change_is_within_the_step": ~_HAS_TARGETS | (CHANGE_KCAL.abs() <= col("step_kcal")),
+        "energy_is_exact": col("energy_kcal")
+        == 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g"),
+        "to_maintain_changes_nothing": (col("decision") != "maintain")
+        | (struct_of(Macros) == struct_of(Macros, "active_")),
     },
-    checks=[
-        rule("a_decision_has_a_reason", col("reasons").list.len() > 0),
-        rule("only_plans_have_targets", col("targets").is_not_null() == _HAS_TARGETS),
-        rule("targets_are_within_bounds", ~_HAS_TARGETS | ~_BREAKS_A_BOUND),
-        rule(
-            "a_change_is_within_the_step", ~_HAS_TARGETS | (CHANGE_KCAL.abs() <= col("step_kcal"))
-        ),
-        rule(
-            "energy_is_exact",
-            col("energy_kcal") == 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g"),
-        ),
-        rule(
-            "to_maintain_changes_nothing",
-            (col("decision") != "maintain") | (struct_of(Macros) == struct_of(Macros, "active_")),
-        ),
-    ],
 )
 
 

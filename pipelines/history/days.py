@@ -12,6 +12,7 @@ import polars as pl
 
 from pipelines.contracts import checked, contract_of
 from pipelines.frames import frame_of, schema_of
+from pipelines.history.calendar import Calendar, Dated, Ints
 from pipelines.history.diary import Diary
 from pipelines.records.event import Value
 from pipelines.records.observations import INTAKE_FIELDS, Mark, Measures, Session
@@ -19,7 +20,6 @@ from pipelines.records.observations import INTAKE_FIELDS, Mark, Measures, Sessio
 KEYS: Final = ["customer", "day"]
 _MORNING: Final = ("waist_mm", "body_fat_bp", "muscle_g", "sleep_min", "sleep_quality", "condition")
 _EVENING: Final = ("water_ml", "bristol_type", "bloated", "trained")
-_PADDING: Final = timedelta(days=14)
 
 RECORD_SCHEMA: Final = pl.Schema(
     {name: dtype for name, dtype in schema_of(Measures).items() if name != "flags"}
@@ -90,23 +90,26 @@ def days_of_records(records: pl.DataFrame, customers: int) -> pl.DataFrame:
 def fold_days(
     records: pl.DataFrame, marks: pl.DataFrame, customers: int, through: date | None
 ) -> pl.DataFrame:
-    mornings = records.lazy()
     # Each value lands on the day it describes, which for a morning's intake is the day before.
     day_before = pl.col("day") - timedelta(days=1)
-    evenings = mornings.with_columns(day=pl.when("looks_back").then(day_before).otherwise("day"))
-    parts = pl.collect_all(
-        [
-            _earliest_weight(mornings),
-            _latest_intake(evenings),
-            _latest_each(mornings, _MORNING),
-            _latest_each(evenings, _EVENING),
-            _sessions(evenings),
-        ]
-    )
-    recorded = pl.concat(part.select(KEYS) for part in parts).unique()
-    days = _calendar(recorded, customers, through)
-    for part in [recorded.with_columns(is_recorded=True), *parts, _marked_days(marks)]:
-        days = days.join(part, on=KEYS, how="left", maintain_order="left")
+    records = records.with_columns(evening=pl.when("looks_back").then(day_before).otherwise("day"))
+    mornings, evenings = Dated.of(records), Dated.of(records, "evening")
+    recorded = [
+        mornings.where(_tells(records, "weight_g", *_MORNING)),
+        evenings.where(_tells(records, *INTAKE_FIELDS, *_EVENING, "session")),
+    ]
+    calendar = Calendar.around(recorded, customers, through)
+    in_the_morning, in_the_evening = (calendar.best(each).is_not_null() for each in recorded)
+    parts = [
+        calendar.keys().with_columns(is_recorded=in_the_morning | in_the_evening),
+        _earliest_weight(records, mornings, calendar),
+        _latest_intake(records, evenings, calendar),
+        _latest_each(records, mornings, calendar, _MORNING),
+        _latest_each(records, evenings, calendar, _EVENING),
+        calendar.spread(_sessions(records)),
+        calendar.spread(_marked_days(marks)),
+    ]
+    days = pl.DataFrame([column for part in parts for column in part])
     days = days.with_columns(pl.col(_FLAGS).fill_null(False))
     return checked(_DAYS, days.select(Day.__struct_fields__))
 
@@ -116,6 +119,7 @@ def _parsed(diaries: Sequence[Diary]) -> pl.DataFrame:
     as_text = pl.Schema(RECORD_SCHEMA | {"day": pl.String(), "weighed_at": pl.String()})
     data = b"\n".join(line for diary in diaries for line in diary.records)
     records = pl.read_ndjson(BytesIO(data), schema=as_text) if data else as_text.to_frame()
+    records = records.rechunk()
     counts = pl.DataFrame({"count": [len(diary.records) for diary in diaries]}, {"count": pl.Int64})
     owners = counts.select(pl.int_range(pl.len()).repeat_by("count").explode().drop_nulls())
     return records.with_columns(
@@ -125,46 +129,56 @@ def _parsed(diaries: Sequence[Diary]) -> pl.DataFrame:
     )
 
 
-def _earliest_weight(records: pl.LazyFrame) -> pl.LazyFrame:
+def _tells(records: pl.DataFrame, *names: str) -> pl.Series:
+    return records.select(pl.any_horizontal(pl.col(names).is_not_null())).to_series()
+
+
+def _ranks(records: pl.DataFrame, **ranks: pl.Expr) -> list[Ints]:
+    return [rank.cast(pl.Int64).to_numpy() for rank in records.select(**ranks)]
+
+
+def _earliest_weight(records: pl.DataFrame, dated: Dated, calendar: Calendar) -> pl.DataFrame:
     """A weigh-in with only a date ranks after the timed ones, and of equals the last wins."""
-    weighed = records.filter(pl.col("weight_g").is_not_null())
-    ranked = weighed.sort(
-        ["weighed_at", pl.coalesce("weight_seq", "seq")], descending=[False, True], nulls_last=True
+    ranks = _ranks(
+        records,
+        is_timed=pl.col("weighed_at").is_not_null(),
+        earliness=-pl.col("weighed_at").cast(pl.Int64).fill_null(0),
+        order=pl.coalesce("weight_seq", "seq"),
     )
-    return ranked.unique(KEYS, keep="first").select(*KEYS, "weight_g")
+    return records[["weight_g"]][calendar.best(dated.where(_tells(records, "weight_g")), *ranks)]
 
 
-def _latest_intake(records: pl.LazyFrame) -> pl.LazyFrame:
+def _latest_intake(records: pl.DataFrame, dated: Dated, calendar: Calendar) -> pl.DataFrame:
     """All four numbers come from one record, since sources cannot be added or mixed."""
-    eaten = records.filter(pl.any_horizontal(pl.col(INTAKE_FIELDS).is_not_null()))
-    ranked = eaten.sort(pl.col("energy_kcal").is_not_null(), pl.coalesce("intake_seq", "seq"))
-    return ranked.unique(KEYS, keep="last").select(*KEYS, *INTAKE_FIELDS)
+    ranks = _ranks(
+        records,
+        has_energy=pl.col("energy_kcal").is_not_null(),
+        order=pl.coalesce("intake_seq", "seq"),
+    )
+    eaten = dated.where(_tells(records, *INTAKE_FIELDS))
+    return records[list(INTAKE_FIELDS)][calendar.best(eaten, *ranks)]
 
 
-def _latest_each(records: pl.LazyFrame, names: Sequence[str]) -> pl.LazyFrame:
-    told = records.filter(pl.any_horizontal(pl.col(names).is_not_null()))
-    return told.sort("seq").group_by(KEYS).agg(pl.col(names).drop_nulls().last())
+def _latest_each(
+    records: pl.DataFrame, dated: Dated, calendar: Calendar, names: Sequence[str]
+) -> pl.DataFrame:
+    order = records["seq"].to_numpy()
+    return pl.DataFrame(
+        [
+            records[name][calendar.best(dated.where(records[name].is_not_null()), order)]
+            for name in names
+        ]
+    )
 
 
-def _sessions(records: pl.LazyFrame) -> pl.LazyFrame:
+def _sessions(records: pl.DataFrame) -> pl.DataFrame:
     agree = pl.col("session").n_unique() == 1
     return (
-        records.filter(pl.col("session").is_not_null())
+        records.select("customer", "session", day="evening")
+        .drop_nulls("session")
         .group_by(KEYS)
         .agg(session=pl.when(agree).then(pl.col("session").first()), session_ambiguous=~agree)
     )
-
-
-def _calendar(recorded: pl.DataFrame, customers: int, through: date | None) -> pl.DataFrame:
-    """Every day, recorded or not. With `through`, everyone has at least the fortnight before it."""
-    extent = recorded.group_by("customer").agg(first=pl.min("day"), last=pl.max("day"))
-    everyone = pl.select(customer=pl.int_range(customers))
-    extent = everyone.join(extent, on="customer", how="left", maintain_order="left")
-    if through:
-        first = pl.min_horizontal("first", pl.lit(through - _PADDING))
-        extent = extent.with_columns(first=first, last=pl.lit(through))
-    extent = extent.drop_nulls("first")
-    return extent.select("customer", day=pl.date_ranges("first", "last")).explode("day")
 
 
 def _mark_rows(diaries: Sequence[Diary]) -> pl.DataFrame:

@@ -32,10 +32,12 @@ def judge_days(days: pl.DataFrame) -> pl.DataFrame:
     logged_in_part = pl.col("incomplete") | (under_half & ~pl.col("complete"))
     return (
         days.join(_weight_outliers(days), on=KEYS, how="left", maintain_order="left")
+        .join(_usual_intake(days), on=KEYS, how="left", maintain_order="left")
         .with_columns(
             weight_outlier=pl.col("weight_outlier").fill_null(False) & ~pl.col("weight_confirmed"),
-            reference_kcal=pl.coalesce("target_kcal", _usual_intake()),
+            reference_kcal=pl.coalesce("target_kcal", "usual_kcal"),
         )
+        .drop("usual_kcal")
         .with_columns(
             intake_outlier=over_triple & ~pl.col("intake_confirmed"),
             partial=energy.is_not_null() & logged_in_part,
@@ -71,11 +73,13 @@ def _could_be_outlier() -> pl.Expr:
     return (100 * (highest - lowest) > OUTLIER_PCT * lowest).over("customer")
 
 
-def _usual_intake() -> pl.Expr:
+def _usual_intake(days: pl.DataFrame) -> pl.DataFrame:
     """The median of earlier days. It takes three, so that one stray entry condemns no other."""
     earlier = pl.when(~pl.col("incomplete"), pl.col("energy_kcal") > 0).then("energy_kcal").shift()
     median = earlier.rolling_median(USUAL_INTAKE_DAYS, min_samples=3).over("customer")
-    return median.round().cast(pl.Int64)
+    lacks_a_target = pl.col("target_kcal").is_null().any().over("customer")
+    needed = days.select(*KEYS, "incomplete", "energy_kcal", "target_kcal").filter(lacks_a_target)
+    return needed.select(*KEYS, usual_kcal=median.round().cast(pl.Int64))
 
 
 def _energy_disagrees_with_macros() -> pl.Expr:

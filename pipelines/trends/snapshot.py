@@ -1,6 +1,7 @@
 """What people read on evaluation day E: E−7 to E−1 beside E−14 to E−8, and E's estimate."""
 
-from datetime import date, timedelta
+from datetime import date
+from functools import cache
 from typing import Final
 
 import polars as pl
@@ -45,12 +46,25 @@ _SNAPSHOTS: Final = contract_of(
 
 def snapshots(days: pl.DataFrame, as_of: date) -> pl.DataFrame:
     """A row for each customer, in order, from trend days that end on `as_of`."""
-    recent = days.filter(pl.col("day") >= as_of - timedelta(days=LONG_WINDOW_DAYS))
-    recent = recent.with_columns(days_before=(pl.lit(as_of) - pl.col("day")).dt.total_days())
-    summaries = recent.group_by("customer").agg(
-        pl.col(_ESTIMATE).last(), **_weight(), **_intake(), **_wellbeing(), **_quality()
-    )
-    return checked(_SNAPSHOTS, summaries.sort("customer").select(Snapshot.__struct_fields__))
+    aged = days.lazy().with_columns(days_before=(pl.lit(as_of) - pl.col("day")).dt.total_days())
+    recent = aged.filter(_AGE <= 2 * WINDOW_DAYS).group_by("customer").agg(_recent())
+    long = aged.filter(_AGE <= LONG_WINDOW_DAYS).group_by("customer").agg(**_long_intake())
+    summaries = recent.join(long, on="customer").sort("customer").select(Snapshot.__struct_fields__)
+    return checked(_SNAPSHOTS, summaries.collect(engine="in-memory"))
+
+
+@cache
+def _recent() -> list[pl.Expr]:
+    summaries = _weight() | _intake() | _wellbeing() | _quality()
+    return [pl.col(_ESTIMATE).last(), *(each.alias(name) for name, each in summaries.items())]
+
+
+def _long_intake() -> dict[str, pl.Expr]:
+    energy, target = pl.col("intake_kcal"), pl.col("target_kcal")
+    return {
+        "long_nutrition_days": _known(energy + target, _LONG),
+        "long_intake_ratio_bp": _ratio(energy, target, _LONG),
+    }
 
 
 def _weight() -> dict[str, pl.Expr]:
@@ -76,8 +90,6 @@ def _intake() -> dict[str, pl.Expr]:
         "nutrition_days": _known(energy),
         "intake_mean_kcal": _mean(energy),
         "intake_ratio_bp": _ratio(energy, target, _CURRENT),
-        "long_nutrition_days": _known(energy + target, _LONG),
-        "long_intake_ratio_bp": _ratio(energy, target, _LONG),
         "protein_days": _known(protein),
         "protein_mean_g": _mean(protein),
         "protein_ratio_bp": _ratio(protein, pl.col("target_protein_g"), _CURRENT),
