@@ -8,7 +8,7 @@ from typing import Final
 
 from pipelines.records.observations import out_of_range
 from pipelines.records.units import scaled
-from workbench.wording.quantities import NUMERAL, amount_of
+from workbench.wording.numerals import NUMERAL, amount_of
 
 Values = dict[str, bool | int | str]  # by the name of a measure, or of a note
 Reader = Callable[[str], Values | None]

@@ -8,8 +8,8 @@ from typing import Final
 import msgspec
 
 from pipelines.records.event import Value
+from workbench.wording.word_lists import compiled
 
-_GAP: Final = ".{0,10}?"
 _NEARBY: Final = 40  # characters, within which a denial stands
 _CLAUSE_END: Final = re.compile(r"[\n!?;]|\.(?!\d)|\bbut\b")
 # "흉통이나 호흡곤란, 실신은 없어요" and "no chest pain or fainting" deny every sign in the list.
@@ -26,9 +26,7 @@ class _WordList(Value):
     signs: dict[str, list[str]]
 
     def compiled(self, patterns: list[str]) -> re.Pattern[str]:
-        either = "|".join(f"(?:{pattern})" for pattern in patterns)
-        whole = re.sub(r"<([a-z_]+)>", lambda part: f"(?:{self.parts[part[1]]})", either)
-        return re.compile(re.sub(r" \??", " ?", whole).replace("…", _GAP))
+        return compiled(patterns, self.parts)
 
 
 _WORDS: Final = msgspec.toml.decode(

@@ -16,6 +16,7 @@ from pipelines.records.units import nfc
 from workbench.wording.quantities import read_quantities
 
 _DEEPEST: Final = 5
+_NOT_AMOUNTS: Final = ("date", "year", "other", "program_day", "unreadable")
 _SWITCH: Final = ".on"
 
 
@@ -63,11 +64,7 @@ def _number(text: str) -> str:
     digits = signed[1:].strip() if signed.startswith(("+", "-")) else signed
     digits = f"0{digits}" if digits.startswith(".") else digits
     match list(read_quantities(digits[:40])):
-        case [quantity] if quantity.text == digits and quantity.unit not in (
-            "date",
-            "other",
-            "program_day",
-        ):
+        case [quantity] if quantity.text == digits and quantity.unit not in _NOT_AMOUNTS:
             return f"{'-' if signed.startswith('-') else ''}{quantity.amount.normalize():f}"
         case _:
             return text

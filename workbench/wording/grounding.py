@@ -1,4 +1,4 @@
-"""Checks the numbers in a person's wording against the verified facts and the targets."""
+"""Checks the numbers in anyone's wording against the verified facts and the targets."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,10 +8,13 @@ from typing import Final
 
 from pipelines.records.candidate import Candidate, Situation, Snapshot
 from pipelines.records.targets import Macros, Targets
-from workbench.wording.quantities import Quantity, Unit, read_quantities
+from workbench.wording.measures import Unit
+from workbench.wording.quantities import Quantity, read_quantities
 
 DAILY_KCAL: Final = (800, 6_000)  # a smaller amount of energy is a meal's or a snack's
 _MACRO_UNITS: Final[tuple[Unit, ...]] = ("protein", "carbs", "fat")
+_NEVER_BARE: Final[tuple[Unit, ...]] = ("date", "year", "g", "weeks", "other")
+_WHOLE_WITHIN: Final = Decimal("0.02")  # 77 kg may stand for 77.4, but 1 kg not for 0.6
 _TARGET_FIELDS: Final[dict[Unit, str]] = {
     "kcal": "energy_kcal",
     "protein": "protein_g",
@@ -53,15 +56,18 @@ class Facts:
             return bool(2 * quantity.amount >= daily_g)
         return False
 
+    def allow(self, quantities: Iterable[Quantity]) -> None:
+        """Further amounts that have been verified, each for its own unit alone."""
+        for each in quantities:
+            if each.unit and each.unit != "unreadable":
+                self._amounts[each.unit].add(each.amount)
+
     def _supports(self, quantity: Quantity) -> bool:
-        """A fact may be rounded to the decimals that were written: 77 kg stands for 77.4."""
-        units: Iterable[Unit] = [quantity.unit] if quantity.unit else list(self._amounts)
-        if quantity.unit == "g":
-            units = _MACRO_UNITS
-        places = len(str(quantity.amount).partition(".")[2][:3])
-        amounts = (amount for unit in units for amount in self._amounts[unit])
-        step = Decimal(1).scaleb(-places)
-        return any(each.quantize(step, ROUND_HALF_EVEN) == quantity.amount for each in amounts)
+        """A number without a unit may be any fact."""
+        units = [quantity.unit] if quantity.unit else self._amounts.keys() - set(_NEVER_BARE)
+        return any(
+            _stands_for(quantity.amount, fact) for unit in units for fact in self._amounts[unit]
+        )
 
     def _add_snapshot(self, snapshot: Snapshot) -> None:
         current, prior = snapshot.current_mean_g, snapshot.prior_mean_g
@@ -73,9 +79,14 @@ class Facts:
         self._add("kcal", [snapshot.intake_mean_kcal, snapshot.expenditure_kcal])
         self._add("protein", [snapshot.protein_mean_g])
         self._add("hours", [snapshot.sleep_mean_min], per=60)
-        self._add(
-            "days", [7, snapshot.current_weigh_ins, snapshot.nutrition_days, snapshot.training_days]
-        )
+        self._add("g", [change])
+        self._add("pct", [snapshot.protein_ratio_bp], per=100)
+        self._add("score", [snapshot.condition_mean_tenths, 50], per=10)
+        counts = [snapshot.current_weigh_ins, snapshot.prior_weigh_ins, snapshot.nutrition_days]
+        counts += filter(None, [snapshot.training_days, snapshot.poor_sleep_days])
+        self._add("times", counts)
+        self._add("days", [7, 14, *counts])
+        self._add("weeks", [1, 2])
 
     def _add_situation(self, situation: Situation) -> None:
         self._add("pct", [situation.goal_low_bp, situation.goal_high_bp], per=100)
@@ -94,10 +105,20 @@ class Facts:
                 self._add(unit, [before, getattr(targets, name) - before])
 
     def _add_dates(self, days: Iterable[date | None]) -> None:
-        self._add("date", [100 * day.month + day.day for day in days if day])
+        for day in filter(None, days):
+            self._add("date", [100 * day.month + day.day])
+            self._add("year", [day.year])
 
     def _add(self, unit: Unit, amounts: Iterable[int | None], per: int = 1) -> None:
         self._amounts[unit] |= {Decimal(abs(each)) / per for each in amounts if each is not None}
+
+
+def _stands_for(written: Decimal, fact: Decimal) -> bool:
+    """A fact may be rounded to the decimals that were written."""
+    places = len(str(written).partition(".")[2][:3])
+    step = Decimal(1).scaleb(-places)
+    is_close = places > 0 or abs(written - fact) <= _WHOLE_WITHIN * fact
+    return written == fact or (is_close and fact.quantize(step, ROUND_HALF_EVEN) == written)
 
 
 def shown_change_g(current_g: int, prior_g: int) -> int:
