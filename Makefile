@@ -23,8 +23,10 @@ test: chromium
 	@$(MAKE) --no-print-directory -j 2 lint pytest
 
 # Three workers for two cores, since the browser tests, which go first, spend much time waiting.
+# With no bytecode, each of the processes that the tests start would compile our source again.
 pytest: chromium
-	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -m compileall -q pipelines workbench bridge
+	env -u PYTHONDONTWRITEBYTECODE OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .
@@ -37,7 +39,7 @@ lint: install
 chromium: install
 	@$(BIN)/python -m tests.chromium \
 	|| { command -v apt-get >/dev/null && $(SUDO) apt-get update -qq \
-		&& $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium fonts-noto-cjk >/dev/null; } \
+		&& $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium-headless-shell fonts-noto-cjk >/dev/null; } \
 	|| { echo "The browser tests need Chromium, which could not be installed. Install it (sudo apt-get install chromium;" \
 		"sudo dnf install chromium; brew install --cask google-chrome), or set CHROMIUM to its path." >&2; exit 1; }
 

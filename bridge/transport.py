@@ -7,11 +7,13 @@ import asyncio
 import ipaddress
 import logging
 import os
+import ssl
 import warnings
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cache
 from typing import Final, TypeVar
 from urllib.parse import urlsplit
 
@@ -157,7 +159,9 @@ async def connected(access: Access) -> AsyncIterator[Transport]:
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     timeout_s = access.settings.timeout_seconds
     request = HTTPXRequest(
-        read_timeout=timeout_s, proxy=access.settings.proxy, httpx_kwargs={"trust_env": False}
+        read_timeout=timeout_s,
+        proxy=access.settings.proxy,
+        httpx_kwargs={"trust_env": False, "verify": _certificates()},
     )
     client = telegram.Bot(
         access.token,
@@ -173,6 +177,12 @@ async def connected(access: Access) -> AsyncIterator[Transport]:
             raise Refusal("token_refused" if is_refused else "telegram_unreachable")
         bot = Bot(id=me.id, username=me.username or "", host=urlsplit(access.root).hostname or "")
         yield Transport(client, bot, timeout_s)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes longer than all else in a short run."""
+    return httpx.create_ssl_context(trust_env=False)
 
 
 def _markup(keyboard: Keyboard) -> telegram.InlineKeyboardMarkup:

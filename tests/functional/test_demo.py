@@ -1,17 +1,31 @@
 """The demo's customers are invented, but their decisions are the pipeline's."""
 
+import json
+
+from typer.testing import CliRunner
+
 from pipelines.records.candidate import DECISIONS
-from tests.processes import run, run_json
+from workbench.cli.main import app
+
+
+def coachbench(home, *arguments, status=0):
+    result = CliRunner().invoke(app, ["--home", str(home), "--lang", "en", *arguments])
+    assert result.exit_code == status, result.output
+    return result
+
+
+def listed(home, command):
+    return json.loads(coachbench(home, command, "--json").stdout)
 
 
 def test_the_demo_shows_all_five_decisions_and_they_are_computed(tmp_path):
     home = tmp_path / "demo"
-    assert run("coachbench", home, "demo", "--no-serve", "--customers", 5).returncode == 0
-    assert {plan["decision"] for plan in run_json(home, "queue")} == set(DECISIONS)
+    coachbench(home, "demo", "--no-serve", "--customers=5")
+    assert {plan["decision"] for plan in listed(home, "queue")} == set(DECISIONS)
 
-    assert run("coachbench", home, "demo", "--no-serve", "--customers", 15).returncode == 0
-    computed = {each["customer"]: each for each in run_json(home, "candidates")}
-    plans = run_json(home, "queue")
+    coachbench(home, "demo", "--no-serve", "--customers=15")
+    computed = {each["customer"]: each for each in listed(home, "candidates")}
+    plans = listed(home, "queue")
     assert (len(computed), len(plans)) == (15, 12)
     for plan in plans:
         assert plan.items() >= computed[plan["customer"]].items()
@@ -19,6 +33,6 @@ def test_the_demo_shows_all_five_decisions_and_they_are_computed(tmp_path):
 
 def test_the_demo_replaces_nothing_but_a_demo(bench):
     before = bench.ledger_bytes()
-    result = run("coachbench", bench.home.path, "demo", "--no-serve")
-    assert (result.returncode, "other than a demo" in result.stderr) == (1, True)
+    result = coachbench(bench.home.path, "demo", "--no-serve", status=1)
+    assert "other than a demo" in result.stderr
     assert bench.ledger_bytes() == before

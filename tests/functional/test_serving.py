@@ -43,6 +43,13 @@ def test_behind_a_proxy_it_answers_to_the_public_name_with_a_secure_cookie(tmp_p
     assert "Secure" in response.headers["set-cookie"]
 
 
+def test_a_password_is_hashed_at_full_cost(bench):
+    arguments = ("staff", "add", "Mina", "--role=operator")
+    result = run("coachbench", bench.home.path, *arguments, stdin=f"{PASSWORD}\n" * 2)
+    assert result.returncode == 0, result.stderr
+    assert "$argon2id$v=19$m=65536,t=3,p=4$" in bench.home.practice.path.read_text(encoding="utf-8")
+
+
 def test_a_port_that_is_taken_is_a_refusal(bench):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("coachbench", bench.home.path, "serve", f"--port={taken.getsockname()[1]}")
