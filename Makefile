@@ -55,6 +55,7 @@ simulate: install
 	$(BIN)/python -m tests.crash.long seeds $(SEEDS)
 
 bench: chromium
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -r pyproject.toml --extra bench
 	$(BIN)/python -m tests.benchmarks.batch
 	$(BIN)/python -m tests.benchmarks.checkins
 	$(BIN)/python -m tests.benchmarks.importing
