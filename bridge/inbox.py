@@ -31,6 +31,7 @@ class Reception:
         self._inbox = Inbox(routes.home)
         self._waiting = self._inbox.unanswered()
         self._put_off_until: dict[int, float] = {}  # by chat, whose updates must stay in order
+        self._unconcluded: set[int] = set()  # chats whose last answer has a remainder
         self._arrived = asyncio.Event()
         self._offset: int | None = None
         self._trouble: str | None = None
@@ -56,8 +57,11 @@ class Reception:
                 if updates := self._next_round():
                     for update, handled in await self._answered(updates):
                         errands.create_task(self._finish(update, handled))
+                        if handled.remainder:
+                            self._unconcluded.add(update.place.chat_id)
+                            errands.create_task(self._conclude(update, handled.remainder, posted))
                     posted.set()
-                elif once:
+                elif once and not self._unconcluded:
                     return
                 else:
                     await rest(self._arrived, 0.5)
@@ -93,8 +97,9 @@ class Reception:
         """The oldest update of each chat, so that one who floods the bot delays nobody else."""
         oldest: dict[int, Incoming] = {}
         for update in self._waiting:
-            if self._put_off_until.get(update.place.chat_id, 0) <= monotonic():
-                oldest.setdefault(update.place.chat_id, update)
+            chat = update.place.chat_id
+            if chat not in self._unconcluded and self._put_off_until.get(chat, 0) <= monotonic():
+                oldest.setdefault(chat, update)
         return list(oldest.values())[:ROUND]
 
     async def _answered(self, updates: list[Incoming]) -> list[tuple[Incoming, Handled]]:
@@ -104,6 +109,18 @@ class Reception:
                 self._put_off_until[update.place.chat_id] = monotonic() + RETRY_ANSWER_S
         self._waiting = [update for update in self._waiting if update not in outcomes]
         return list(outcomes.items())
+
+    async def _conclude(
+        self, update: Incoming, remainder: Callable[[], None], posted: asyncio.Event
+    ) -> None:
+        # A thread of its own: a few waits for a model would fill the pool that all else shares.
+        waiting = ThreadPoolExecutor(1)
+        concluded = asyncio.get_running_loop().run_in_executor(waiting, remainder)
+        waiting.shutdown(wait=False)
+        await concluded
+        self._unconcluded.remove(update.place.chat_id)
+        posted.set()
+        self._arrived.set()
 
     async def _finish(self, update: Incoming, handled: Handled) -> None:
         """Telegram may refuse a late answer to a press, which undoes nothing."""

@@ -1,6 +1,7 @@
 """Whose update it is, and which part of the workbench answers it. Nothing here needs a network."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -10,10 +11,11 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.agenda.timetable import Agenda
 from workbench.care.erasure import finish_erasures
-from workbench.checkin.confirming import assessed, confirm
+from workbench.checkin.confirming import assessed, confirm, may_wait
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.incoming import Handled, Incoming, Saved
 from workbench.checkin.switchboard import Switchboard
+from workbench.models.selector.choosing import Selector
 from workbench.operators import answering
 from workbench.operators.cards import post_owed_cards
 from workbench.wording.phrases import Phrases
@@ -34,11 +36,15 @@ class Routes:
         A crash has an update answered a second time, so all that it causes has a dedupe key.
         """
         outcomes = {update: handled for update in updates if (handled := self._attempt(update))}
+        saves = {handled.saved: update for update, handled in outcomes.items() if handled.saved}
         with contained(self._say, self._log):
-            self._confirm([handled.saved for handled in outcomes.values() if handled.saved])
+            for saved, slow in self._confirm(list(saves)):
+                update = saves[saved]
+                remainder = partial(self._conclude, update, slow)
+                outcomes[update] = replace(outcomes[update], remainder=remainder)
         for update, handled in outcomes.items():
             with contained(self._say, self._log):
-                if handled.photo is None:  # which the bridge has yet to fetch
+                if not (handled.photo or handled.remainder):  # which are left to the bridge
                     Inbox(self.home).finish(update)
         return outcomes
 
@@ -51,11 +57,24 @@ class Routes:
             with contained(self._say, self._log):
                 for refusal in job():
                     self._log(described(self._say, refusal))
+        with contained(self._say, self._log):
+            Selector.of(self.home).warm_up()
 
-    def _confirm(self, saves: list[Saved]) -> None:
+    def _confirm(self, saves: list[Saved]) -> Iterator[tuple[Saved, Callable[[], None]]]:
+        """Yields those that might wait for a model, instead of making them."""
         for saved, customer, candidate in assessed(self.home, saves):
+            selector = Selector.of(self.home)
+            confirming = partial(confirm, selector, saved, customer, candidate)
+            if may_wait(selector, saved):
+                yield saved, confirming
+            else:
+                with contained(self._say, self._log):
+                    confirming()
+
+    def _conclude(self, update: Incoming, confirming: Callable[[], None]) -> None:
+        for step in (confirming, partial(Inbox(self.home).finish, update)):
             with contained(self._say, self._log):
-                confirm(self.home, saved, customer, candidate)
+                step()
 
     def _attempt(self, update: Incoming) -> Handled | None:
         """A lock, a disk or a ledger may be mended. Anything else would only hold up the chat."""

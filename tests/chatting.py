@@ -67,6 +67,8 @@ class Chats:
 
     def answer(self, update):
         handled = self.routes.answer([update]).get(update)
+        if handled and handled.remainder:
+            handled.remainder()
         self.deliver()
         return handled
 
@@ -114,9 +116,12 @@ class Person:
         return self.send(Said(**self.envelope() | {"text": text} | changes))
 
     def press(self, label, on=None, **changes):
+        return self.send(self.pressing(label, on, **changes))
+
+    def pressing(self, label, on=None, **changes):
         on = on or self.card
         pressed = {"message_id": on.id, "query_id": "q", "data": on.buttons[label]}
-        return self.send(Pressed(**self.envelope() | pressed | changes))
+        return Pressed(**self.envelope() | pressed | changes)
 
     def follow(self, link):
         return self.say(f"/start {link.partition('=')[2]}")

@@ -12,6 +12,13 @@ from workbench.models.keys import VARIABLES
 
 KEY = "key-for-tests"
 PATIENCE_S = 20
+CANONICAL, WARM = "저장된 오늘 기록을 확인했습니다.", "오늘도 빠짐없이 기록해 주셔서 감사합니다."
+
+
+def selection(*variants):
+    """A reply to the selector."""
+    chosen = [{"slot_id": "daily.acknowledgement.v1", "variant_id": each} for each in variants]
+    return {"schema_version": "korean-expression-v1", "surface": "daily", "selections": chosen}
 
 
 @dataclass

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -16,11 +17,13 @@ from bridge.transport import Access, connected
 from pipelines.ledger.streams import Stream
 from pipelines.records.units import system_clock
 from tests.builders import TOKEN
-from tests.chatting import REVIEW, Chats
+from tests.chatting import MORNING, REVIEW, Chats
 from tests.desk import Desk
+from tests.model_server import CANONICAL, WARM, Stall, selection
 from tests.processes import eventually, run
 from workbench.checkin import kept
 from workbench.checkin.inbox import Inbox
+from workbench.models.selector import choosing
 from workbench.outbox import post_dispatch
 from workbench.outbox.posts import Lane, Post, post, posted
 from workbench.outbox.shelf import Shelf
@@ -253,3 +256,39 @@ def test_recover_only_settles_a_reservation_and_starts_nothing(live):
     assert (result.returncode, "not sent again: 1" in result.stderr) == (0, True)
     assert [each.phase for each in posted(live.shelf)] == ["unknown", "waiting"]
     assert live.sandbox.counts() == {}
+
+
+def about_to_save(live, model_server):
+    """Kim's press of the save button is stored, and the selector will be asked about it."""
+    kim = Chats(live.desk, first_id=5_000).person()
+    kim.go_through("/checkin", *MORNING)
+    Inbox(live.desk.home).store(kim.pressing("저장하기"))
+    table = {"provider": "openai", "mode": "enabled", "daily": True, "timeout_seconds": 1}
+    model_server.serve(live.desk.home.path, "selector", **table)
+
+
+def test_a_slow_selector_holds_up_only_its_own_chat(live, model_server, monkeypatch):
+    real = choosing.endpoint_of  # no deadline is to pass, however busy this machine is
+    monkeypatch.setattr(choosing, "endpoint_of", lambda *given: replace(real(*given), timeout_s=60))
+    lee = live.admit("c002", 1002)
+    about_to_save(live, model_server)
+    model_server.will(Stall(then=selection("warm_ack_v1")))
+    with live.running():
+        assert model_server.asked.wait(30)
+        live.kim.say("/checkin")
+        lee.say("/checkin")
+        assert "진행 0/12" in lee.next_message().text
+        assert live.kim.received() == []
+        model_server.released.set()
+        eventually(lambda: len(live.kim.received()) == 2)
+    assert WARM in live.kim.received()[0].text
+    assert (len(model_server.requests), live.log) == (1, [])
+
+
+def test_a_selector_that_never_answers_costs_no_confirmation(live, model_server):
+    about_to_save(live, model_server)
+    model_server.will(Stall())
+    live.once()
+    (confirmation,) = live.kim.received()
+    assert CANONICAL in confirmation.text
+    assert (Inbox(live.desk.home).unanswered(), live.log) == ([], [])

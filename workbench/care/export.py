@@ -15,6 +15,7 @@ from pipelines.ledger.rows import joined
 from workbench.checkin import kept
 from workbench.checkin.turns import FILES
 from workbench.exports import xlsx_file
+from workbench.models.selector.decisions import Decisions
 from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import accesses_to
 from workbench.wording.phrases import Phrases
@@ -31,6 +32,9 @@ def export(home: Home, ledgers: Ledgers) -> bytes:
             f"ledgers/{stream.path.name}": joined(stream.lines()) for stream in ledgers.streams
         }
         for path in [*ledgers.folder.glob("*.aside-*"), *ledgers.folder.glob("*.torn-*")]:
+            files[f"ledgers/{path.name}"] = disk.read(path) or b""
+        if (decisions := Decisions(home, ledgers)).exists:
+            path = decisions.stream.path
             files[f"ledgers/{path.name}"] = disk.read(path) or b""
     views = Views([customer], read_practice(home), home.today())
     files |= {

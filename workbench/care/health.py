@@ -18,6 +18,8 @@ from workbench.care.roll import missing
 from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
 from workbench.checkin.inbox import Inbox
 from workbench.checkin.turns import FILES, Conversation
+from workbench.models.settings import unknown_roles
+from workbench.models.standing import standings
 from workbench.outbox.posts import Posted, posted
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, status_of
@@ -52,7 +54,9 @@ def status(home: Home) -> Health:
     if outage := outages.undismissed(home):
         alarms.append(finding("care_outage", since=outage.since, until=outage.until))
     bridge = finding("care_bridge_running" if bridge_is_running(home) else "care_bridge_stopped")
-    return Health(alarms, [*_about(troubles, "care_stalled_drafts"), bridge, _backup(home)])
+    models = _models(home)
+    notes = [*_about(troubles, "care_stalled_drafts"), bridge, _backup(home), *models.notes]
+    return Health(alarms + models.alarms, notes)
 
 
 def preflight(home: Home, verdict: Verdict) -> Health:
@@ -67,7 +71,8 @@ def preflight(home: Home, verdict: Verdict) -> Health:
     (notes if backup.code == "care_backup_fresh" else alarms).append(backup)
     if bridge_is_running(home):
         notes.append(finding("care_stop_the_bridge"))
-    return Health(alarms, notes)
+    models = _models(home)  # nothing of theirs stands in the way of a new release
+    return Health(alarms, notes + models.alarms + models.notes)
 
 
 def damage_findings(verdict: Verdict) -> list[Finding]:
@@ -89,6 +94,20 @@ def _unfinished_work(home: Home) -> Iterator[Finding]:
         yield finding("care_restore_unfinished")
     if count := len(unfinished_erasures(home)):
         yield finding("care_erasure_unfinished", count=count)
+
+
+def _models(home: Home) -> Health:
+    """It asks no model. A missing key is no alarm, since the server's environment may have it."""
+    found = Health([], [])
+    if names := unknown_roles(home.path):
+        found.alarms.append(finding("model_role_unknown", names=names))
+    for each in standings(home.path):
+        if each.failure and each.failure.code != "model_key_missing":
+            found.alarms.append(finding("care_model_unusable", role=each.role))
+        elif endpoint := each.endpoint:
+            named = {"provider": endpoint.provider, "model": endpoint.model}
+            found.notes.append(finding("care_model_set", role=each.role, **named))
+    return found
 
 
 def _backup(home: Home) -> Finding:

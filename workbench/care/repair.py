@@ -13,6 +13,7 @@ from workbench.care.erasure import CARE
 from workbench.care.mending import Mend, mend_of
 from workbench.care.rewinding import Rewind, drafting
 from workbench.care.verifying import require_private
+from workbench.models.selector.decisions import Decisions
 from workbench.practice.ledger import locked_practice
 
 
@@ -38,8 +39,9 @@ def repair(
     require_private(home)
     with home.lock(CARE), home.lock(ledgers.id) as held:
         mends, rewind = mends_for(ledgers, archive), Rewind(home, held, by)
+        decisions = Decisions(home, ledgers)
         if not any(each.is_damaged for each in mends):
-            return False
+            return decisions.set_aside_if_damaged()
         loses = not all(each.is_whole for each in mends)
         if loses and not accepts_loss:
             raise Refusal("repair_would_lose", key=ledgers.key)
@@ -53,6 +55,7 @@ def repair(
                 _advance_epoch(home, ledgers, archive, by)
             rewind.put_in_place(draft.streams, ledgers.streams)
         tombstones.leave_withdrawals(ledgers, None)
+        decisions.set_aside_if_damaged()
     return True
 
 

@@ -18,6 +18,7 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value, stored_type
 from pipelines.records.findings import Finding, Refusal
 from workbench.care.roll import missing
+from workbench.models.selector.decisions import Decisions
 
 MOST_EXPOSURES: Final = 10  # to name at once, since one command mends them all
 _BATCH: Final = 500  # customers in memory at once
@@ -64,6 +65,8 @@ def verify(home: Home, progress: Progress = iter) -> Verdict:
         Views([each for each in batch if isinstance(each, Customer)], practice, home.today()).all()
         for customer in batch:
             streams += _reports_of(home, customer, types)
+            if (decisions := Decisions(home, customer.ledgers)).exists:
+                streams.append(_report(home, customer.key, decisions.stream, types))
     for lost in missing(home):
         path = f"customers/{lost.id}"
         streams.append(StreamReport(customer=lost.id, path=path, rows=None, problem="folder_lost"))

@@ -15,6 +15,7 @@ from pipelines.records.units import Load
 from workbench.checkin.answers import Values
 from workbench.checkin.cards import digestion_in_words, excerpt, paragraphs
 from workbench.checkin.flows import feels_poorly, slept_badly
+from workbench.models.selector.choosing import Slotted
 from workbench.wording.phrases import Phrases
 
 MAX_BULLETS: Final = 3
@@ -31,7 +32,7 @@ _MEASURED: Final = (
 )
 
 
-def confirmation(customer: Customer, candidate: Candidate, day: date, told: Values) -> str:
+def confirmation(customer: Customer, candidate: Candidate, day: date, told: Values) -> Slotted:
     """`candidate` is today's. A check-in of an earlier day has nothing to do for today."""
     say = Phrases(customer.authority.profile.language)
     facts = _facts(say, told)
@@ -40,14 +41,17 @@ def confirmation(customer: Customer, candidate: Candidate, day: date, told: Valu
     )
     if day != candidate.as_of:
         title = say("confirmation.title_earlier", day=day)
-        return paragraphs(title, listed, say("confirmation.earlier"))
+        return Slotted(paragraphs(title, listed, say("confirmation.earlier")))
     bullets = list(_to_do(say, customer, candidate, told))[:MAX_BULLETS]
-    return paragraphs(
-        say("confirmation.title"),
-        listed,
-        say("confirmation.whole" if all(facts.values()) else "confirmation.partial"),
-        say("confirmation.to_do"),
-        "\n".join(f"- {bullet}" for bullet in bullets),
+    is_whole = all(facts.values())
+    acknowledgement = say("confirmation.whole" if is_whole else "confirmation.partial")
+    opening = paragraphs(say("confirmation.title"), listed, acknowledgement)
+    to_do = "\n".join(f"- {bullet}" for bullet in bullets)
+    # By its place and not by a search, since the customer may have typed the same words above it.
+    slot = slice(len(opening) - len(acknowledgement), len(opening))
+    return Slotted(
+        paragraphs(opening, say("confirmation.to_do"), to_do),
+        slot if is_whole and say.language == "ko" else None,
     )
 
 

@@ -13,6 +13,7 @@ from workbench.checkin.confirmation import confirmation
 from workbench.checkin.handoff import hand_off, readiness
 from workbench.checkin.incoming import Saved
 from workbench.checkin.saving import saved_record, values_of
+from workbench.models.selector.choosing import Selector
 from workbench.outbox.posts import Post, post
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
@@ -33,8 +34,13 @@ def assessed(home: Home, saves: Sequence[Saved]) -> Iterator[tuple[Saved, Custom
         yield from zip(readable, customers, candidates, strict=True)
 
 
-def confirm(home: Home, saved: Saved, customer: Customer, candidate: Candidate) -> None:
-    authority, shelf = customer.authority, Shelf(home, saved.ledgers)
+def may_wait(selector: Selector, saved: Saved) -> bool:
+    """Whether `confirm` might wait for a model, which must hold up nobody else."""
+    return saved.flow in DAILY_FLOWS and selector.may_ask
+
+
+def confirm(selector: Selector, saved: Saved, customer: Customer, candidate: Candidate) -> None:
+    authority, shelf = customer.authority, Shelf(selector.home, saved.ledgers)
     record = saved_record(customer, saved.flow, saved.day)
     told = values_of(record.observed) if record else {}
     key = f"{saved.key} card"
@@ -45,7 +51,8 @@ def confirm(home: Home, saved: Saved, customer: Customer, candidate: Candidate) 
         post(shelf, Post(key=key, audience="trainer", destination=trainer.room, text=text))
     elif saved.flow != "trainer" and (room := authority.destination):
         if saved.flow in DAILY_FLOWS:
-            text = confirmation(customer, candidate, saved.day, told)
+            message = confirmation(customer, candidate, saved.day, told)
+            text = selector.worded(message, saved.ledgers, record.tip) if record else message.text
         else:
             text = Phrases(authority.profile.language)(f"saved.{saved.flow}")
         post(shelf, Post(key=key, audience="customer", destination=room, text=text))

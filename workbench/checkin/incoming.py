@@ -98,3 +98,5 @@ class Handled:
     toast: str = ""  # shown for a moment to whoever pressed: 200 characters at most
     photo: WantedPhoto | None = None
     saved: Saved | None = None
+    # What is left of the answer, if that may be slow. The chat's next update must wait for it.
+    remainder: Callable[[], None] | None = None

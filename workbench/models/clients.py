@@ -4,6 +4,7 @@ The libraries take a second or more to import, so they are imported when a model
 """
 
 import logging
+import threading
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Final
@@ -20,6 +21,8 @@ _PLACEHOLDER: Final = "unused"
 _SCHEMA_NAME: Final = "reply"
 # A hosted model's hidden reasoning counts against the limit on its output.
 _REASONING_TOKENS: Final = 4_000
+# Two threads that import one tangle of modules at once can each be handed a half-made one.
+_IMPORTING: Final = threading.Lock()
 
 
 def require_installed(endpoint: Endpoint) -> None:
@@ -30,7 +33,9 @@ def require_installed(endpoint: Endpoint) -> None:
 def load(endpoint: Endpoint) -> None:
     """Import the library, and silence it: at some levels it logs whole prompts."""
     library = "anthropic" if endpoint.api == "messages" else "openai"
-    import_module(f"{library}.resources")
+    with _IMPORTING:
+        for module in (f"{library}.resources", "workbench.models.wire"):
+            import_module(module)
     for name in (library, "httpx2", "httpcore2"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 

@@ -98,9 +98,12 @@ def endpoint_of(home_path: Path, settings: AnySettings) -> Endpoint:
     )
 
 
-def unknown_roles(home_path: Path) -> list[str]:
+def unknown_roles(home_path: Path) -> tuple[str, ...]:
     """Tables that switch nothing on, most likely since their names are misspelt."""
-    return [name for name in _tables(home_path) if name not in ROLES]
+    try:
+        return tuple(name for name in _tables(home_path) if name not in ROLES)
+    except ModelFailure:  # which each role reports for itself
+        return ()
 
 
 def _with_own_advice(problem: Finding, role: Role) -> Finding:

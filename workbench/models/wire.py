@@ -4,7 +4,9 @@ The clients take headers from the environment, and would read a reply of any len
 are written anew here, and the reply is read here, up to a limit.
 """
 
+import ssl
 from contextlib import aclosing
+from functools import cache
 from typing import Final
 
 import httpx2
@@ -22,9 +24,15 @@ def http_client(endpoint: Endpoint, key: str | None) -> httpx2.AsyncClient:
     )
 
 
+@cache
+def _tls() -> ssl.SSLContext:
+    """Made once, since reading the certificates costs more than all the rest of a call."""
+    return httpx2.create_ssl_context(trust_env=False)
+
+
 class _Wire(httpx2.AsyncHTTPTransport):
     def __init__(self, endpoint: Endpoint, key: str | None) -> None:
-        super().__init__(trust_env=False)
+        super().__init__(verify=_tls(), trust_env=False)
         self._endpoint = endpoint
         self._key = key
 

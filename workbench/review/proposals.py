@@ -15,6 +15,7 @@ from pipelines.records.adaptive import RevisionLapsed
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from workbench.case import Case, Erased, LockedCase, locked_case
+from workbench.models.selector.choosing import Selector
 from workbench.outbox.requests import cancellation
 from workbench.review import compiler, weekly
 from workbench.review.drafting import propose, regenerated
@@ -52,6 +53,9 @@ def run(
                 result.proposed.extend(_propose(_with_candidate_of(seen, case), with_reports))
         except LedgerDamaged as damage:
             result.damaged.append(Damaged(seen.customer.ledgers, damage))
+    for tracked in result.proposed:
+        if tracked.content.kind == "report":
+            Selector.of(home).pass_over("weekly")
     return result
 
 
