@@ -1,0 +1,27 @@
+"""The selector's ledger and telemetry, as they were first written. Never change those files."""
+
+import shutil
+from datetime import datetime, time
+from pathlib import Path
+
+from pipelines.ledger.home import Home
+from pipelines.records.units import KST
+from tests.builders import d
+from tests.model_server import CANONICAL, WARM
+from workbench.models.selector.choosing import Selector, Slotted
+from workbench.models.selector.telemetry import daily_outcomes
+
+
+def test_old_choices_replay_and_old_readings_count(tmp_path):
+    path = shutil.copytree(Path(__file__).with_name("selector-1"), tmp_path / "home")
+    (path / "locks").mkdir()
+    for each in path.rglob("*"):  # git keeps no modes
+        each.chmod(0o700)
+    home = Home(path, lambda: datetime.combine(d(29), time(13), KST))
+    assert daily_outcomes(home) == {"selected": 1, "shadow_selected": 1, "provider_error": 1}
+
+    (ledgers,) = home.customers()
+    message, events = Slotted(CANONICAL, slice(0, 99)), ("warm", "shadowed", "failed", "unfinished")
+    lines = [Selector.of(home).worded(message, ledgers, each) for each in events]
+    assert lines == [WARM, CANONICAL, CANONICAL, CANONICAL]
+    assert daily_outcomes(home)["claim_incomplete_canonical"] == 1
