@@ -4,8 +4,10 @@ The function must be importable by name (or a `partial` of one), and it, its sha
 must pickle. A shard may be run twice or cut short, so the function records nothing.
 """
 
+import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -13,6 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Final, Protocol, TypeVar
 
 from pipelines.records.findings import Refusal
@@ -23,6 +26,7 @@ R = TypeVar("R")
 MOST_PROCESSES: Final = 8  # each holds a shard in memory
 _ONE_THREAD: Final = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _LAST_WORDS_S: Final = 2.0
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 500_000  # a shard makes many, and hardly a cycle
 # In a worker, held except while it works: half of an answer would hang the pool that reads it.
 _may_be_answering: Final = threading.Lock()
 
@@ -63,7 +67,7 @@ class LocalProcesses:
         pool = ProcessPoolExecutor(count, spawning, _become_a_worker, (their_end,))
         try:
             with pool, their_end, lifeline:
-                with _deaf_to_ctrl_c():
+                with _deaf_to_ctrl_c(), _without_main():
                     futures = [pool.submit(_work_on, work, shard) for shard in shards]
                 while futures:
                     yield futures.pop(0).result()
@@ -84,6 +88,16 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """Or each worker would first import the whole program, as well as what its work needs."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
 def _become_a_worker(lifeline: Connection) -> None:
     def end_with_the_lifeline() -> None:
         with suppress(EOFError, OSError):
@@ -92,6 +106,7 @@ def _become_a_worker(lifeline: Connection) -> None:
         os._exit(0)
 
     os.environ.update(_ONE_THREAD)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _may_be_answering.acquire()
     threading.Thread(target=end_with_the_lifeline, daemon=True).start()
 

@@ -83,7 +83,8 @@ def decide_from(
     frame = frame.join(
         cycled(frame.filter(_HAS_TARGETS)), on="customer", how="left", maintain_order="left"
     )
-    return msgspec.convert(_nested(checked(_CANDIDATES, frame)).to_dicts(), list[Candidate])
+    nested = _nested(checked(_CANDIDATES, frame))
+    return msgspec.json.decode(nested.write_json(), type=list[Candidate])
 
 
 def _hide_blocked_snapshots(frame: pl.DataFrame) -> pl.DataFrame:

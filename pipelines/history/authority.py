@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 
 from pipelines.ledger.rows import Row
 from pipelines.records import authority as events
@@ -58,8 +59,9 @@ class Program:
         """The N of D+N. The start day is D+1."""
         return (day - self.starts_on).days + 1
 
+    @cached_property
     def steps(self) -> dict[date, Macros]:
-        """The baseline, by each day on which it changes."""
+        """The baseline, by each day on which it changes. For a programme that is fully folded."""
         steps: dict[date, Macros] = {}
         previous = None
         for week in self.weeks:
@@ -69,10 +71,10 @@ class Program:
         return steps
 
     def baseline_on(self, day: date) -> Macros:
-        return [macros for begins, macros in self.steps().items() if begins <= day][-1]
+        return [macros for begins, macros in self.steps.items() if begins <= day][-1]
 
     def next_step_after(self, day: date) -> date | None:
-        return next((begins for begins in self.steps() if begins > day), None)
+        return next((begins for begins in self.steps if begins > day), None)
 
 
 @dataclass

@@ -11,6 +11,7 @@ from pipelines.history.timeline import Timeline, Untold, build_timeline, find_un
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.rows import Row
 from pipelines.ledger.verification import LedgerDamaged
+from pipelines.records.authority import AuthorityEvent
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import ObservationEvent
 from pipelines.records.targets import Macros
@@ -26,7 +27,7 @@ class Customer:
     authority: Authority
     revisions: Revisions
     diary: Diary
-    observation_lines: list[bytes]
+    observation_lines: list[bytes] | None  # None if they were not kept, to be read when wanted
 
     @property
     def key(self) -> str:
@@ -55,13 +56,17 @@ class Customer:
     def observations(self, after: int = 0) -> list[Row[ObservationEvent]]:
         """The rows as they were recorded, or those past the first `after`."""
         decode = self.ledgers.observations.decode
-        return [
-            decode(line, seq) for seq, line in enumerate(self.observation_lines[after:], after + 1)
-        ]
+        return [decode(line, seq) for seq, line in enumerate(self._lines[after:], after + 1)]
 
     def diary_at(self, rows: int) -> Diary:
         """The diary as it stood when the stream had this many rows."""
-        return read_diary(self.ledgers.observations, self.observation_lines[:rows])
+        return read_diary(self.ledgers.observations, self._lines[:rows])
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        if self.observation_lines is None:
+            return self.ledgers.observations.lines()[: self.diary.rows]
+        return self.observation_lines
 
 
 @dataclass(frozen=True)
@@ -79,13 +84,19 @@ class Damaged:
 def read_customer(ledgers: Ledgers, known_at: datetime | None = None) -> Customer:
     # The adaptive stream first: what a revision pins in the other two is then never missing.
     revisions = fold_revisions(ledgers.adaptive.rows(known_at))
-    authority = fold_authority(ledgers.authority.rows(known_at))
-    if authority is None and known_at:
+    terms = ledgers.authority.rows(known_at)
+    if known_at and not terms:
         raise NotYetRegistered("customer_not_yet_registered", key=ledgers.key)
-    if authority is None or not authority.programs:
-        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
+    authority = authority_of(ledgers, terms)
     lines = ledgers.observations.lines(known_at)
     return Customer(ledgers, authority, revisions, read_diary(ledgers.observations, lines), lines)
+
+
+def authority_of(ledgers: Ledgers, rows: list[Row[AuthorityEvent]]) -> Authority:
+    authority = fold_authority(rows)
+    if authority is None or not authority.programs:
+        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
+    return authority
 
 
 def read_customers(

@@ -4,28 +4,22 @@ In every frame of a batch, `customer` is the customer's place in that batch.
 """
 
 from collections.abc import Sequence
-from datetime import date, timedelta
-from io import BytesIO
+from datetime import date
 from typing import Final
 
 import polars as pl
 
 from pipelines.contracts import checked, contract_of
-from pipelines.frames import frame_of, schema_of
+from pipelines.frames import frame_of
 from pipelines.history.calendar import Calendar, Dated, Ints
 from pipelines.history.diary import Diary
+from pipelines.history.parsing import RECORD_SCHEMA, parsed_records
 from pipelines.records.event import Value
-from pipelines.records.observations import INTAKE_FIELDS, Mark, Measures, Session
+from pipelines.records.observations import INTAKE_FIELDS, Mark, Session
 
 KEYS: Final = ["customer", "day"]
 _MORNING: Final = ("waist_mm", "body_fat_bp", "muscle_g", "sleep_min", "sleep_quality", "condition")
 _EVENING: Final = ("water_ml", "bristol_type", "bloated", "trained")
-
-RECORD_SCHEMA: Final = pl.Schema(
-    {name: dtype for name, dtype in schema_of(Measures).items() if name != "flags"}
-    | {"day": pl.Date(), "looks_back": pl.Boolean()}
-    | dict.fromkeys(("seq", "weight_seq", "intake_seq"), pl.Int64())
-)
 
 
 class Day(Value):
@@ -75,7 +69,7 @@ _FLAGS: Final = [name for name, kind in Day.__annotations__.items() if kind is b
 
 def days_of(diaries: Sequence[Diary], through: date | None = None) -> pl.DataFrame:
     """The diaries' days, from the first that was recorded to the last, or else to `through`."""
-    return fold_days(_parsed(diaries), _mark_rows(diaries), len(diaries), through)
+    return fold_days(parsed_records(diaries), _mark_rows(diaries), len(diaries), through)
 
 
 def days_of_records(records: pl.DataFrame, customers: int) -> pl.DataFrame:
@@ -91,8 +85,8 @@ def fold_days(
     records: pl.DataFrame, marks: pl.DataFrame, customers: int, through: date | None
 ) -> pl.DataFrame:
     # Each value lands on the day it describes, which for a morning's intake is the day before.
-    day_before = pl.col("day") - timedelta(days=1)
-    records = records.with_columns(evening=pl.when("looks_back").then(day_before).otherwise("day"))
+    days_back = pl.col("looks_back").fill_null(False).cast(pl.Int32)
+    records = records.with_columns(evening=(pl.col("day").to_physical() - days_back).cast(pl.Date))
     mornings, evenings = Dated.of(records), Dated.of(records, "evening")
     recorded = [
         mornings.where(_tells(records, "weight_g", *_MORNING)),
@@ -112,21 +106,6 @@ def fold_days(
     days = pl.DataFrame([column for part in parts for column in part])
     days = days.with_columns(pl.col(_FLAGS).fill_null(False))
     return checked(_DAYS, days.select(Day.__struct_fields__))
-
-
-def _parsed(diaries: Sequence[Diary]) -> pl.DataFrame:
-    # Polars reads text and then parses it several times faster than it reads dates.
-    as_text = pl.Schema(RECORD_SCHEMA | {"day": pl.String(), "weighed_at": pl.String()})
-    data = b"\n".join(line for diary in diaries for line in diary.records)
-    records = pl.read_ndjson(BytesIO(data), schema=as_text) if data else as_text.to_frame()
-    records = records.rechunk()
-    counts = pl.DataFrame({"count": [len(diary.records) for diary in diaries]}, {"count": pl.Int64})
-    owners = counts.select(pl.int_range(pl.len()).repeat_by("count").explode().drop_nulls())
-    return records.with_columns(
-        customer=owners.to_series(),
-        day=pl.col("day").str.to_date("%Y-%m-%d"),
-        weighed_at=pl.col("weighed_at").str.to_time("%H:%M:%S%.f"),
-    )
 
 
 def _tells(records: pl.DataFrame, *names: str) -> pl.Series:

@@ -6,13 +6,23 @@ everyone else's; only the rare rows are decoded here.
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from pipelines.history.corrections import Conflict, Record, apply_corrections
 from pipelines.ledger.rows import FORMAT_VERSION, Row
 from pipelines.ledger.streams import Stream
-from pipelines.records.observations import Corrected, Marked, Measures, ObservationEvent
+from pipelines.records.observations import (
+    ConflictResolved,
+    Corrected,
+    Marked,
+    Measures,
+    ObservationEvent,
+)
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Neither can occur inside a string, where a quote is escaped.
 _OBSERVED = b',"v":%d,"type":"observed",' % FORMAT_VERSION
@@ -27,32 +37,71 @@ class Flag:
 
 
 @dataclass(frozen=True)
+class Parsed:
+    """Records that the cache has parsed already: some rows of a frame that a shard shares."""
+
+    frame: "pl.DataFrame"
+    rows: slice
+
+    @property
+    def count(self) -> int:
+        return int(self.rows.stop - self.rows.start)
+
+
+@dataclass(frozen=True)
 class Diary:
     rows: int = 0
     records: list[bytes] = field(default_factory=list)  # JSON objects, corrections applied
     marks: list[Marked] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    parsed: Parsed | None = None  # further records, in a diary that came by way of the cache
 
 
 def read_diary(stream: Stream[ObservationEvent], lines: list[bytes]) -> Diary:
-    rare = [
+    rare = _rare_rows(stream, lines, first_seq=1)
+    if not any(isinstance(row.event, Corrected) for row in rare):
+        return _continued(Diary(), lines, rare)
+    rows = [stream.decode(line, seq) for seq, line in enumerate(lines, 1)]
+    corrected, conflicts = apply_corrections(rows)
+    records = [_encoded(record) for record in corrected if not record.is_void]
+    return Diary(len(lines), records, _marks(rare), _flags(rare), conflicts)
+
+
+def extended(diary: Diary, stream: Stream[ObservationEvent], lines: list[bytes]) -> Diary | None:
+    """With the rows that follow it, or None if they could change what it holds already.
+
+    Corrections can, and so can any record if a correction is still waiting for its own.
+    """
+    rare = _rare_rows(stream, lines, first_seq=diary.rows + 1)
+    reaches_back = any(isinstance(row.event, Corrected | ConflictResolved) for row in rare)
+    return None if reaches_back or (lines and diary.conflicts) else _continued(diary, lines, rare)
+
+
+def _rare_rows(
+    stream: Stream[ObservationEvent], lines: list[bytes], first_seq: int
+) -> list[Row[ObservationEvent]]:
+    return [
         stream.decode(line, seq)
-        for seq, line in enumerate(lines, 1)
+        for seq, line in enumerate(lines, first_seq)
         if _OBSERVED not in line or _FLAGGED in line
     ]
-    if not rare:
-        return Diary(len(lines), lines)
 
-    conflicts: list[Conflict] = []
-    if any(isinstance(row.event, Corrected) for row in rare):
-        rows = [stream.decode(line, seq) for seq, line in enumerate(lines, 1)]
-        corrected, conflicts = apply_corrections(rows)
-        records = [_encoded(record) for record in corrected if not record.is_void]
-    else:
-        records = [line for line in lines if _OBSERVED in line]
-    marks = [row.event for row in rare if isinstance(row.event, Marked)]
-    return Diary(len(lines), records, marks, _flags(rare), conflicts)
+
+def _continued(diary: Diary, lines: list[bytes], rare: list[Row[ObservationEvent]]) -> Diary:
+    records = [line for line in lines if _OBSERVED in line] if rare else lines
+    return Diary(
+        diary.rows + len(lines),
+        diary.records + records,
+        diary.marks + _marks(rare),
+        diary.flags + _flags(rare),
+        diary.conflicts,
+        diary.parsed,
+    )
+
+
+def _marks(rows: list[Row[ObservationEvent]]) -> list[Marked]:
+    return [row.event for row in rows if isinstance(row.event, Marked)]
 
 
 def _flags(rows: list[Row[ObservationEvent]]) -> list[Flag]:

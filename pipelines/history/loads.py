@@ -38,8 +38,9 @@ def with_loads(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFram
     return (
         days.join_asof(weeks, on="day", by="customer", check_sortedness=False)
         .join(exceptions, on=KEYS, how="left", maintain_order="left")
-        .with_columns(load=pl.coalesce(_as_it_turned_out(planned), planned, unplanned))
-        .drop("week", "exception")
+        .with_columns(planned=planned)
+        .with_columns(load=pl.coalesce(_as_it_turned_out(pl.col("planned")), "planned", unplanned))
+        .drop("week", "exception", "planned")
     )
 
 

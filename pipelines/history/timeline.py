@@ -91,7 +91,7 @@ class Timeline:
 
     def spans(self) -> list[Span]:
         """Every stretch of days with one target, in order."""
-        edges = {day for program in self.programs for day in program.steps()}
+        edges = {day for program in self.programs for day in program.steps}
         edges |= {program.ends_on + ONE_DAY for program in self.programs}
         edges |= {overlay.first_day for overlay in self.overlays}
         edges |= {overlay.last_day + ONE_DAY for overlay in self.overlays}

@@ -35,10 +35,13 @@ def _naming(path: str | Path) -> Iterator[None]:
 def read(path: str | Path) -> bytes | None:
     """The file's bytes, or None if it is not there. A symlink is an error."""
     try:
-        with _naming(path), open(path, "rb", buffering=0, opener=_open_private) as file:
+        with open(path, "rb", buffering=0, opener=_open_private) as file:
             return file.read()
     except FileNotFoundError:
         return None
+    except OSError:
+        with _naming(path):  # only now, since a large practice is tens of thousands of reads
+            raise
 
 
 def _write(path: Path, mode: str, data: bytes) -> None:

@@ -4,10 +4,13 @@
     customers/<id>/authority.jsonl       and observations, adaptive; each has a .head beside it
     customers/<id>/key                   a name plate, which still reads when a ledger does not
     locks/                               outside the customers' folders, which can be erased
+    cache/                               may be deleted at any time
 
 Take a customer's lock before the practice's, never after.
 """
 
+import os
+import re
 import secrets
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
@@ -32,6 +35,9 @@ from pipelines.records.practice import PracticeEvent
 from pipelines.records.units import Clock, kst_day, nfc, system_clock
 
 PRACTICE: Final = "practice"
+CACHE: Final = "cache"  # a folder, and the lock for writing or emptying it
+ID_DIGITS: Final = 12
+_ID: Final = re.compile(f"[0-9a-f]{{{ID_DIGITS}}}")
 _OBSERVATIONS: Final = msgspec.json.Decoder(ObservationEvent)
 _AUTHORITY: Final = msgspec.json.Decoder(AuthorityEvent)
 _ADAPTIVE: Final = msgspec.json.Decoder(AdaptiveEvent)
@@ -112,15 +118,20 @@ class Home:
     def lock(self, name: str, patience_s: float = locks.PATIENCE_S) -> AbstractContextManager[Held]:
         return locks.hold(self.path / "locks", name, patience_s)
 
+    def customer_ids(self) -> list[str]:
+        return sorted(filter(_is_id, (each.name for each in os.scandir(self.path / "customers"))))
+
     def customers(self) -> list[Ledgers]:
         """Everyone, in the order of their keys."""
-        folders = (self.path / "customers").iterdir()
-        everyone = [Ledgers(folder.name, folder) for folder in folders if _is_id(folder.name)]
+        folder = self.path / "customers"
+        everyone = [Ledgers(identity, folder / identity) for identity in self.customer_ids()]
         return sorted(everyone, key=lambda ledgers: ledgers.key)
 
     def customer(self, key: str) -> Ledgers:
-        for ledgers in self.customers():
-            if nfc(key) in (ledgers.key, ledgers.id):
+        wanted, folder = nfc(key), self.path / "customers"
+        for identity in self.customer_ids():
+            ledgers = Ledgers(identity, folder / identity)
+            if wanted in (identity, ledgers.key):
                 return ledgers
         raise Refusal("customer_unknown", key=key)
 
@@ -137,7 +148,7 @@ class Home:
 
     def register(self, key: str, authority: Sequence[Entry[AuthorityEvent]], by: str) -> Ledgers:
         """A new customer's folder, which appears whole or not at all."""
-        identity = secrets.token_hex(6)
+        identity = secrets.token_hex(ID_DIGITS // 2)
         staged = Ledgers(identity, self.path / "customers" / f"{identity}.new")
         disk.make_folder(staged.folder)
         disk.append(staged.folder / "key", key.encode())
@@ -151,4 +162,4 @@ class Home:
 
 
 def _is_id(name: str) -> bool:
-    return len(name) == 12 and all(digit in "0123456789abcdef" for digit in name)
+    return _ID.fullmatch(name) is not None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -37,6 +38,13 @@ from pipelines.records.findings import Refusal
 E = TypeVar("E", bound=Event)
 
 
+class Checkpoint(msgspec.Struct, frozen=True):
+    """How far a stream has been verified, and the hash of all its bytes that far."""
+
+    head: Head
+    digest: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class Stream(Generic[E]):
     folder: Path
@@ -63,13 +71,23 @@ class Stream(Generic[E]):
 
     def chain(self) -> Chain:
         """The verified rows. It needs no lock and changes nothing."""
-        # The head first: a writer moves it last, so the file is then at least that long.
-        try:
-            head = disk.read(f"{self.folder}/{self.name}.head")
-            data = disk.read(f"{self.folder}/{self.name}.jsonl")
-        except OSError:
-            raise LedgerDamaged(self.id, "unreadable") from None
-        return verify(self.id, head, data)
+        return verify(self.id, *self._head_and_data())
+
+    def chain_since(self, earlier: Checkpoint | None) -> tuple[Chain, Checkpoint]:
+        """The same, less the rows before a checkpoint that still holds, and the next checkpoint.
+
+        Every byte is read and hashed, so this refuses whatever `chain` would.
+        """
+        head, data = self._head_and_data()
+        view = memoryview(data or b"")
+        hashed = earlier.head.length if earlier else 0
+        digest = sha256(view[:hashed])
+        holds = earlier and digest.digest() == earlier.digest
+        chain = verify(self.id, head, data, earlier.head if earlier and holds else None)
+        if chain.head.length < hashed:
+            digest, hashed = sha256(), 0
+        digest.update(view[hashed : chain.head.length])
+        return chain, Checkpoint(chain.head, digest.digest())
 
     def lines(self, known_at: datetime | None = None) -> list[bytes]:
         """The verified lines, without those recorded after `known_at`."""
@@ -135,6 +153,14 @@ class Stream(Generic[E]):
         if row.envelope.v != FORMAT_VERSION:
             raise LedgerDamaged(self.id, "newer_release", seq)
         return row
+
+    def _head_and_data(self) -> tuple[bytes | None, bytes | None]:
+        # The head first: a writer moves it last, so the file is then at least that long.
+        stem = f"{self.folder}/{self.name}"
+        try:
+            return disk.read(f"{stem}.head"), disk.read(f"{stem}.jsonl")
+        except OSError:
+            raise LedgerDamaged(self.id, "unreadable") from None
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -39,6 +39,11 @@ class Chain:
     torn_tail: bytes = b""
     is_settled: bool = True  # the file ends exactly at its stored head
 
+    @property
+    def skipped_rows(self) -> int:
+        """Those before `lines`, which had been verified already."""
+        return self.head.rows - len(self.lines)
+
 
 _decode_head = msgspec.json.Decoder(Head).decode
 
@@ -55,11 +60,15 @@ def head_after(head: Head, lines: list[bytes]) -> Head:
     return Head(head.stream, head.rows + len(lines), head.length + _size(lines), last_hash.decode())
 
 
-def verify(stream_id: str, head_bytes: bytes | None, data: bytes | None) -> Chain:
+def verify(
+    stream_id: str, head_bytes: bytes | None, data: bytes | None, verified: Head | None = None
+) -> Chain:
+    """`verified` is where an earlier verification of these very bytes ended."""
     head = read_head(stream_id, head_bytes)
     if data is None:
         raise LedgerDamaged(stream_id, "file_lost")
-    lines = _acknowledged_lines(head, data)
+    start = verified if verified and verified.length <= head.length else empty_head(stream_id)
+    lines = _acknowledged_lines(start, head, data)
     if len(data) == head.length:
         return Chain(lines, head)
     adopted = _whole_appends(head, data[head.length :])
@@ -79,15 +88,16 @@ def read_head(stream_id: str, head_bytes: bytes | None) -> Head:
     return head
 
 
-def _acknowledged_lines(head: Head, data: bytes) -> list[bytes]:
+def _acknowledged_lines(start: Head, head: Head, data: bytes) -> list[bytes]:
     # Split on the byte: `str.splitlines` also splits on U+2028, which a customer can type.
-    *lines, unfinished = data[: head.length].split(b"\n")
-    count, last_hash = _follow(lines, first_link(head.stream), first_seq=1)
-    if count == len(lines) and len(data) < head.length:
-        raise LedgerDamaged(head.stream, "rows_lost", count + 1, _size(lines))
-    if count < len(lines) or unfinished:
-        raise LedgerDamaged(head.stream, "row_corrupt", count + 1, _size(lines[:count]))
-    if (count, last_hash.decode()) != (head.rows, head.hash):
+    *lines, unfinished = data[start.length : head.length].split(b"\n")
+    count, last_hash = _follow(lines, start.hash.encode(), first_seq=start.rows + 1)
+    is_broken = count < len(lines)
+    if is_broken or unfinished or len(data) < head.length:
+        problem = "rows_lost" if len(data) < head.length and not is_broken else "row_corrupt"
+        offset = start.length + _size(lines[:count])
+        raise LedgerDamaged(head.stream, problem, start.rows + count + 1, offset)
+    if (start.rows + count, last_hash.decode()) != (head.rows, head.hash):
         raise LedgerDamaged(head.stream, "head_corrupt")
     return lines
 

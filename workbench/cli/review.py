@@ -21,6 +21,7 @@ from workbench.cli.options import (
     parse_day,
 )
 from workbench.cli.shell import shell_of
+from workbench.cli.workers import Scheduler, workers_for
 
 app = typer.Typer()
 
@@ -52,15 +53,21 @@ def candidates(
     as_of: AsOf = None,
     known_at: KnownAt = None,
     customer: Annotated[str | None, typer.Option(metavar="KEY", help="Only this customer.")] = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compute snapshots and candidates. It writes nothing."""
-    from workbench.cli.showing import show_candidates
+    """Compute snapshots and candidates. It records nothing."""
+    from workbench.cli.candidates import show_candidates
     from workbench.review.looking import look
 
     shell = shell_of(ctx)
-    everyone = shell.everyone() if customer is None else [shell.customer(customer)]
-    show_candidates(shell, look(shell.home, everyone, as_of, known_at), as_json)
+    if customer is not None and scheduler:
+        raise typer.BadParameter("One customer needs no cluster.", param_hint="--scheduler")
+    if customer is None:
+        shell.note_everyone()
+    only = None if customer is None else shell.customer(customer)
+    workers = workers_for(shell, "shards.computing", scheduler, shell.home)
+    show_candidates(shell, look(shell.home, only, as_of, known_at, workers), as_json)
 
 
 @app.command()

@@ -64,7 +64,7 @@ class Shell:
         return self.note_access(self.home.customer(key))
 
     def everyone(self) -> list[Ledgers]:
-        self._touched.append(None)
+        self.note_everyone()
         return self.home.customers()
 
     def revision(self, identity: str) -> str:
@@ -75,6 +75,9 @@ class Shell:
     def note_access(self, ledgers: Ledgers) -> Ledgers:
         self._touched.append(ledgers.id)
         return ledgers
+
+    def note_everyone(self) -> None:
+        self._touched.append(None)
 
     def log_access(self, ctx: typer.Context) -> None:
         """For a command that has succeeded: a refusal has shown nothing, and writes nothing."""

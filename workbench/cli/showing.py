@@ -1,37 +1,34 @@
 """Prints candidates, revisions and the queue, for people or as JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pipelines.candidates.decide import decide
-from pipelines.history.customer import Damaged
 from pipelines.history.practice import Practice
 from pipelines.history.revisions import Tracked
+from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from workbench.agenda import outages
 from workbench.case import read_case
-from workbench.cli.documents import candidate_document, revision_document, unrecorded_document
+from workbench.cli.candidates import warn_of_damage
+from workbench.cli.documents import revision_document, unrecorded_document
 from workbench.cli.shell import Shell
 from workbench.outbox.status import bridge_is_running, status_of
 from workbench.queue.items import Item, summary
 from workbench.review.checks import blocks
-from workbench.review.looking import Look
 from workbench.review.proposals import Run
 from workbench.review.transitions import Outcome
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, outcome_text, step_lines
 
 
-def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:
-    _warn_of_damage(shell, look.damaged)
-    if as_json:
-        shell.json([candidate_document(each) for each in look.candidates])
-    elif not look.candidates:
+def explain_candidates(shell: Shell, candidates: list[Candidate]) -> None:
+    if not candidates:
         shell.tell("cli.no_candidates")
-    elif len(look.candidates) == 1:
-        _show_evidence(shell, Explained.of_candidate(shell.say, look.candidates[0]))
+    elif len(candidates) == 1:
+        _show_evidence(shell, Explained.of_candidate(shell.say, candidates[0]))
     else:
-        explained = [Explained.of_candidate(shell.say, each) for each in look.candidates]
+        explained = [Explained.of_candidate(shell.say, each) for each in candidates]
         rows = [
             [each.candidate.customer, each.program_day, each.verdict, each.reason_labels]
             for each in explained
@@ -40,7 +37,7 @@ def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:
 
 
 def show_run(shell: Shell, run: Run, as_json: bool) -> None:
-    _warn_of_damage(shell, run.damaged)
+    warn_of_damage(shell, run.damaged)
     if as_json:
         unrecorded = map(unrecorded_document, decide(run.damaged, Practice(), shell.home.today()))
         shell.json([*(revision_document(shell.home, each) for each in run.proposed), *unrecorded])
@@ -168,8 +165,3 @@ def _table(shell: Shell, title: str, rows: Sequence[Sequence[str]]) -> None:
 
 def _headers(shell: Shell, *names: str) -> list[str]:
     return [shell.say(f"column.{name}") for name in names]
-
-
-def _warn_of_damage(shell: Shell, damaged: Iterable[Damaged]) -> None:
-    for each in damaged:
-        shell.warn(f"{each.key}: {shell.say.refusal(each.damage)}")

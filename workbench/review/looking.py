@@ -1,26 +1,24 @@
-"""Candidates for any day, as they were known at any time. Looking writes nothing."""
+"""Candidates for any day, as they were known at any time. Looking records nothing."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
 
-from pipelines.candidates.decide import decide
-from pipelines.history.customer import Damaged, read_customers
+from pipelines.candidates.everyone import Look, look_at, look_at_everyone
+from pipelines.history.customer import read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.candidate import Candidate
+from pipelines.shards import IN_PROCESS, Workers
 from workbench.times import evaluation_day
 
 
-@dataclass(frozen=True)
-class Look:
-    candidates: list[Candidate]
-    damaged: list[Damaged]  # each has a candidate too, which says only that
-
-
 def look(
-    home: Home, everyone: list[Ledgers], as_of: date | None = None, known_at: datetime | None = None
+    home: Home,
+    customer: Ledgers | None = None,
+    as_of: date | None = None,
+    known_at: datetime | None = None,
+    workers: Workers = IN_PROCESS,
 ) -> Look:
-    day = evaluation_day(home, as_of, known_at)
-    customers = read_customers(everyone, known_at)
-    candidates = decide(customers, read_practice(home, known_at), day)
-    return Look(candidates, [each for each in customers if isinstance(each, Damaged)])
+    """At one customer, or else at everyone."""
+    day, practice = evaluation_day(home, as_of, known_at), read_practice(home, known_at)
+    if customer:
+        return look_at(read_customers([customer], known_at), practice, day)
+    return look_at_everyone(home, practice, day, known_at, workers)

@@ -1,0 +1,119 @@
+"""A shard's customers, read without verifying and parsing again what has not changed.
+
+Every ledger is read whole each time. An entry stands for the first bytes of a stream only while
+those hash as they did, and later rows are verified as ever. It holds nothing that depends on the
+day or the policy.
+"""
+
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import Final
+
+import polars as pl
+
+from pipelines.history.authority import Authority
+from pipelines.history.cache_files import Entry, Stored, load, store
+from pipelines.history.customer import Customer, Damaged, authority_of, read_customers
+from pipelines.history.diary import Diary, Parsed, extended, read_diary
+from pipelines.history.parsing import parsed_records
+from pipelines.history.revisions import fold_revisions
+from pipelines.ledger.home import Ledgers
+from pipelines.ledger.partition import Shard
+from pipelines.ledger.streams import Checkpoint
+from pipelines.ledger.verification import LedgerDamaged
+
+FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
+_STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
+
+_Known = tuple[Entry, Diary]
+
+
+def read_shard(shard: Shard) -> list[Customer | Damaged]:
+    """The same customers as `read_customers` gives. It is for looking, never for acting."""
+    if shard.bits == 0 and len(shard.ids) < FEWEST_CUSTOMERS:
+        return read_customers(shard.customers())
+    stored = load(shard)
+    known = _known(stored) if stored else {}
+    customers: dict[str, Customer | Damaged] = {}
+    fresh: dict[str, _Known] = {}
+    for ledgers in shard.customers():
+        try:
+            customer, entry = _read(ledgers, known.get(ledgers.id))
+        except LedgerDamaged as damage:
+            customers[ledgers.id] = Damaged(ledgers, damage)
+            continue
+        customers[ledgers.id] = customer
+        if _consents(customer.authority):
+            fresh[ledgers.id] = entry, customer.diary
+    if _is_outdated(known, fresh):
+        stored = Stored([entry for entry, _ in fresh.values()], _records(fresh))
+        store(shard, stored)
+        for identity, (_, diary) in _known(stored).items():  # so that nothing is parsed twice
+            if isinstance(each := customers[identity], Customer):
+                customers[identity] = replace(each, diary=diary)
+    return list(customers.values())
+
+
+def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Entry]:
+    """The streams in the same order as `read_customer`, and for its reason."""
+    revisions = fold_revisions(ledgers.adaptive.rows())
+    authority_through, authority = _authority(ledgers, known[0] if known else None)
+    diary_through, diary = _diary(ledgers, known if _consents(authority) else None)
+    entry = Entry(
+        customer=ledgers.id,
+        authority_through=authority_through,
+        authority=authority,
+        diary_through=diary_through,
+        records=len(diary.records) + (diary.parsed.count if diary.parsed else 0),
+        marks=diary.marks,
+        flags=diary.flags,
+        conflicts=diary.conflicts,
+    )
+    return Customer(ledgers, authority, revisions, diary, None), entry
+
+
+def _consents(authority: Authority) -> bool:
+    """Without it, nothing of a customer's is taken from the cache or left in it."""
+    return "health_data" in authority.consents
+
+
+def _authority(ledgers: Ledgers, entry: Entry | None) -> tuple[Checkpoint, Authority]:
+    stream = ledgers.authority
+    chain, through = stream.chain_since(entry.authority_through if entry else None)
+    if entry and through == entry.authority_through:
+        return through, entry.authority
+    if chain.skipped_rows:
+        return _authority(ledgers, entry=None)
+    rows = [stream.decode(line, seq) for seq, line in enumerate(chain.lines, 1)]
+    return through, authority_of(ledgers, rows)
+
+
+def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Checkpoint, Diary]:
+    stream = ledgers.observations
+    chain, through = stream.chain_since(known[0].diary_through if known else None)
+    if not (known and chain.skipped_rows):
+        return through, read_diary(stream, chain.lines)
+    diary = extended(known[1], stream, chain.lines)
+    return (through, diary) if diary else _diary(ledgers, known=None)
+
+
+def _is_outdated(known: dict[str, _Known], fresh: dict[str, _Known]) -> bool:
+    """Always if it holds somebody whom it no longer may."""
+    records = sum(entry.records for entry, _ in fresh.values())
+    unparsed = sum(len(diary.records) for _, diary in fresh.values())
+    return bool(known.keys() - fresh.keys()) or unparsed > _STALE_SHARE * records
+
+
+def _known(stored: Stored) -> dict[str, _Known]:
+    edges = pairwise(accumulate((entry.records for entry in stored.entries), initial=0))
+    known = {}
+    for entry, (first, end) in zip(stored.entries, edges, strict=True):
+        rows, parsed = entry.diary_through.head.rows, Parsed(stored.records, slice(first, end))
+        diary = Diary(rows, [], entry.marks, entry.flags, entry.conflicts, parsed)
+        known[entry.customer] = entry, diary
+    return known
+
+
+def _records(fresh: dict[str, _Known]) -> pl.DataFrame:
+    records = parsed_records([diary for _, diary in fresh.values()])
+    return records.sort("customer", maintain_order=True).drop("customer")

@@ -1,0 +1,49 @@
+"""A batch's records as one frame, from the diaries' lines and from what the cache has parsed."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import groupby
+from typing import Final
+
+import numpy as np
+import polars as pl
+
+from pipelines.frames import schema_of
+from pipelines.history.diary import Diary, Parsed
+from pipelines.records.observations import Measures
+
+RECORD_SCHEMA: Final = pl.Schema(
+    {name: dtype for name, dtype in schema_of(Measures).items() if name != "flags"}
+    | {"day": pl.Date(), "looks_back": pl.Boolean()}
+    | dict.fromkeys(("seq", "weight_seq", "intake_seq"), pl.Int64())
+)
+# Polars reads text and then parses it several times faster than it reads dates.
+_AS_TEXT: Final = pl.Schema(RECORD_SCHEMA | {"day": pl.String(), "weighed_at": pl.String()})
+
+
+def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
+    """`RECORD_SCHEMA` and `customer`, in no order."""
+    cached = [(place, diary.parsed) for place, diary in enumerate(diaries) if diary.parsed]
+    runs = groupby(cached, key=lambda pair: id(pair[1].frame))
+    parts = [_gathered(dict(run)) for _, run in runs]
+    return pl.concat([*parts, _from_lines(diaries)], rechunk=True)
+
+
+def _from_lines(diaries: Sequence[Diary]) -> pl.DataFrame:
+    data = b"\n".join(line for diary in diaries for line in diary.records)
+    records = pl.read_ndjson(BytesIO(data), schema=_AS_TEXT) if data else _AS_TEXT.to_frame()
+    counts = np.array([len(diary.records) for diary in diaries], np.int64)
+    return records.with_columns(
+        customer=np.repeat(np.arange(len(diaries)), counts),
+        day=pl.col("day").str.to_date("%Y-%m-%d"),
+        weighed_at=pl.col("weighed_at").str.to_time("%H:%M:%S%.f"),
+    )
+
+
+def _gathered(by_place: dict[int, Parsed]) -> pl.DataFrame:
+    """Of customers whose records lie in the same frame."""
+    frame = next(iter(by_place.values())).frame
+    owners = np.full(len(frame), -1)
+    for place, parsed in by_place.items():
+        owners[parsed.rows] = place
+    return frame.with_columns(customer=owners).filter(pl.col("customer") >= 0)
