@@ -17,8 +17,8 @@ from pipelines.history.customer import Customer, Damaged, authority_of, read_cus
 from pipelines.history.diary import Diary, Parsed, extended, read_diary
 from pipelines.history.parsing import parsed_records
 from pipelines.history.revisions import fold_revisions
-from pipelines.ledger.home import Ledgers
-from pipelines.ledger.partition import Shard
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.partition import Shard, partition
 from pipelines.ledger.streams import Checkpoint
 from pipelines.ledger.verification import LedgerDamaged
 
@@ -26,6 +26,14 @@ FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would sa
 _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
 
 _Known = tuple[Entry, Diary]
+
+
+def read_for_looking(home: Home, wanted: list[Ledgers]) -> list[Customer | Damaged]:
+    """By way of the cache if they are the whole practice, which is all that it is laid out for."""
+    if len(wanted) < FEWEST_CUSTOMERS or sorted(each.id for each in wanted) != home.customer_ids():
+        return read_customers(wanted)
+    by_id = {each.ledgers.id: each for shard in partition(home) for each in read_shard(shard)}
+    return [by_id[each.id] for each in wanted if each.id in by_id]
 
 
 def read_shard(shard: Shard) -> list[Customer | Damaged]:

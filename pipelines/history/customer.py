@@ -1,5 +1,6 @@
 """Everything that one customer's ledgers say, verified as it is read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -100,7 +101,7 @@ def authority_of(ledgers: Ledgers, rows: list[Row[AuthorityEvent]]) -> Authority
 
 
 def read_customers(
-    everyone: list[Ledgers], known_at: datetime | None = None
+    everyone: Iterable[Ledgers], known_at: datetime | None = None
 ) -> list[Customer | Damaged]:
     customers: list[Customer | Damaged] = []
     for ledgers in everyone:

@@ -72,13 +72,15 @@ def days_of(diaries: Sequence[Diary], through: date | None = None) -> pl.DataFra
     return fold_days(parsed_records(diaries), _mark_rows(diaries), len(diaries), through)
 
 
-def days_of_records(records: pl.DataFrame, customers: int) -> pl.DataFrame:
+def days_of_records(
+    records: pl.DataFrame, customers: int, through: date | None = None
+) -> pl.DataFrame:
     """The days of records that are in no ledger, in the order in which they were written."""
     absent = {
         name: pl.lit(None, dtype) for name, dtype in RECORD_SCHEMA.items() if name not in records
     }
     complete = records.with_columns(**absent).with_columns(seq=pl.int_range(pl.len()))
-    return fold_days(complete, _mark_rows([]), customers, through=None)
+    return fold_days(complete, _mark_rows([]), customers, through)
 
 
 def fold_days(

@@ -1,8 +1,8 @@
 """A batch's records as one frame, from the diaries' lines and from what the cache has parsed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from io import BytesIO
-from itertools import groupby
 from typing import Final
 
 import numpy as np
@@ -23,9 +23,11 @@ _AS_TEXT: Final = pl.Schema(RECORD_SCHEMA | {"day": pl.String(), "weighed_at": p
 
 def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
     """`RECORD_SCHEMA` and `customer`, in no order."""
-    cached = [(place, diary.parsed) for place, diary in enumerate(diaries) if diary.parsed]
-    runs = groupby(cached, key=lambda pair: id(pair[1].frame))
-    parts = [_gathered(dict(run)) for _, run in runs]
+    by_frame: defaultdict[int, dict[int, Parsed]] = defaultdict(dict)
+    for place, diary in enumerate(diaries):
+        if diary.parsed:
+            by_frame[id(diary.parsed.frame)][place] = diary.parsed
+    parts = map(_gathered, by_frame.values())
     return pl.concat([*parts, _from_lines(diaries)], rechunk=True)
 
 

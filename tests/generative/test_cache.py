@@ -25,7 +25,6 @@ from workbench.practice.policy import approve_policy
 from workbench.review.looking import look
 
 KEYS = ("c001", "c002")
-TODAY = {"as_of": None, "is_known_earlier": False}
 
 
 def two_customers(desk):
@@ -141,30 +140,23 @@ def all_that_is_read(customer):
     )
 
 
-@pytest.mark.parametrize("stale_share", [0, 1], ids=["rewritten each time", "left as it was"])
 @settings(max_examples=settings().max_examples // 4)
-@given(life=lives, as_of=st.sampled_from([None, d(22), d(36)]), is_known_earlier=st.booleans())
-@example(life=life_of("correct_what_comes_later", "weigh_in", "record_late"), **TODAY)
+@given(lives, st.booleans(), st.sampled_from([None, d(22), d(36)]), st.booleans())
+@example(life_of("correct_what_comes_later", "weigh_in", "record_late"), True, None, False)
+@example(life_of("mark", "flag", "mark", "correct", "change_policy"), False, d(36), False)
 @example(
-    life=life_of("mark", "flag", "correct", "correct", "resolve", "change_policy"),
-    as_of=d(36),
-    is_known_earlier=False,
+    life_of("correct", "weigh_in", "resolve", "pause", "withdraw", "consent"), True, None, True
 )
-@example(
-    life=life_of("correct", "weigh_in", "resolve", "pause", "withdraw", "consent"),
-    as_of=None,
-    is_known_earlier=True,
-)
-@example(life=life_of("crash_in_an_append", "weigh_in", "go_back", "weigh_in"), **TODAY)
-@example(life=life_of("weigh_in", "flip_a_bit", "flip_a_bit", "lose_the_end", n=100), **TODAY)
-@example(life=life_of("flip_a_bit", n=11), **TODAY)
-def test_the_cache_changes_nothing(stale_share, life, as_of, is_known_earlier):
+@example(life_of("crash_in_an_append", "weigh_in", "go_back", "weigh_in"), True, None, False)
+@example(life_of("flip_a_bit", "flip_a_bit", "lose_the_end", n=100), False, None, False)
+@example(life_of("flip_a_bit", n=11), False, None, False)
+def test_the_cache_changes_nothing(life, is_often_written, as_of, is_known_earlier):
     with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         desk = desk_after(two_customers, Path(folder))
         home, events, [shard] = desk.home, Life(desk), partition(desk.home)
         patch.setattr(cache, "FEWEST_CUSTOMERS", 0)
         cache.read_shard(shard)
-        patch.setattr(cache, "_STALE_SHARE", stale_share)
+        patch.setattr(cache, "_STALE_SHARE", 0 if is_often_written else 1)
         known_at = desk.clock() if is_known_earlier else None
         for name, key, n in life:
             try:

@@ -4,7 +4,7 @@ The index is only a cache. An entry holds while that customer's authority file i
 whoever is found through it is then checked against their ledger.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import msgspec
 
 from pipelines.history.authority import Authority, fold_authority
 from pipelines.ledger import disk
-from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.home import CACHE, Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
@@ -33,10 +33,11 @@ class Directory:
         with suppress(msgspec.DecodeError, UnicodeDecodeError):
             stored = disk.read(self._path) or b""
             self._listings = msgspec.json.decode(stored, type=dict[str, _Listing])
+        self._rooms = _by_room(self._listings)
 
     def customer_in(self, room: Destination) -> Found | None:
         def look() -> Found | None:
-            listed = self._listed(lambda listing: listing.room == room)
+            listed = self._present(self._rooms.get(room, []))
             found = ((each, read_authority(each)) for each in listed)
             return next((each for each in found if each[1].destination == room), None)
 
@@ -48,15 +49,15 @@ class Directory:
         """A damaged ledger hides that customer, and not the trainer's others."""
         self._refresh()
         found = []
-        for ledgers in self._listed(lambda listing: listing.trainer_id == user_id):
+        listed = (each for each, listing in self._listings.items() if listing.trainer_id == user_id)
+        for ledgers in self._present(listed):
             with suppress(LedgerDamaged):
                 authority = read_authority(ledgers)
                 if authority.trainer and authority.trainer.user_id == user_id:
                     found.append((ledgers, authority))
         return found
 
-    def _listed(self, matches: Callable[[_Listing], bool]) -> list[Ledgers]:
-        ids = [identity for identity, listing in self._listings.items() if matches(listing)]
+    def _present(self, ids: Iterable[str]) -> list[Ledgers]:
         return [ledgers for identity in ids if (ledgers := self._home.customer_by_id(identity))]
 
     def _refresh(self) -> bool:
@@ -68,7 +69,7 @@ class Directory:
         }
         if listings == self._listings:
             return False
-        self._listings = listings
+        self._listings, self._rooms = listings, _by_room(listings)
         disk.make_folder(self._path.parent)
         disk.replace(self._path, msgspec.json.encode(listings))
         return True
@@ -89,7 +90,14 @@ class Directory:
 
     @property
     def _path(self) -> Path:
-        return self._home.path / "cache" / "chats.json"
+        return self._home.path / CACHE / "chats.json"
+
+
+def _by_room(listings: dict[str, _Listing]) -> dict[Destination | None, list[str]]:
+    rooms: dict[Destination | None, list[str]] = {}
+    for identity, listing in listings.items():
+        rooms.setdefault(listing.room, []).append(identity)
+    return rooms
 
 
 def read_authority(ledgers: Ledgers) -> Authority:

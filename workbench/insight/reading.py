@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from pipelines.cohort.views import Views
+from pipelines.history.cache import read_for_looking
 from pipelines.history.customer import Customer, read_customer, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
@@ -22,7 +23,7 @@ def read_views(
     home: Home, everyone: list[Ledgers], as_of: date | None = None, known_at: datetime | None = None
 ) -> Reading:
     """Nobody outside `everyone` is read, so nobody else can appear in anything made from it."""
-    current = read_customers(everyone)
+    current = read_for_looking(home, everyone)
     sound = [each for each in current if isinstance(each, Customer)]
     left_out = {
         "left_out_damaged": tuple(each.key for each in current if not isinstance(each, Customer)),

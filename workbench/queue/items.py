@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Final, Literal, get_args
 
 from pipelines.candidates.gates import is_about_safety
-from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.history.cache import read_for_looking
+from pipelines.history.customer import Customer, Damaged
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
@@ -66,16 +67,17 @@ class Item:
 def read_queue(home: Home, everyone: list[Ledgers] | None = None) -> list[Item]:
     practice, now = read_practice(home), home.clock()
     items: list[Item] = []
-    for customer in read_customers(home.customers() if everyone is None else everyone):
+    for customer in read_for_looking(home, home.customers() if everyone is None else everyone):
         if isinstance(customer, Damaged):
             items.append(Item("review", customer.ledgers, customer.key, None, None))
         else:
             items.extend(items_of(home, Case(customer, practice, now)))
-    return by_urgency(items)
+    return sorted(items, key=urgency)
 
 
-def by_urgency(items: list[Item]) -> list[Item]:
-    return sorted(items, key=lambda item: (GROUPS.index(item.group), item.key))
+def urgency(item: Item) -> tuple[int, str]:
+    """The queue's order."""
+    return GROUPS.index(item.group), item.key
 
 
 def summary(say: Phrases, item: Item) -> str:

@@ -10,10 +10,13 @@ from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.partition import MOST_CUSTOMERS
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import RevisionLapsed
+from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
+from pipelines.shards import shards_of
 from workbench.case import Case, Erased, LockedCase, locked_case
 from workbench.models.selector.choosing import Selector
 from workbench.outbox.requests import cancellation
@@ -23,6 +26,8 @@ from workbench.review.due import Move, next_move
 from workbench.review.staleness import is_stale
 from workbench.review.transitions import committed
 
+_Position = tuple[date, int, int, int, int]
+
 
 @dataclass(frozen=True)
 class Run:
@@ -30,29 +35,38 @@ class Run:
     damaged: list[Damaged] = field(default_factory=list)  # shown only: nothing can be recorded
 
 
+@dataclass(frozen=True)
+class Owed:
+    """All that is kept of a customer between the batch and their turn."""
+
+    ledgers: Ledgers
+    position: _Position
+    decided: Candidate
+
+
 def run(
     home: Home,
     by: str,
-    progress: Callable[[list[Case]], Iterable[Case]] = iter,
+    progress: Callable[[list[Owed]], Iterable[Owed]] = iter,
     *,
     everyone: list[Ledgers] | None = None,
     with_reports: bool = False,
 ) -> Run:
-    now, practice = home.clock(), read_practice(home)
-    customers = read_customers(home.customers() if everyone is None else everyone)
-    result = Run(damaged=[each for each in customers if isinstance(each, Damaged)])
-    sound = [each for each in customers if isinstance(each, Customer)]
-    candidates = decide(sound, practice, kst_day(now))
-    cases = [
-        Case(each, practice, now, decided) for each, decided in zip(sound, candidates, strict=True)
-    ]
-    owed = [case for case in cases if _needs_the_lock(case, with_reports)]
-    for seen in progress(owed):
+    now, practice, result = home.clock(), read_practice(home), Run()
+    owed: list[Owed] = []
+    for shard in shards_of(home.customers() if everyone is None else everyone, MOST_CUSTOMERS):
+        customers = read_customers(shard)
+        result.damaged.extend(each for each in customers if isinstance(each, Damaged))
+        sound = [each for each in customers if isinstance(each, Customer)]
+        for customer, decided in zip(sound, decide(sound, practice, kst_day(now)), strict=True):
+            if _needs_the_lock(seen := Case(customer, practice, now, decided), with_reports):
+                owed.append(Owed(customer.ledgers, _position(seen), decided))
+    for each in progress(owed):
         try:
-            with suppress(Erased), locked_case(home, seen.customer.ledgers, by) as case:
-                result.proposed.extend(_propose(_with_candidate_of(seen, case), with_reports))
+            with suppress(Erased), locked_case(home, each.ledgers, by) as case:
+                result.proposed.extend(_propose(_with_candidate_of(each, case), with_reports))
         except LedgerDamaged as damage:
-            result.damaged.append(Damaged(seen.customer.ledgers, damage))
+            result.damaged.append(Damaged(each.ledgers, damage))
     for tracked in result.proposed:
         if tracked.content.kind == "report":
             Selector.of(home).pass_over("weekly")
@@ -65,12 +79,12 @@ def _needs_the_lock(case: Case, with_reports: bool) -> bool:
     return is_owed or not case.customer.ledgers.adaptive.ends_at_its_head()
 
 
-def _with_candidate_of(seen: Case, case: LockedCase) -> LockedCase:
+def _with_candidate_of(owed: Owed, case: LockedCase) -> LockedCase:
     """The batch's candidate serves only if nothing was written between the batch and the lock."""
-    return replace(case, decided=seen.decided) if _position(case) == _position(seen) else case
+    return replace(case, decided=owed.decided) if _position(case) == owed.position else case
 
 
-def _position(case: Case) -> tuple[date, int, int, int, int]:
+def _position(case: Case) -> _Position:
     customer = case.customer
     return (
         case.today,

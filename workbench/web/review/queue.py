@@ -1,12 +1,19 @@
-"""The queue as one page holds it: what is in it, and where the operator has got to."""
+"""The queue as one page holds it: what is in it, and where the operator has got to.
 
+Items are found by bisection or by their customer, so that an action or the next card costs the
+same in a practice of any size.
+"""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain
 from typing import Final
 
 from pipelines.ledger.home import Ledgers
 from workbench.agenda.outages import Outage, undismissed
-from workbench.queue.items import Group, Item, by_urgency, read_queue
+from workbench.queue.items import GROUPS, Group, Item, read_queue, urgency
 from workbench.review.meals import pressing_warnings
 from workbench.web.visit import Visit
 
@@ -23,30 +30,45 @@ class Section:
 @dataclass
 class Queue:
     visit: Visit
-    items: list[Item] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)  # by urgency
     expanded: set[str] = field(default_factory=set)
     outage: Outage | None = None
+    _routine: list[Item] = field(default_factory=list)  # by urgency too
+    _by_customer: defaultdict[str, list[Item]] = field(default_factory=lambda: defaultdict(list))
 
     def read_all(self) -> None:
         self.items = read_queue(self.visit.home, self.visit.customers())
+        self._routine = list(filter(_is_routine, self.items))
+        self._by_customer.clear()
+        for item in self.items:
+            self._by_customer[item.ledgers.id].append(item)
         is_operator = self.visit.staff().role == "operator"
         self.outage = undismissed(self.visit.home) if is_operator else None
 
     def read_again(self, *customers: Ledgers) -> None:
-        """Only these customers, so that an action costs the same in a practice of any size."""
-        others = [item for item in self.items if item.ledgers not in customers]
-        self.items = by_urgency(
-            others + read_queue(self.visit.home, list(dict.fromkeys(customers)))
-        )
+        """Only these customers."""
+        fresh = read_queue(self.visit.home, list(dict.fromkeys(customers)))
+        for ledgers in customers:
+            for item in self._by_customer.pop(ledgers.id, []):
+                for items in self._lists_for(item):
+                    del items[_place(items, item)]
+        for item in fresh:
+            self._by_customer[item.ledgers.id].append(item)
+            for items in self._lists_for(item):
+                insort(items, item, key=urgency)
 
     @property
     def to_do(self) -> list[Item]:
-        return [item for item in self.items if item.group != "sending"]
+        return self.items[: self._start_of(GROUPS.index("sending"))]
 
     @property
     def routine(self) -> list[Item]:
         """On track, with no warning, and with a chat to send to: fit to be approved together."""
-        return sorted(filter(_is_routine, self.items), key=lambda item: item.key)
+        return sorted(self._routine, key=lambda item: item.key)
+
+    @property
+    def routine_count(self) -> int:
+        return len(self._routine)
 
     @property
     def gist(self) -> list[tuple[object, ...]]:
@@ -57,33 +79,52 @@ class Queue:
 
     def offers_together(self, group: Group) -> bool:
         """Once, under the first group that has any of them."""
-        groups = [item.group for item in self.items if _is_routine(item)]
-        return len(groups) > 1 and group == groups[0]
+        return len(self._routine) > 1 and group == self._routine[0].group
 
     def sections(self, selected: str | None) -> list[Section]:
-        sections = []
-        for group, members in groupby(self.items, key=lambda item: item.group):
-            items = list(members)
-            limit = len(items) if group in self.expanded else SHOWN_IN_A_GROUP
-            shown = [
-                item for place, item in enumerate(items) if place < limit or item.id == selected
-            ]
-            sections.append(Section(group, len(items), shown))
+        sections, chosen = [], self._item(selected)
+        for number, group in enumerate(GROUPS):
+            first, end = self._start_of(number), self._start_of(number + 1)
+            cut = end if group in self.expanded else min(end, first + SHOWN_IN_A_GROUP)
+            is_past_the_cut = chosen and cut <= _place(self.items, chosen) < end
+            shown = self.items[first:cut] + ([chosen] if chosen and is_past_the_cut else [])
+            if shown:
+                sections.append(Section(group, end - first, shown))
         return sections
 
     def notice_item(self, identity: str | None) -> Item | None:
-        return next((item for item in self.items if item.notice and item.id == identity), None)
+        item = self._item(identity)
+        return item if item and item.notice else None
 
-    def after(self, identity: str | None) -> list[str]:
-        """The ids that follow this one, coming round to those before it."""
-        ids = [item.id for item in self.to_do]
-        place = ids.index(identity) + 1 if identity in ids else 0
-        return [each for each in ids[place:] + ids[:place] if each != identity]
+    def after(self, identity: str | None) -> list[Item]:
+        """What is to do after this one, coming round to what is before it."""
+        to_do, item = self.to_do, self._item(identity)
+        if item is None or item.group == "sending":
+            return to_do
+        place = _place(to_do, item)
+        return to_do[place + 1 :] + to_do[:place]
 
-    def first_of(self, ids: list[str]) -> str | None:
-        """The first of them that is still to do, or else whatever is."""
-        left = dict.fromkeys(item.id for item in self.to_do)
-        return next((each for each in ids if each in left), next(iter(left), None))
+    def first_of(self, wanted: Iterable[Item | str]) -> str | None:
+        """The id of the first of them that is still to do, or else of whatever is."""
+        ids = (each if isinstance(each, str) else each.id for each in wanted)
+        left = chain(filter(None, map(self._item, ids)), self.items[:1])
+        return next((item.id for item in left if item.group != "sending"), None)
+
+    def _item(self, identity: str | None) -> Item | None:
+        """An item's id begins with its customer's."""
+        theirs = self._by_customer.get((identity or "").partition("-")[0], [])
+        return next((item for item in theirs if item.id == identity), None)
+
+    def _start_of(self, group_number: int) -> int:
+        return bisect_left(self.items, (group_number, ""), key=urgency)
+
+    def _lists_for(self, item: Item) -> list[list[Item]]:
+        return [self.items, self._routine] if _is_routine(item) else [self.items]
+
+
+def _place(items: list[Item], item: Item) -> int:
+    first = bisect_left(items, urgency(item), key=urgency)
+    return next(place for place in range(first, len(items)) if items[place] is item)
 
 
 def _is_routine(item: Item) -> bool:
