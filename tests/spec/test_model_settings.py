@@ -41,7 +41,7 @@ def explainer(tmp_path, monkeypatch):
         ),
         (
             "host",
-            "api.kimi.com eu.api.kimi.com moonshot.ai API.Moonshot.CN api.moonshot.ai. ｍoonshot.ai",
+            "api.kimi.com eu.api.kimi.com moonshot.ai API.Moonshot.CN moonshot.ai. ｍoonshot.ai",
             "notmoonshot.ai moonshot.ai.example localhost",
         ),
     ],
