@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Final
 
@@ -20,6 +21,7 @@ from pipelines.importers.options import ReadOptions
 from pipelines.importers.people import require_one_body, require_one_history
 from pipelines.importers.records import Log
 from pipelines.importers.registry import is_registry
+from pipelines.importers.rows import HALF_A_YEAR
 from pipelines.importers.sources import Progress, Source, opened, unreported, zip_entries
 from pipelines.importers.tables import read_tables
 from pipelines.records.findings import Finding, Refusal, finding
@@ -71,6 +73,7 @@ def logs_in(source: Source, options: ReadOptions, today: date) -> list[Log]:
             _require_modest_tables(entries)
             logs = _logs_in_zip(entries, options, today)
     require_one_body(logs)
+    require_one_year(logs, options)
     return logs
 
 
@@ -80,6 +83,20 @@ def require_columns_found(logs: Sequence[Log], options: ReadOptions) -> None:
     for named in options.columns:
         if key_of(named) not in map(key_of, headers):
             raise Refusal("table_column_missing", header=named, headers=tuple(headers[:30]))
+
+
+def require_one_year(logs: Sequence[Log], options: ReadOptions) -> None:
+    """Given the same year, a December and the January after it would lie eleven months apart."""
+    if options.year is None:
+        return
+    spans = []
+    for log in logs:
+        days = [day for day in log.records["day"].unique() if day.year == options.year]
+        if log.is_typed and days:
+            spans.append((log.name, min(days), max(days)))
+    for (one, first, last), (other, next_first, next_last) in pairwise(spans):
+        if max(first, next_first) - min(last, next_last) > HALF_A_YEAR:
+            raise Refusal("table_year_turns_between", one=one, other=other)
 
 
 def _logs_in_file(source: Source, options: ReadOptions, today: date) -> list[Log]:

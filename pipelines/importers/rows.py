@@ -1,5 +1,6 @@
 """Sorts a table's rows into those that describe a customer's day and those that cannot."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -15,10 +16,14 @@ from pipelines.importers.options import ReadOptions
 from pipelines.importers.people import without_periods
 from pipelines.importers.records import CAUSES_SHOWN, rows_note
 from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.records.observations import INTAKE_FIELDS
 from pipelines.records.units import EARLIEST_DAY, ONE_DAY
 
 _NO_YEAR: Final = r"^\d\d?\s*[-./월]\s*\d\d?\s*[.일]?\s*(\(.\))?$"
-_HALF_A_YEAR: Final = 183 * ONE_DAY
+_MEMO: Final = re.compile("memo|note|comment|remark|메모|비고|특이|코멘트|기타|일기", re.IGNORECASE)
+_AMOUNT: Final = r"^\d+(\.\d+)? ?(?i:kg|lbs?|cm|%|kcal|g)?$"
+_ONE_DIGIT: Final = "^[1-9]$"
+HALF_A_YEAR: Final = 183 * ONE_DAY
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def _dated(table: Table, options: ReadOptions) -> pl.DataFrame:
 
 
 def _require_one_year(yearless: pl.DataFrame) -> None:
-    is_leap = pl.col("day").diff().abs().over("customer") > _HALF_A_YEAR
+    is_leap = pl.col("day").diff().abs().over("customer") > HALF_A_YEAR
     turns = yearless.drop_nulls("day").filter(is_leap)
     if turns.height:
         raise Refusal("table_year_turns", row=turns["row"][0])
@@ -142,11 +147,39 @@ def _shifted(table: Table) -> pl.Expr:
     last = max(table.columns_read, key=lambda column: column.index)
     if last.meaning.field != "customer":
         too_long &= ~_after(table, last.index).str.contains(r"^\p{L}")
-    if table.body.separator != "," or "energy_kcal" not in table.columns:
+    if table.body.separator != ",":
         return too_long
-    thousands = table.text("energy_kcal").str.contains(r"^[1-9]$")
+    return too_long | _split_thousands(table) | _split_fraction(table)
+
+
+def _split_thousands(table: Table) -> pl.Expr:
+    if "energy_kcal" not in table.columns:
+        return pl.lit(False)
     rest = _after(table, table.columns["energy_kcal"].index).str.contains(r"^\d{3}\b")
-    return too_long | (thousands & rest)
+    return table.text("energy_kcal").str.contains(_ONE_DIGIT) & rest
+
+
+def _split_fraction(table: Table) -> pl.Expr:
+    """`70,2` in a row that is no longer for it, since its last cell was left out.
+
+    By itself that may be 70 kg and a score of 2. It gives itself away by a number that has landed
+    in a memo, or by a day's energy of one digit.
+    """
+    splits = []
+    for field in (each for each in table.value_fields if each not in INTAKE_FIELDS):
+        index = table.columns[field].index
+        is_whole = table.text(field).str.contains(r"^\d{1,3}$")
+        has_fraction = _after(table, index).str.contains(r"^\d\d? ?(?i:kg|lbs?|cm|%)?$")
+        signs = [_after(table, each - 1).str.contains(_AMOUNT) for each in _memos(table, index)]
+        if "energy_kcal" in table.columns and table.columns["energy_kcal"].index == index + 1:
+            signs.append(table.text("energy_kcal").str.contains(_ONE_DIGIT))
+        splits.append(is_whole & has_fraction & pl.any_horizontal(False, *signs))
+    return pl.any_horizontal(False, *splits)
+
+
+def _memos(table: Table, after: int) -> list[int]:
+    later = enumerate(table.headers[after + 1 :], after + 1)
+    return [index for index, header in later if _MEMO.search(header)]
 
 
 def _after(table: Table, index: int) -> pl.Expr:

@@ -202,6 +202,17 @@ class TestDaysAndTimes:
     def test_one_year_is_not_given_to_two(self):
         assert refusal("날짜,kg\n12/31,70\n1/1,70", year=2025).code == "table_year_turns"
 
+    def test_nor_to_a_december_and_a_january_on_two_sheets(self):
+        def months(*numbers):
+            return workbook(**{f"{n}월": [["날짜", "kg"], [f"{n}월 20일", 70]] for n in numbers})
+
+        assert refusal(months(12, 1), year=2025).code == "table_year_turns_between"
+        assert refusal(months(4, 8, 12, 1), year=2025).code == "table_year_turns_between"
+        assert values(read_all(months(12, 1), year=2025, sheet="12월"), "day") == [
+            date(2025, 12, 20)
+        ]
+        assert len(read_all(months(1, 6, 12), year=2025)) == 3
+
     @pytest.mark.parametrize("cell", ["46082.9375", "2026-03-01 10:30 오후"])
     def test_samsungs_times_are_utc_also_when_saved_again(self, cell):
         log = read(f"com.samsung.health.weight,1,1\nstart_time,weight\n{cell},70")

@@ -167,6 +167,24 @@ class TestColumns:
         log = read(f"day,kg,kcal,protein\n2026-03-01,72.4,2000,140\n{row}")
         assert (values(log, "row"), problems(log)) == ([2], [(3, "cell_shifted")])
 
+    @pytest.mark.parametrize(
+        ("header", "cells"),
+        [
+            ("체중,메모", "70,2"),
+            ("체중,메모", "70,2kg"),
+            ("체중,kcal,비고", "70,0,1900"),
+            ("체중,kcal", "70,2"),
+            ("체중,체지방률,note", "70.2,21,5"),
+        ],
+    )
+    def test_so_is_one_whose_memo_has_made_room_for_the_comma(self, header, cells):
+        log = read(f"날짜,{header}\n2026-03-01,70.4\n2026-03-02,{cells}")
+        assert (values(log, "row"), problems(log)) == ([2], [(3, "cell_shifted")])
+
+    @pytest.mark.parametrize("cells", ["70,2", "70,2,2시간 걷기", "70,,5"])
+    def test_a_whole_weight_may_stand_before_a_score(self, cells):
+        assert values(read(f"날짜,체중,기분,메모\n2026-03-02,{cells}"), "weight_g") == [70_000]
+
     def test_names_under_a_merged_heading(self):
         log = read("""
             날짜,목표,,섭취,

@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Final
 
-from pipelines.importers.logs import logs_in
+from pipelines.importers.logs import logs_in, require_one_year
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.records import Log
 from pipelines.ledger.home import Home
@@ -86,6 +86,7 @@ class Reading:
                 except Refusal as refusal:
                     return Preview(logs, refusal=refusal, refused_file=upload.name)
         try:
+            require_one_year(logs, self.options)
             return Preview(logs, import_logs(self.home, logs, self.key, self.by, dry_run=True))
         except Refusal as refusal:
             return Preview(logs, refusal=refusal)
