@@ -30,6 +30,8 @@ class BridgeProcess:
     home: Home
     language: Language
     environment: Mapping[str, str] = field(default_factory=lambda: dict(os.environ), repr=False)
+    _resting: threading.Event = field(default_factory=threading.Event, init=False)
+    _in_use: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     @property
     def has_token(self) -> bool:
@@ -56,6 +58,16 @@ class BridgeProcess:
         with in_background(self._keep, "bridge keeper"):
             yield
 
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Our own bridge has ended before the block begins, and starts again after it."""
+        self._resting.set()
+        try:
+            with self._in_use:
+                yield
+        finally:
+            self._resting.clear()
+
     def _keep(self, stopping: threading.Event) -> None:
         shortest, longest = RESTART_AFTER_S
         wait_s = 0
@@ -63,8 +75,9 @@ class BridgeProcess:
             if bridge_is_running(self.home):
                 wait_s = shortest
                 continue
-            with _child([*self._command(self.language), "run"], self.environment) as bridge:
-                while bridge.poll() is None and not stopping.wait(0.2):
+            command = [*self._command(self.language), "run"]
+            with self._in_use, _child(command, self.environment) as bridge:
+                while bridge.poll() is None and not (stopping.wait(0.2) or self._resting.is_set()):
                     pass
             # Status 1 is a refusal, such as a wrong token, which will not have mended itself.
             wait_s = min(max(2 * wait_s, shortest), longest) if bridge.returncode == 1 else shortest

@@ -8,7 +8,8 @@ import psutil
 from bridge.sandbox import running
 from tests.builders import TOKEN
 from tests.clinic import PASSWORD, Clinic
-from tests.processes import eventually, run, started
+from tests.processes import environment, eventually, run, started
+from workbench.bridge_process import BridgeProcess
 from workbench.outbox.status import bridge_is_running
 
 
@@ -22,6 +23,17 @@ def test_a_bridge_that_dies_is_started_again_and_ends_with_the_server(bench):
             eventually(lambda: telegram.sandbox.count("getMe") == 2)
             assert bridge_is_running(bench.home)
     assert not bridge_is_running(bench.home)
+
+
+def test_the_bridge_rests_for_a_restore_and_then_returns(bench):
+    with running() as telegram:
+        variables = {"COACHBENCH_TELEGRAM_TOKEN": TOKEN, "COACHBENCH_TELEGRAM_API": telegram.url}
+        bridge = BridgeProcess(bench.home, "en", environment(bench.home.path, **variables))
+        with bridge.kept_running():
+            eventually(lambda: bridge_is_running(bench.home))
+            with bridge.stopped():
+                assert not bridge_is_running(bench.home)
+            eventually(lambda: bridge_is_running(bench.home))
 
 
 def test_behind_a_proxy_it_answers_to_the_public_name_with_a_secure_cookie(tmp_path):

@@ -73,11 +73,16 @@ def encoded(tombstones: Tombstones) -> bytes:
 def read_tombstones(path: Path) -> Tombstones:
     try:
         with path.open("rb") as file:
-            return msgspec.json.decode(file.read(MAX_FILE_BYTES), type=Tombstones)
+            return decoded(file.read(MAX_FILE_BYTES), str(path))
     except OSError as error:
         raise Refusal("file_unreadable", path=str(path), cause=error.strerror) from None
+
+
+def decoded(content: bytes, name: str) -> Tombstones:
+    try:
+        return msgspec.json.decode(content, type=Tombstones)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refusal("tombstones_unreadable", path=str(path)) from None
+        raise Refusal("tombstones_unreadable", path=name) from None
 
 
 def withdrawals_of(ledgers: Ledgers, earlier: Withdrawals | None = None) -> Withdrawals:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from workbench.care import (
 )
 from workbench.care.archive import Archive
 from workbench.care.mending import Mend
+from workbench.care.outcomes import outlook_lines, restored_lines
 from workbench.care.verifying import Verdict, verify
 from workbench.cli.shell import Shell
 from workbench.practice.settings import create_home
@@ -90,10 +90,8 @@ def restore_backup(
     progress = partial(shell.progress, name="care.restoring")
     restored = restoring.restore(home, archive, by, kept_apart, progress)
     shell.everyone()
-    for name, count in asdict(restored).items():
-        if count or name == "customers":
-            shell.tell(f"restored.{name}", count=count, moment=made_at)
-    shell.tell("restored.sending_is_off")
+    for line in restored_lines(shell.say, restored, made_at):
+        shell.print(line)
     if not (had_customers or kept_apart):
         shell.warn(shell.say("restored.without_tombstones", moment=made_at))
 
@@ -170,10 +168,8 @@ def _even_if_missing(shell: Shell, key: str) -> Ledgers:
 
 def _agree_to(shell: Shell, mends: list[Mend], archive: Archive | None, is_confirmed: bool) -> bool:
     """Says what would come of each damaged stream. Returns whether rows are to be lost."""
-    for mend in (each for each in mends if each.is_damaged):
-        outlook = "whole" if mend.is_whole else "loses" if mend.lost_rows else "may_lose"
-        counts = {"rows": len(mend.lines), "lost": mend.lost_rows}
-        shell.tell(f"mend.{outlook}", stream=mend.stream.name, **counts)
+    for line in outlook_lines(shell.say, mends):
+        shell.print(line)
     loses = not all(each.is_whole for each in mends)
     if loses and not is_confirmed:
         _confirm(shell, shell.say("mend.sure" if archive else "mend.sure_without_a_backup"))

@@ -20,6 +20,7 @@ from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened
 from workbench.web.practice.care import CarePanel
 from workbench.web.practice.catalog import CatalogPanel
+from workbench.web.practice.recovery import RecoveryPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
@@ -52,6 +53,7 @@ class PracticeScreen(Screen):
         self.proposed: Policy | None = None
         self.catalog = CatalogPanel(self)
         self.care = CarePanel(self)
+        self.recovery = RecoveryPanel(self)
         self.bridge_is_running = False
         self.tab = query.get("tab", "")
         if not self.can_act:
@@ -62,7 +64,12 @@ class PracticeScreen(Screen):
             self.tab = "policy" if is_set_up else "setup"
 
     def looks(self) -> dict[str, Look]:
-        return {"tab": self._change_tab, "preview": self._preview_policy, **self.catalog.looks()}
+        return {
+            "tab": self._change_tab,
+            "preview": self._preview_policy,
+            **self.catalog.looks(),
+            **self.recovery.looks(),
+        }
 
     def acts(self) -> dict[str, Act]:
         return dict.fromkeys(self._changes(), self._change)
@@ -94,6 +101,8 @@ class PracticeScreen(Screen):
                 return self._policy_context()
             case "catalog":
                 return self.catalog.context(practice)
+            case "care":
+                return self.recovery.context()
             case "features":
                 return {"features": FEATURES}
             case "log":
@@ -125,6 +134,7 @@ class PracticeScreen(Screen):
         self.bridge_is_running = bridge_is_running(self.home)
         if self.tab == "care":
             self.care.read()
+            self.recovery.read()
 
     def _change_tab(self, command: Command) -> None:
         self.visit.operator()
@@ -160,6 +170,7 @@ class PracticeScreen(Screen):
             "assign_coaches": self._assign_coaches,
             "verify": self.care.check,
             "back_up": self.care.back_up,
+            **self.recovery.acts(),
         }
 
     def _approve_policy(self, command: Command, by: str) -> None:
