@@ -10,6 +10,7 @@ from pipelines.records.findings import Refusal
 from pipelines.records.foods import Catalog
 from workbench.cli.options import By
 from workbench.cli.shell import Shell, shell_of
+from workbench.cli.usage import Misused
 
 if TYPE_CHECKING:
     from pipelines.importers.food_tables import TableFood
@@ -189,7 +190,7 @@ def _write(shell: Shell, path: Path, rows: list["Cells"]) -> None:
     from workbench.catalog.sheet import sheet_file
 
     if path.suffix.lower() not in (".xlsx", ".csv"):
-        raise typer.BadParameter("Name an .xlsx or a .csv file.", param_hint="FILE")
+        raise Misused("sheet_file", "FILE")
     path.write_bytes(
         sheet_file(shell.say, rows, "csv" if path.suffix.lower() == ".csv" else "xlsx")
     )

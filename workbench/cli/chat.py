@@ -10,6 +10,7 @@ from pipelines.records.authority import DailyFlow
 from pipelines.records.units import Language
 from workbench.cli.options import AsJson, By, Key
 from workbench.cli.shell import Shell, shell_of
+from workbench.cli.usage import Misused
 
 app = typer.Typer()
 
@@ -18,7 +19,7 @@ def _parse_clock(text: str) -> time:
     try:
         return time.fromisoformat(f"{text.zfill(5)}:00")
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a time of day. Write it as 08:00.") from None
+        raise Misused("time_of_day", text=text) from None
 
 
 FlowOption = Annotated[
@@ -67,7 +68,7 @@ def check_in(
     from workbench.roster.chat import set_daily_flow, set_prompt_time
 
     if (prompt_at and no_prompt) or not (flow or prompt_at or no_prompt):
-        raise typer.BadParameter("Give --flow, or one of --prompt-at and --no-prompt, or both.")
+        raise Misused("check_in")
     shell = shell_of(ctx)
     ledgers, actor, changed = shell.customer(key), shell.actor(by), False
     if prompt_at or no_prompt:
@@ -94,7 +95,7 @@ def trainer(
     from workbench.checkin import invites
 
     if remove == (name is not None):
-        raise typer.BadParameter("Give either the trainer's NAME or --remove.")
+        raise Misused("trainer")
     shell = shell_of(ctx)
     ledgers, actor = shell.customer(key), shell.actor(by)
     if name is None:

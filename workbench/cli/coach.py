@@ -7,6 +7,7 @@ import typer
 
 from workbench.cli.options import AsJson, AsOf, KnownAt, Port
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 
 app = typer.Typer()
 
@@ -60,9 +61,9 @@ def report(
 
     is_page = out.suffix.lower() in (".html", ".htm")
     if kind and not (customer and is_page):
-        raise typer.BadParameter("It needs --customer and an .html file.", param_hint="--kind")
+        raise Misused("kind_of_report", "--kind")
     if table and is_page:
-        raise typer.BadParameter("It needs an .xlsx, .csv or .parquet file.", param_hint="--table")
+        raise Misused("table", "--table")
     shell = shell_of(ctx)
     if customer is None:
         reading = read_everyone(shell, as_of, known_at)

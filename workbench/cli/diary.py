@@ -17,6 +17,7 @@ from workbench.cli.options import (
     parse_kilograms,
 )
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 
 app = typer.Typer()
 
@@ -75,14 +76,12 @@ def correct(
     shell = shell_of(ctx)
     cleared = list(_CLEARABLE) if clear == ["all"] else clear or []
     if not set(cleared) <= set(_CLEARABLE):
-        raise typer.BadParameter(
-            f"Choose from {', '.join(_CLEARABLE)} or all.", param_hint="--clear"
-        )
+        raise Misused("choose", "--clear", choices=(*_CLEARABLE, "all"))
     given = dict(zip(_CLEARABLE.values(), (weight, kcal, protein, carbs, fat), strict=True))
     values: dict[str, int | None] = {_CLEARABLE[name]: None for name in cleared}
     values |= {name: value for name, value in given.items() if value is not None}
     if not values:
-        raise typer.BadParameter("Give a value, such as --weight 72.4, or --clear one.")
+        raise Misused("no_value")
     changed = correct_day(shell.home, shell.customer(key), day, values, shell.actor(by))
     shell.tell("done_to.day_recorded" if changed else "cli.nothing_changed", day=day)
 

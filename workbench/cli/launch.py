@@ -7,12 +7,13 @@ import typer
 
 from workbench.cli.options import Port
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 
 
 def _root_url(text: str) -> str:
     root = text.lower().rstrip("/")
     if not re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", root):
-        raise typer.BadParameter("Write it with no path, as https://coach.example.com.")
+        raise Misused("root_url")
     return root
 
 

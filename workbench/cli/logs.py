@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-import typer
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as ProgressBar
 
 from pipelines.importers.headers import UNITS_OF, meaning_of
-from pipelines.importers.logs import read_logs, require_columns_found
+from pipelines.importers.logs import read_logs, require_columns_found, require_one_year
 from pipelines.importers.options import CHOICES, Choice, ReadOptions
 from pipelines.importers.records import Log
 from pipelines.importers.rows import excerpt
@@ -21,6 +20,7 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock
 from workbench.cli.options import COLUMN_FIELDS
 from workbench.cli.shell import Shell
+from workbench.cli.usage import Misused
 from workbench.diary.column_memory import with_remembered_columns
 
 PROBLEMS_SHOWN: Final = 20
@@ -33,8 +33,7 @@ def named_columns(pairs: Sequence[str] | None) -> dict[str, Choice]:
         name, _, header = pair.partition("=")
         choice = next((each for each in CHOICES if each in (name, _field_named(name))), None)
         if choice is None or not header.strip():
-            hint = f"Write FIELD=HEADER, where FIELD is one of {COLUMN_FIELDS}."
-            raise typer.BadParameter(hint, param_hint="--column")
+            raise Misused("column", "--column", fields=COLUMN_FIELDS)
         columns[header] = choice
     return columns
 
@@ -44,6 +43,7 @@ def read_files(shell: Shell, files: Sequence[Path], options: ReadOptions) -> lis
         options = with_remembered_columns(Home(shell.home_path), options)
     logs = [log for path in files for log in _read(shell, path, options)]
     require_columns_found(logs, options)
+    require_one_year(logs, options)
     for log in logs:
         for found in (*log.notes, *log.problems[:PROBLEMS_SHOWN]):
             shell.warn(f"{log.name}: {shell.say.finding(found)}")

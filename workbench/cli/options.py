@@ -9,13 +9,14 @@ import typer
 
 from pipelines.importers.options import DateOrder, IntakeDay, IntakeRows, WeightUnit
 from pipelines.records.units import KST, Language, scaled
+from workbench.cli.usage import Misused
 
 
 def parse_day(text: str) -> date:
     try:
         return date.fromisoformat(text)
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a day. Write it as 2026-12-25.") from None
+        raise Misused("day", text=text) from None
 
 
 def parse_moment(text: str) -> datetime:
@@ -23,7 +24,7 @@ def parse_moment(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a time. Write it as 2026-12-25T14:30.") from None
+        raise Misused("moment", text=text) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=KST)
 
 
@@ -31,7 +32,7 @@ def parse_kilograms(text: str) -> int:
     try:
         return scaled(Decimal(text), 1_000)
     except (InvalidOperation, ArithmeticError, ValueError):
-        raise typer.BadParameter(f"{text!r} is not a weight. Write it in kg, as 72.4.") from None
+        raise Misused("weight", text=text) from None
 
 
 HomePath = Annotated[

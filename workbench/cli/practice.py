@@ -11,6 +11,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.practice import FEATURES, Feature
 from workbench.cli.options import By
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 from workbench.practice import features
 from workbench.practice.policy import approve_policy, read_policy
 from workbench.practice.settings import create_home
@@ -93,4 +94,4 @@ def _feature(name: str) -> Feature:
     for feature in FEATURES:
         if feature == name.replace("-", "_"):
             return feature
-    raise typer.BadParameter(f"Choose from {', '.join(FEATURES)}.", param_hint="NAME")
+    raise Misused("choose", "NAME", choices=FEATURES)

@@ -21,6 +21,7 @@ from workbench.cli.options import (
     parse_day,
 )
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 from workbench.cli.workers import Scheduler, workers_for
 
 app = typer.Typer()
@@ -62,7 +63,7 @@ def candidates(
 
     shell = shell_of(ctx)
     if customer is not None and scheduler:
-        raise typer.BadParameter("One customer needs no cluster.", param_hint="--scheduler")
+        raise Misused("one_customer", "--scheduler")
     if customer is None:
         shell.note_everyone()
     only = None if customer is None else shell.customer(customer)
@@ -247,7 +248,7 @@ def add_step(commands: typer.Typer, name: str, summary: str, *, needs_reason: bo
         from workbench.review.steps import STEPS
 
         if needs_reason and reason is None:
-            raise typer.BadParameter("This action needs a reason.", param_hint="--reason")
+            raise Misused("reason", "--reason")
         shell = shell_of(ctx)
         show_step(
             shell,
@@ -293,6 +294,4 @@ def _day_and_load(text: str) -> tuple[date, Load]:
     for load in LOADS:
         if load == name:
             return parse_day(day), load
-    raise typer.BadParameter(
-        f"Write {text!r} as 2026-12-25=high, medium or low.", param_hint="--load"
-    )
+    raise Misused("load", "--load", text=text)

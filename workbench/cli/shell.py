@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -24,6 +24,7 @@ from typer.core import TyperGroup
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
+from workbench.cli.usage import usage_in
 from workbench.inputs import one_line
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import default_home_path, default_language, read_settings
@@ -118,9 +119,14 @@ class Shell:
 class Commands(TyperGroup):
     """An expected failure is a sentence and exit status 1, with no traceback."""
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with usage_in(partial(_phrases_for, ctx)):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> None:
         try:
-            super().invoke(ctx)
+            with usage_in(partial(_phrases_for, ctx)):
+                super().invoke(ctx)
             if command := ctx.meta.get(_COMMAND):
                 shell_of(ctx).log_access(command)
         except Refusal as refusal:
@@ -137,6 +143,12 @@ def shell_of(ctx: typer.Context) -> Shell:
     ctx.meta.setdefault(_COMMAND, ctx)
     shell: Shell = ctx.obj
     return shell
+
+
+def _phrases_for(ctx: typer.Context) -> Phrases:
+    """From the options read so far, since bad usage can come before there is a shell."""
+    home = ctx.params.get("home")
+    return Shell(Path(home) if home else None, ctx.params.get("lang")).say
 
 
 def _refuse(shell: Shell, refusal: Refusal) -> None:

@@ -12,6 +12,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.shards import LocalProcesses, Workers
 from workbench.cli.shell import Shell
+from workbench.cli.usage import Misused
 
 S = TypeVar("S")
 R = TypeVar("R")
@@ -21,7 +22,7 @@ _ADDRESS: Final = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5
 
 def _parse_address(text: str) -> str:
     if not _ADDRESS.fullmatch(text):
-        raise typer.BadParameter(f"{text!r} is not an address. Write it as tcp://HOST:PORT.")
+        raise Misused("address", text=text)
     return text
 
 
