@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test pytest lint chromium test-long test-faults simulate bench screenshot docs pins
+.PHONY: install demo test pytest lint chromium test-long test-faults test-install simulate bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -50,6 +50,9 @@ test-faults: install
 	$(BIN)/python -m tests.crash.long bytes
 	$(BIN)/python -m tests.crash.long calls
 	RACE_LAPS=10 $(BIN)/pytest -q tests/crash/test_races.py
+
+test-install: chromium
+	$(BIN)/pytest -q tests/shipping/installs.py
 
 simulate: install
 	$(BIN)/python -m tests.crash.long seeds $(SEEDS)
