@@ -228,6 +228,26 @@ def test_the_run_is_at_noon_and_once_a_day(bench):
     assert noon.run_if_due(bench.home)
 
 
+def test_a_prompt_does_not_wait_for_the_end_of_a_long_run(bench, monkeypatch):
+    bench.register(**prompted_at("12:05"))
+    bench.register("c002", chat_id=1002)
+    days, shelf, prompts_before_batch = (
+        Days(bench),
+        Shelf(bench.home, bench.home.customer("c001")),
+        [],
+    )
+
+    def ten_minutes(*_, **__):
+        prompts_before_batch.append(len(posted(shelf)))
+        bench.clock.now += timedelta(minutes=10)
+
+    monkeypatch.setattr(noon, "_BATCH", 1)
+    monkeypatch.setattr(noon.proposals, "run", ten_minutes)
+    days.at(29, "11:59")
+    assert days.at(29, "12:00") == ["prompt"]
+    assert prompts_before_batch == [0, 1]
+
+
 def test_a_first_start_in_the_afternoon_records_nothing(bench):
     bench.register()
     bench.log(1, 29)

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from typing import Final
@@ -20,7 +20,7 @@ from workbench.review import proposals
 BY: Final = "agenda"
 NOON: Final = time(12)
 LOOK_EVERY_S: Final = 30
-_BATCH: Final = 50  # customers in memory at once
+_BATCH: Final = 25  # customers in memory at once, and the most that a prompt waits behind
 _FILE: Final = "noon.json"
 
 
@@ -28,7 +28,7 @@ class _Noon(Value):
     done_through: datetime
 
 
-def run_if_due(home: Home) -> bool:
+def run_if_due(home: Home, between_batches: Callable[[], None] = lambda: None) -> bool:
     """Returns whether it ran. A noon that was missed is made up only on its own day.
 
     A home's first run is at the first noon after this is first called, so that merely starting
@@ -43,6 +43,7 @@ def run_if_due(home: Home) -> bool:
         everyone = home.customers()
         for first in range(0, len(everyone), _BATCH):
             proposals.run(home, BY, everyone=everyone[first : first + _BATCH], with_reports=True)
+            between_batches()
     if is_due or last is None:
         # Afterwards, since a run that was cut short can be repeated and adds nothing twice.
         with home.lock(BY):

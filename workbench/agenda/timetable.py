@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
+from functools import partial
 from typing import Final
 
 from pipelines.history.authority import fold_authority
@@ -28,6 +29,14 @@ class Agenda:
     def tick(self) -> list[Refusal]:
         """Does what is due now. A refusal stops that job alone, and is returned for the log."""
         refusals: list[Refusal] = []
+        keep_time = partial(self._keep_time, refusals)
+        keep_time()
+        with _noting(refusals):
+            noon.run_if_due(self._home, between_batches=keep_time)
+        return refusals
+
+    def _keep_time(self, refusals: list[Refusal]) -> None:
+        """What must not wait for the noon run, which takes minutes in a large practice."""
         self._update_timetable()
         with _noting(refusals):
             outages.note_alive(self._home, has_prompts=self._has_prompts)
@@ -36,9 +45,6 @@ class Agenda:
             self._next_look[identity] = now + _RETRY_AFTER
             with _noting(refusals):
                 self._attend(identity)
-        with _noting(refusals):
-            noon.run_if_due(self._home)
-        return refusals
 
     def _update_timetable(self) -> None:
         home = self._home
