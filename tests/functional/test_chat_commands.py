@@ -1,7 +1,9 @@
 """Setting the chat up from the command line, and reading what came of it."""
 
 import json
+import re
 from datetime import time
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -86,3 +88,19 @@ def test_answers_messages_and_signs_are_read_in_words(bench, tmp_path):
     assert "[Photo] lunch" in shown
     assert [path.read_bytes() for path in (tmp_path / "out").iterdir()] == [b"a photo"]
     assert "No messages" in customer(bench, "messages", "c001").stdout
+
+
+def test_a_file_from_before_the_invite_takes_away_nothing_that_it_brought(bench, tmp_path):
+    sample = (Path(__file__).parents[2] / "data-samples" / "customer.toml").read_text("utf-8")
+    file = tmp_path / "c001.toml"
+    file.write_text(re.sub(r"(?s)\[consent\].*(?=\[program\])", "", sample), "utf-8")
+    customer(bench, "add", file)
+    kim = Chats(bench).person(2002)
+    kim.follow(json.loads(customer(bench, "invite", "c001", "--json").stdout)["link"])
+    kim.go_through(["동의합니다"], ["동의합니다"])
+
+    file.write_text(file.read_text("utf-8").replace("176", "177"), "utf-8")
+    assert "customer withdraw c001" in customer(bench, "update", "c001", file).stderr
+    authority = bench.case().customer.authority
+    assert (authority.profile.height_mm, authority.address.user_id) == (1_770, 2002)
+    assert authority.consents.keys() == {"telegram", "health_data"}

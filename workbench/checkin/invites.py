@@ -59,6 +59,11 @@ def open_invite(shelf: Shelf, speaker: Speaker) -> Invite | None:
     return stored if is_open else None
 
 
+def has_joined_by_invite(shelf: Shelf) -> bool:
+    stored = shelf.read(_FILES["customer"], Invite)
+    return stored is not None and stored.used_by is not None
+
+
 def assign_trainer(
     home: Home, ledgers: Ledgers, name: str, language: Language, user_id: int, by: str
 ) -> bool:

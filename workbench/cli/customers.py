@@ -55,16 +55,31 @@ def update(
     ] = False,
     by: By = None,
 ) -> None:
-    """Make a file the customer's terms. A consent that it leaves out is withdrawn."""
+    """Make a file the customer's terms. A consent that it leaves out is withdrawn.
+
+    The chat and the consents that an invite brought are kept.
+    """
+    from workbench.case import read_case
+    from workbench.checkin.joining import with_what_they_gave
+    from workbench.outbox.shelf import Shelf
     from workbench.roster import enrolment
     from workbench.roster.form import read_customer_form
     from workbench.wording.customers import change_line
 
     shell = shell_of(ctx)
-    form = read_customer_form(file)
+    stated, home, ledgers = read_customer_form(file), shell.home, shell.customer(key)
+    authority = read_case(home, ledgers).customer.authority
+    form = with_what_they_gave(Shelf(home, ledgers), authority, stated)
     changes = enrolment.update(
-        shell.home, shell.customer(key).id, form, shell.actor(by), replaces_program=replace_program
+        home,
+        ledgers.id,
+        form,
+        shell.actor(by),
+        replaces_program=replace_program,
+        seen_rows=authority.rows,
     )
+    if form != stated:
+        shell.warn(shell.say("inviting.kept", key=key))
     _report(shell, bool(changes), "cli.updated", key=key)
     for change in changes:
         shell.print(f"- {change_line(shell.say, change)}")
