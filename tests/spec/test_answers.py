@@ -163,6 +163,13 @@ def test_a_day_without_training_is_never_stored_as_one_with():
         assert answers.training(typed) == {"trained": True, "training": typed}
 
 
+def test_words_that_name_no_exercise_count_as_neither_training_nor_rest():
+    for typed in ("야근", "회식했어요", "감기 걸림", "10시간 근무", "was busy", "sick"):
+        assert answers.training(typed) == {"training": typed}
+    for typed in ("등, 이두", "만보 걸었어요", "40분", "수영", "Ran 5 km", "leg day"):
+        assert answers.training(typed) == {"trained": True, "training": typed}
+
+
 def test_gas_that_is_denied_or_is_a_cutlet_is_no_bloating():
     for typed in ("가스 안 차요", "돈가스 먹고 괜찮았어요", "돈가스 먹음", "wasn't bloated"):
         assert answers.digestion(typed) == {"digestion": typed}

@@ -185,9 +185,9 @@ class TestFreeText:
     def test_while_a_card_is_open_words_that_are_no_answer_are_kept(self, desk, kim):
         question = "코치님 내일 상담 시간 바꿀 수 있나요?"
         kim.go_through("/checkin", question, "779", *MORNING[:3], question)
-        kim.go_through("아침 오트밀", "저녁 닭가슴살 200")
+        kim.go_through("아침 오트밀", "다음 주는 출장이라 바빠요")
         assert "진행 4/12" in kim.card.text
-        assert messages(desk) == [question, question, "저녁 닭가슴살 200"]
+        assert messages(desk) == [question, question, "다음 주는 출장이라 바빠요"]
 
     def test_in_a_group_the_operator_reads_it_there(self, desk, chats):
         desk.update(telegram={"user_id": 1001, "chat_id": -50})

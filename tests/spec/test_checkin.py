@@ -11,6 +11,7 @@ from pipelines.records.units import KST
 from tests.builders import OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after, registered
+from workbench.checkin.kept import kept_messages
 from workbench.diary.entries import correct_day
 from workbench.outbox.buttons import chosen
 from workbench.outbox.posts import posted
@@ -455,3 +456,16 @@ class TestTheThingsToDo:
 
 def cycled_plan(desk):
     desk.stalled(schedule={"mon": "high", "thu": "medium"})
+
+
+def test_meals_that_come_in_several_messages_are_one_answer(desk, chats, kim):
+    kim.go_through("/checkin", *MORNING[:3], "아침 오트밀")
+    for more in ("점심 비빔밥", "삼겹살 먹었어요"):
+        [card] = kim.say(more)
+        assert card.startswith("식사에 이어서 적어 두었어요\n진행 4/12\n\n[수분]")
+    for of_water in ("두 컵", "아침에 물 조금", "많이요"):
+        assert kim.say(of_water)[0].startswith("답을 알아보지 못했어요")
+    kim.go_through(*MORNING[4:], ["저장하기"])
+    assert chats.saved()["meals"] == "아침 오트밀\n점심 비빔밥\n삼겹살 먹었어요"
+    kept = [each.text for each in kept_messages(Shelf(desk.home, desk.ledgers))]
+    assert "점심 비빔밥" not in kept

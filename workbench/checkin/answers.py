@@ -8,6 +8,7 @@ from typing import Final
 
 from pipelines.records.observations import out_of_range
 from pipelines.records.units import scaled
+from workbench.checkin.subjects import is_about_exercise
 from workbench.wording.numerals import NUMERAL, amount_of
 
 Values = dict[str, bool | int | str]  # by the name of a measure, or of a note
@@ -190,7 +191,12 @@ def training(text: str) -> Values | None:
         return {"trained": True, "training": text, "completion": "below_plan"}
     denial = _NO_TRAINING.search(plain)
     if denial is None:
-        return None if _is_only_a_number(plain) else {"trained": True, "training": text}
+        if _is_only_a_number(plain):
+            return None
+        # "야근" names no exercise, and says no more of whether there was any.
+        return (
+            {"trained": True, "training": text} if is_about_exercise(plain) else {"training": text}
+        )
     if denial.end() < len(plain):
         # Only an amount that comes first shows that something was done: "5x5, 세트 사이 휴식 2분".
         has_amount = re.search(r"\d", plain[: denial.start()])

@@ -8,7 +8,7 @@ from msgspec import structs
 from pipelines.records.event import Value
 from pipelines.records.observations import Flow
 from pipelines.records.units import kst_day
-from workbench.checkin.answers import Values
+from workbench.checkin.answers import MAX_CHARACTERS, Values, tidied
 from workbench.checkin.flows import FLOWS, Step
 
 SUMMARY: Final = "summary"
@@ -80,6 +80,17 @@ class Draft(Value):
         draft = structs.replace(self, answers=self.answers | {self.at: values})._pruned()
         unanswered = (step.name for step in draft.steps if step.name not in draft.answers)
         return draft.moved_to(next(unanswered, SUMMARY))
+
+    def continued(self, text: str) -> Self | None:
+        """With the text as a further line of the last answer, if that is what it reads as."""
+        step = self.previous
+        if step is None or step.goes_on is None or not step.goes_on(tidied(text)):
+            return None
+        so_far = self.answers[step.name] or {}
+        lines = "\n".join([*map(str, so_far.values()), text])
+        if len(lines) > MAX_CHARACTERS:
+            return None
+        return structs.replace(self, answers=self.answers | {step.name: {step.name: lines}})
 
     def gone_back(self) -> Self:
         if self.previous is None:

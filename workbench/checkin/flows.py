@@ -10,6 +10,7 @@ from typing import Final
 from pipelines.records.observations import Flow
 from workbench.checkin import answers
 from workbench.checkin.answers import Reader, Values
+from workbench.checkin.subjects import is_about_a_meal
 
 SHORT_SLEEP_MIN: Final = 6 * 60
 POOR_SCORE: Final = 2
@@ -32,6 +33,7 @@ class Step:
     options: tuple[Option, ...] = ()
     when: Callable[[Values], bool] | None = None  # of the answers before it
     may_be_unknown: bool = True
+    goes_on: Callable[[str], bool] | None = None  # whether a further message is more of its words
 
 
 @dataclass(frozen=True)
@@ -158,7 +160,7 @@ FLOWS: Final[dict[Flow, Questions]] = {
             _WEIGHT,
             _CALORIES,
             _MACROS,
-            _text("meals"),
+            replace(_text("meals"), goes_on=is_about_a_meal),
             Step("water", ("water_ml",), answers.water),
             _SLEEP,
             _score("sleep_quality"),

@@ -90,6 +90,14 @@ def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> Heard:
     if _answer(turn, draft, said.text):
         turn.remember(last_typed=typed)
         return "message" if answers.is_a_question(said.text) else "answer"
+    if (
+        asks_again
+        and not answers.is_a_question(said.text)
+        and (longer := draft.continued(said.text))
+    ):
+        turn.remember(last_typed=typed)
+        _show(turn, longer, turn.say("chat.meals_continued"))
+        return "answer"
     if asks_again and (draft.step or draft.has_news):
         ask_again(turn, draft, _why_not(draft.step, said.text))
     return "slip" if draft.step and not answers.has_words(said.text) else "message"
