@@ -10,6 +10,7 @@ from pipelines.records.foods import Catalog, Food
 from pipelines.records.practice import CatalogApproved
 from workbench.catalog.columns import cells_of
 from workbench.catalog.sheet import MOST_FINDINGS, in_reading_order
+from workbench.practice.bells import CARDS
 from workbench.practice.ledger import locked_practice
 from workbench.wording.phrases import Phrases
 
@@ -78,6 +79,9 @@ def approve_catalog(
                 digest=catalog.digest, foods=tuple(differences.new_rows), removed=removed
             )
         )
+    if practice.review_topic:  # a mended allergen may rule out meals that customers already have
+        for ledgers in home.customers():
+            CARDS.ring(home, ledgers.id)
     return differences
 
 

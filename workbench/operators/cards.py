@@ -14,12 +14,14 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Finding, Refusal
 from workbench.case import Case, read_case
+from workbench.checkin.alerts import alert
 from workbench.operators.card_text import card_texts, clipped, title
 from workbench.outbox.posts import Audience, Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import Status, status_of
 from workbench.practice.bells import CARDS
 from workbench.queue.items import Item, items_of
+from workbench.queue.notices import Notice
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import offers_for
 from workbench.review.steps import STEPS
@@ -52,8 +54,7 @@ class Card:
 
     @property
     def may_show(self) -> bool:
-        """A card is health data on Telegram's servers, which needs the customer's consent too."""
-        return self.case.shows_days and "telegram" in self.case.customer.authority.consents
+        return _may_show(self.case)
 
     def post_whole(self, key: str, audience: Audience) -> None:
         """The buttons stand under the exact message."""
@@ -180,7 +181,25 @@ def _post_owed(home: Home, ledgers: Ledgers) -> bool:
             audience: Audience = "alert" if item.group in ("safety", "unknown") else "operators"
             if key not in keys:
                 Card(home, case, item.tracked, topic).post_whole(key, audience)
+        elif item.notice and item.group == "safety":
+            _alert_to_allergens(Shelf(home, ledgers), case, item.notice)
     return any(item.status in ("waiting", "sending") for item in items)
+
+
+def _alert_to_allergens(shelf: Shelf, case: Case, notice: Notice) -> None:
+    """Again if further foods are ruled out. The key counts them, since it may not name them."""
+    say, profile = Phrases(case.practice.review_language), case.customer.authority.profile
+    lines = [say("alert.title", name=profile.name, key=profile.key)]
+    if _may_show(case):
+        lines += [notice.text(say, "headline"), "", notice.text(say, "advice")]
+    else:
+        lines.append(say("topic_card.withheld", key=profile.key))
+    alert(shelf, f"meals of {notice.day} {len(notice.foods)}", clipped("\n".join(lines)))
+
+
+def _may_show(case: Case) -> bool:
+    """A card is health data on Telegram's servers, which needs the customer's consent too."""
+    return case.shows_days and "telegram" in case.customer.authority.consents
 
 
 def _occasion(item: Item) -> str:

@@ -15,7 +15,7 @@ from pipelines.records import authority as events
 from pipelines.records.authority import PURPOSES, Address, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
 from workbench.case import locked_case
-from workbench.practice.bells import PROMPT_TIMES
+from workbench.practice.bells import CARDS, PROMPT_TIMES
 from workbench.roster.form import CustomerForm
 from workbench.roster.terms import Terms, terms_of
 
@@ -73,6 +73,8 @@ def update(
         changes = list(_changes(authority, terms))
         case.authorize(*changes)
         _tell_the_agenda(home, ledgers, terms)
+        if case.practice.review_topic:  # an allergy may rule out meals that they already have
+            CARDS.ring(home, ledgers.id)
     return changes
 
 
