@@ -91,8 +91,7 @@ class Progress:
         days = only_recorded_span(self.views.trend_days)
         if not days.is_empty() and self.as_of - days["day"][-1] <= timedelta(LONG_GAP_DAYS):
             days = self.views.trend_days.filter(pl.col("day") >= days["day"][0])
-        is_known = pl.col("day") <= (self.stopped_on or self.as_of)
-        return days.with_columns(pl.when(is_known).then(pl.col(_ESTIMATES)))
+        return with_estimates_through(days, self.stopped_on or self.as_of)
 
     @cached_property
     def outlook(self) -> Outlook | None:
@@ -123,6 +122,10 @@ class Progress:
             return Forecast(outlook, path, Arrival(earliest=today, likely=today, latest=today))
         way = way or off_g  # a band that asks for no change is reached from either side
         return Forecast(outlook, path, projection.arrival(path, goal.weight_g, is_loss=way < 0))
+
+
+def with_estimates_through(days: pl.DataFrame, last_day: date) -> pl.DataFrame:
+    return days.with_columns(pl.when(pl.col("day") <= last_day).then(pl.col(_ESTIMATES)))
 
 
 def energy_steps(customer: Customer) -> dict[date, int]:

@@ -72,10 +72,9 @@ def _evidence(
 
 
 def _standing(say: Phrases, tracked: Tracked, told: Explained) -> str:
-    snapshot = told.candidate.snapshot
     parts = [say(f"state.{tracked.state}")]
-    if snapshot and snapshot.confidence and told.decision:
-        parts.append(say(f"confidence.{snapshot.confidence}"))
+    if told.confidence:
+        parts.append(say(f"confidence.{told.confidence}"))
     return " · ".join(parts)
 
 

@@ -67,9 +67,16 @@ def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
         return []
     if reasons != tracked.content.reasons:
         return ["regenerate", "acknowledge", *remedies]
-    if "not_started" in reasons:
+    if "not_started" in reasons or _has_had_no_plan(case):
         return [*own_plan, "acknowledge"]
     return [*remedies, "acknowledge", *own_plan]
+
+
+def _has_had_no_plan(case: Case) -> bool:
+    """Acknowledging that there is too little data would leave them without their targets."""
+    plans = case.customer.revisions.of_kind("plan")
+    is_observed = case.candidate.decision == "observe" and bool(_own_plan(case))
+    return is_observed and not any(each.activated_seq for each in plans)
 
 
 def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:

@@ -1,13 +1,14 @@
 """The pair of charts that every screen shows of a customer: weight above intake."""
 
-from datetime import timedelta
-from typing import Final
+from datetime import date, timedelta
+from typing import Final, cast
 
 import polars as pl
 from markupsafe import Markup
 
+from pipelines.cohort.measures import figures_stop_on
 from workbench.case import Case
-from workbench.insight.progress import energy_steps
+from workbench.insight.progress import energy_steps, with_estimates_through
 from workbench.reports.charts import GoalCorridor, intake_chart, weight_chart
 from workbench.web.cells import chart_html
 from workbench.wording.phrases import Phrases
@@ -23,8 +24,10 @@ def progress_charts(say: Phrases, case: Case, weeks: int) -> Markup | None:
     days = case.days.filter(has_begun, pl.col("day") > case.today - timedelta(weeks=weeks))
     if days.is_empty():
         return None
+    last_weighed_on = case.days.filter("is_weighed")["day"].last()
+    stopped_on = figures_stop_on(cast(date | None, last_weighed_on), case.today)
     weight = weight_chart(
-        days,
+        with_estimates_through(days, stopped_on or case.today),
         say,
         goal=_corridor(case),
         steps_kcal=energy_steps(case.customer),

@@ -7,11 +7,12 @@ from typing import Final, Self
 from msgspec import structs
 
 from pipelines.records.adaptive import Revision
-from pipelines.records.candidate import Candidate, Decision
+from pipelines.records.candidate import Candidate, Confidence, Decision
 from pipelines.records.targets import Macros, Targets
 from workbench.wording.meals import obstacle_text
 from workbench.wording.messages import goal_direction, rate_is_in_band
 from workbench.wording.phrases import Phrases
+from workbench.wording.weekly import lacking_records
 
 Line = tuple[str, str]
 
@@ -33,6 +34,11 @@ _FACTS: Final = {
 _COUNTED_FACTS: Final = {"digestion": "digestion_days", "training": "training_reports"}
 _COMPARED: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
 _ENERGY_KEPT: Final = ("on_track", "trend_unconfirmed")
+_ON_SAMPLES: Final = ("too_few_weights", "too_few_nutrition_days")
+# The estimate runs on without weigh-ins, and these would then only repeat what it assumes.
+_ESTIMATED: Final = ("trend_weight_g", "rate_bp", "expenditure_kcal")
+_FROM_THE_ESTIMATE: Final = ("low_confidence", "fast_loss", "fast_change_few_weigh_ins")
+_FIRM_WEIGH_INS: Final = 4
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,7 @@ class Explained:
             return self.say("headline.rollback" if is_rollback else "headline.note")
         if self.is_start:
             return self.say("headline.start")
-        if self.reason_codes[:1] == ("not_started",):
+        if self._codes[:1] in (["not_started"], ["first_day"]):
             return self.say("headline.needs_start")
         if self.targets and self.before:
             change = self.targets.energy_kcal - self.before.energy_kcal
@@ -137,15 +143,22 @@ class Explained:
         codes = self._codes
         if {"not_started", "consent_missing", "customer_inactive"} & set(codes):
             # Nobody needs telling that such a customer has too few records.
-            codes = [
-                each for each in codes if each not in ("too_few_weights", "too_few_nutrition_days")
-            ]
+            codes = [each for each in codes if each not in (*_ON_SAMPLES, "weights_building_up")]
         return [(self._why(code), self._remedy(code)) for code in codes]
 
     @property
     def warnings(self) -> list[str]:
         # That a starting plan comes before the start is its headline already.
-        return [self._warning(code) for code in self.warning_codes if code != "not_started"]
+        unsaid = ("not_started", *(_FROM_THE_ESTIMATE if self._is_unweighed else ()))
+        return [self._warning(code) for code in self.warning_codes if code not in unsaid]
+
+    @property
+    def confidence(self) -> Confidence | None:
+        """In the estimate, where a decision rests on one."""
+        snapshot = self.candidate.snapshot
+        return (
+            snapshot.confidence if snapshot and self.decision and not self._is_unweighed else None
+        )
 
     @property
     def comparison(self) -> list[Compared]:
@@ -155,14 +168,16 @@ class Explained:
 
     @property
     def facts(self) -> list[Line]:
-        known = [name for name, field in _FACTS.items() if self._figures.get(field) is not None]
+        known = [name for name, field in _FACTS.items() if self._is_known(field)]
         known += [name for name, field in _COUNTED_FACTS.items() if self._figures.get(field)]
         return [self.fact(name) for name in known]
 
     def fact(self, name: str) -> Line:
-        label = self.say(f"fact.{name}")
-        if self._figures.get((_FACTS | _COUNTED_FACTS)[name]) is None:
+        label, field = self.say(f"fact.{name}"), (_FACTS | _COUNTED_FACTS)[name]
+        if not self._is_known(field):
             return label, self.say("common.unknown")
+        if field in _ESTIMATED and self._weigh_ins < _FIRM_WEIGH_INS:
+            label = self.say("fact.rough", label=label)
         return label, self.say(f"fact.{name}_value", **self._figures)
 
     @property
@@ -192,7 +207,35 @@ class Explained:
     @property
     def _codes(self) -> list[str]:
         """Changed macros say more than a kept energy does, so they come first."""
-        return sorted(self.reason_codes, key=lambda code: code in _ENERGY_KEPT)
+        codes = sorted(self.reason_codes, key=lambda code: code in _ENERGY_KEPT)
+        return (
+            [self._as_it_reads(code) for code in codes] if not self._is_first_day else ["first_day"]
+        )
+
+    @property
+    def _is_first_day(self) -> bool:
+        """With no records, for which nobody is to blame yet."""
+        first = self.reason_codes[:1]
+        return self.candidate.program_day == 1 and any(code in _ON_SAMPLES for code in first)
+
+    @property
+    def _weigh_ins(self) -> int:
+        snapshot = self.candidate.snapshot
+        return snapshot.current_weigh_ins if snapshot else 0
+
+    @property
+    def _is_unweighed(self) -> bool:
+        return self._weigh_ins == 0
+
+    def _is_known(self, field: str) -> bool:
+        is_made_up = field in _ESTIMATED and self._is_unweighed
+        return self._figures.get(field) is not None and not is_made_up
+
+    def _as_it_reads(self, code: str) -> str:
+        """A gate's code, or one for words that fit this customer better."""
+        if code == "too_few_weights" and code not in lacking_records(self.candidate):
+            return "weights_building_up"
+        return "goal_reached_unweighed" if code == "goal_reached" and self._is_unweighed else code
 
     def _compared(self, name: str, after: int) -> Compared:
         say, before = self.say, getattr(self.before, name, None)
