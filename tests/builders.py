@@ -67,8 +67,8 @@ class Clock:
 class Bench:
     """A practice with the shipped policy and every feature on, at noon on D+29."""
 
-    def __init__(self, path, *, ready=True):
-        self.clock = Clock(datetime.combine(d(29), time(12), KST))
+    def __init__(self, path, *, ready=True, now=None):
+        self.clock = Clock(now or datetime.combine(d(29), time(12), KST))
         self.home = create_home(path, self.clock)
         if ready:
             approve_policy(self.home, SHIPPED, OPERATOR)
