@@ -213,6 +213,30 @@ def kinds_proposed(bench):
     return [each.content.kind for each in bench.case().customer.revisions]
 
 
+def prompts_to(kim, day, hour, minute=0):
+    kim.chats.bench.clock.now = datetime.combine(d(day), time(hour, minute), KST)
+    before = len(kim.received)
+    kim.chats.routes.tick()
+    kim.chats.deliver()
+    return [each.text for each in kim.received[before:]]
+
+
+def test_a_prompt_does_not_break_into_a_check_in(bench):
+    bench.register(**prompted_at("08:00"))
+    kim = Chats(bench).person()
+    prompts_to(kim, 30, 7, 58)
+    kim.go_through("/checkin", "77.9")
+    assert prompts_to(kim, 30, 8) == []
+    assert len(prompts_to(kim, 30, 8, 20)) == 1
+
+
+def test_after_an_outage_the_prompt_says_how_to_fill_in_the_lost_day(bench):
+    bench.register(**prompted_at("08:00"))
+    kim = Chats(bench).person()
+    prompts = [prompts_to(kim, day, 8)[0] for day in (30, 32, 33)]
+    assert ["/past" in each for each in prompts] == [False, True, False]
+
+
 def test_the_run_is_at_noon_and_once_a_day(bench):
     bench.register()
     bench.log(1, 29)

@@ -170,7 +170,7 @@ def test_days_are_marked_and_unmarked_from_the_menu(desk, kim):
     assert "생리" not in kim.say("/mark")[0] + "".join(kim.card.buttons)
     kim.go_through(["여행·명절"], ["오늘부터 3일"], "/mark", ["어제는 실제로 아주 적게 먹었어요"])
     desk.go_to(d(30))
-    kim.go_through("/mark", ["오늘부터의 표시 지우기"])
+    kim.go_through("/mark", ["오늘 이후 표시 지우기"])
     desk.go_to(d(33))
     assert (marked("away"), marked("complete"), marked("fast_confirmed")) == ([d(29)], [d(28)], [])
 

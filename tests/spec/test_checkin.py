@@ -469,3 +469,37 @@ def test_meals_that_come_in_several_messages_are_one_answer(desk, chats, kim):
     assert chats.saved()["meals"] == "아침 오트밀\n점심 비빔밥\n삼겹살 먹었어요"
     kept = [each.text for each in kept_messages(Shelf(desk.home, desk.ledgers))]
     assert "점심 비빔밥" not in kept
+
+
+def test_the_short_check_in_misses_nothing_that_it_never_asked(desk, kim):
+    shorten(desk)
+    confirmation = kim.check_in(*SHORT)
+    assert "기록 없음" not in confirmation
+    assert "지방 57g\n\n저장된 오늘 기록을 확인했습니다." in confirmation
+
+
+def test_filling_in_a_day_does_not_ask_for_a_check_in_that_is_done(desk, kim):
+    shorten(desk)
+    kim.check_in(*SHORT)
+    [confirmation] = kim.go_through("/past", ["3월 29일(일)"], *SHORT, ["저장하기"])
+    assert "/checkin" not in confirmation
+
+
+def test_after_a_diet_break_the_plan_from_before_it_is_theirs_again(desk, kim):
+    shorten(desk)
+    usual = desk.handed_over(desk.own_plan())
+    desk.handed_over(desk.own_plan(energy_kcal=2600, until=d(31)))
+    desk.go_to(d(30))
+    desk.handed_over(desk.own_plan())  # "keep going", which ends with the break
+    desk.go_to(d(32))
+    assert "오늘 목표는 2,300kcal" in kim.check_in(*SHORT)
+    assert kim.say("/plan") == [desk.message(usual)]
+
+
+def test_a_renewals_first_morning_states_no_target_of_the_old_programme(desk, kim):
+    shorten(desk)
+    desk.go_to(d(78))
+    desk.update(program={"starts_on": d(85), "extended_through": None})
+    desk.handed_over(desk.own_plan(energy_kcal=2100))
+    desk.go_to(d(85))
+    assert "오늘 목표" not in kim.check_in(*SHORT)

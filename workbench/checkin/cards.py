@@ -93,8 +93,7 @@ def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) ->
             paragraphs(lead, say("chat.weight_doubted")),
             ((button(say, "chat.weight_is_right", "insist"),), *_secondary(say, draft, step)),
         )
-    this_day, day_before = _days_in_words(say, draft.day, today)
-    question = say(f"question.{step.name}", today=this_day, yesterday=day_before)
+    question = say(f"question.{step.name}", **_days_in_words(say, draft.day, today))
     title = say("chat.question_title", name=step.name)
     options = [
         Button(label=label_of(say, each), action=f"pick {each.name}") for each in step.options
@@ -116,8 +115,16 @@ def _secondary(say: Phrases, draft: Draft, step: Step) -> Rows:
     return in_rows(buttons, 2)
 
 
-def _days_in_words(say: Phrases, day: date, today: date) -> tuple[str, str]:
-    """A draft of another day names both of its days by date, so that neither is mistaken."""
+def _days_in_words(say: Phrases, day: date, today: date) -> dict[str, str]:
+    """A draft of another day names its days by date, so that none is mistaken."""
     if day == today:
-        return say("chat.today"), say("chat.yesterday")
-    return say("chat.on_day", day=day), say("chat.on_day", day=day - ONE_DAY)
+        return {
+            "today": say("chat.today"),
+            "yesterday": say("chat.yesterday"),
+            "night": say("chat.last_night"),
+        }
+    return {
+        "today": say("chat.on_day", day=day),
+        "yesterday": say("chat.on_day", day=day - ONE_DAY),
+        "night": say("chat.night_of", day=day - ONE_DAY),
+    }

@@ -8,40 +8,37 @@ from msgspec import structs
 
 from pipelines.candidates.gates import GATE_OF, SAFETY_GATE
 from pipelines.history.customer import Customer
-from pipelines.history.revisions import Tracked
+from pipelines.records.authority import DAILY_FLOWS
 from pipelines.records.candidate import Candidate
 from pipelines.records.targets import Macros
 from pipelines.records.units import Load
 from workbench.checkin.answers import Values
 from workbench.checkin.cards import digestion_in_words, excerpt, paragraphs
 from workbench.checkin.flows import feels_poorly, slept_badly
+from workbench.checkin.incoming import Saved
+from workbench.checkin.saving import saved_record
+from workbench.checkin.told import followed_on
 from workbench.models.selector.choosing import Slotted
 from workbench.wording.phrases import Phrases
 
 MAX_BULLETS: Final = 3
 LITTLE_WATER_ML: Final = 1_000
-_MEASURED: Final = (
-    "weight_g",
-    "energy_kcal",
-    "carbs_g",
-    "protein_g",
-    "fat_g",
-    "sleep_min",
-    "sleep_quality",
-    "condition",
-)
+_ASKED_IN_SHORT: Final = ("weight_g", "energy_kcal", "carbs_g", "protein_g", "fat_g")
+_MEASURED: Final = (*_ASKED_IN_SHORT, "sleep_min", "sleep_quality", "condition")
 
 
-def confirmation(customer: Customer, candidate: Candidate, day: date, told: Values) -> Slotted:
+def confirmation(customer: Customer, candidate: Candidate, saved: Saved, told: Values) -> Slotted:
     """`candidate` is today's. A check-in of an earlier day has nothing to do for today."""
     say = Phrases(customer.authority.profile.language)
-    facts = _facts(say, told)
-    listed = say(
-        "confirmation.facts", **{name: fact or say("told.missing") for name, fact in facts.items()}
-    )
-    if day != candidate.as_of:
-        title = say("confirmation.title_earlier", day=day)
-        return Slotted(paragraphs(title, listed, say("confirmation.earlier")))
+    facts, form = _facts(say, told), "confirmation.facts"
+    if saved.flow == "short":  # what was never asked is not missing
+        facts, form = {name: facts[name] for name in _ASKED_IN_SHORT}, "confirmation.short_facts"
+    listed = say(form, **{name: fact or say("told.missing") for name, fact in facts.items()})
+    if saved.day != candidate.as_of:
+        title = say("confirmation.title_earlier", day=saved.day)
+        is_today_done = any(saved_record(customer, each, candidate.as_of) for each in DAILY_FLOWS)
+        closing = say("confirmation.earlier_alone" if is_today_done else "confirmation.earlier")
+        return Slotted(paragraphs(title, listed, closing))
     bullets = list(_to_do(say, customer, candidate, told))[:MAX_BULLETS]
     is_whole = all(facts.values())
     acknowledgement = say("confirmation.whole" if is_whole else "confirmation.partial")
@@ -53,18 +50,6 @@ def confirmation(customer: Customer, candidate: Candidate, day: date, told: Valu
         paragraphs(opening, say("confirmation.to_do"), to_do),
         slot if is_whole and say.language == "ko" else None,
     )
-
-
-def last_told(customer: Customer) -> Tracked | None:
-    """The latest message that reached the customer with their targets."""
-    delivered = {
-        each.delivery.last.seq: each
-        for each in customer.revisions
-        if each.delivery
-        and each.is_delivered
-        and (each.content.targets or each.content.origin == "rollback")
-    }
-    return delivered[max(delivered)] if delivered else None
 
 
 def _facts(say: Phrases, told: Values) -> dict[str, str]:
@@ -102,14 +87,14 @@ def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values)
 
 def _target(customer: Customer, day: date, load: Load) -> Macros | None:
     """By the plan that they were given, even if another has been activated since."""
-    tracked, program = last_told(customer), customer.authority.program_for(day)
+    tracked, program = followed_on(customer, day), customer.authority.program_for(day)
     if tracked is None or not program.covers(day) or tracked.content.pins.authority < program.seq:
         return None
     revision = tracked.content
+    if customer.authority.program_for(revision.candidate.as_of) is not program:
+        return None  # a renewal has its own targets, which they have yet to be told
     if revision.targets is None:
         return revision.pins.replaces  # what a roll-back went back to
-    if day > (revision.choices.until or date.max):
-        return None
     planned = (each for each in revision.targets.days if (each.day, each.load) == (day, load))
     standing = next(each for each in revision.targets.standing if each.load == load)
     return next(planned, standing)

@@ -51,7 +51,7 @@ def confirm(selector: Selector, saved: Saved, customer: Customer, candidate: Can
         post(shelf, Post(key=key, audience="trainer", destination=trainer.room, text=text))
     elif saved.flow != "trainer" and (room := authority.destination):
         if saved.flow in DAILY_FLOWS:
-            message = confirmation(customer, candidate, saved.day, told)
+            message = confirmation(customer, candidate, saved, told)
             text = selector.worded(message, saved.ledgers, record.tip) if record else message.text
         else:
             text = Phrases(authority.profile.language)(f"saved.{saved.flow}")

@@ -9,8 +9,8 @@ from pipelines.meals.conflicts import must_be_withheld
 from pipelines.records.observations import MARKS, Mark, Marked
 from pipelines.records.units import ONE_DAY
 from workbench.checkin.cards import Card, button, in_rows
-from workbench.checkin.confirmation import last_told
 from workbench.checkin.saving import live_records
+from workbench.checkin.told import followed_on, last_told
 from workbench.checkin.turns import Turn
 from workbench.diary.marks import mark_days
 from workbench.outbox.posts import Button
@@ -39,7 +39,7 @@ def show_plan(turn: Turn) -> None:
     What has only been approved is not theirs to see yet.
     """
     customer = read_customer(turn.ledgers)
-    tracked = last_told(customer)
+    tracked = followed_on(customer, turn.today) or last_told(customer)
     if tracked is None:
         turn.tell("chat.no_plan")
         return

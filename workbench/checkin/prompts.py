@@ -9,16 +9,19 @@ from pipelines.records.event import Value
 from pipelines.records.observations import Mark, Observed
 from pipelines.records.units import KST, ONE_DAY, kst_day
 from workbench.checkin.saving import saved_record
-from workbench.checkin.turns import unsaved_drafts
+from workbench.checkin.turns import last_answered_at, unsaved_drafts
 from workbench.outbox.posts import Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
+from workbench.wording.weeks import in_turn
 
 REMIND_AFTER: Final = timedelta(hours=4)
 # After so many prompts in a row without an answer, so many days pass between them.
 THINNING: Final = {0: 1, 3: 3, 6: 7}
 
 _TOO_LATE_TO_REMIND: Final = time(22, 30)  # a prompt after this gets no reminder
+_STILL_ANSWERING: Final = timedelta(minutes=15)  # a prompt would break into their check-in
+_LONGEST_GAP: Final = timedelta(weeks=1)  # beyond it, the prompts were more likely switched off
 _QUIET_MARKS: Final[tuple[Mark, ...]] = ("period", "away", "ill")
 _OWN_FLOWS: Final = (*DAILY_FLOWS, "morning", "workout")
 _FILE: Final = "prompts.json"
@@ -41,6 +44,8 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
         return None
     if _prompted(shelf).skipped_day == today:
         return None
+    if (answered_at := last_answered_at(shelf)) and now < answered_at + _STILL_ANSWERING:
+        return answered_at + _STILL_ANSWERING
 
     earlier = [each for each in unanswered_prompts(shelf, customer) if kst_day(each) < today]
     days_between = _days_between(len(earlier))
@@ -49,7 +54,10 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
     if prompted_at is None or kst_day(prompted_at) != today:
         if earlier and (today - kst_day(earlier[-1])).days < days_between:
             return None
-        _post(shelf, customer, address, "prompt", "nudge" if is_thinned else "prompt")
+        if is_thinned:
+            _post(shelf, customer, address, "prompt", "nudge", turn=len(earlier))
+        else:
+            _post(shelf, customer, address, "prompt", _opening(customer, today, prompted_at))
         shelf.write(_FILE, _Prompted(unanswered=(*earlier, now)))
         prompted_at = now
     return None if is_thinned else _remind(shelf, customer, address, prompted_at)
@@ -81,6 +89,16 @@ def on_day(day: date, at: time) -> datetime:
     return datetime.combine(day, at, KST)
 
 
+def _opening(customer: Customer, today: date, last_prompt: datetime | None) -> str:
+    """It owns up to a day that is empty because no prompt went out, as after an outage."""
+    yesterday = today - ONE_DAY
+    was_dropped = (
+        last_prompt is not None and today - _LONGEST_GAP <= kst_day(last_prompt) < yesterday
+    )
+    is_empty = expects_check_in(customer, yesterday) and not _has_checked_in(customer, yesterday)
+    return "prompt_after_gap" if was_dropped and is_empty else "prompt"
+
+
 def _remind(
     shelf: Shelf, customer: Customer, address: Address, prompted_at: datetime
 ) -> datetime | None:
@@ -108,7 +126,9 @@ def _waits_to_be_saved(shelf: Shelf, day: date) -> bool:
     )
 
 
-def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str) -> None:
+def _post(
+    shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str, turn: int = 0
+) -> None:
     now, profile = shelf.home.clock(), customer.authority.profile
     say, today = Phrases(profile.language), kst_day(now)
     message = Post(
@@ -116,7 +136,7 @@ def _post(shelf: Shelf, customer: Customer, address: Address, kind: str, phrase:
         audience="customer",
         destination=address.destination,
         user_id=address.user_id,
-        text=say(f"agenda.{phrase}", name=profile.name, day=today),
+        text=in_turn(say, f"agenda.{phrase}", turn, name=profile.name, day=today),
         buttons=((Button(label=say("chat.start_button"), action="/today"),),),
         lasts=_midnight_after(today) - now,
     )

@@ -20,7 +20,7 @@ from pipelines.records.units import kst_day
 from workbench.checkin.cards import Card
 from workbench.checkin.drafts import Draft
 from workbench.checkin.incoming import Handled, Incoming, Saved, WantedPhoto
-from workbench.outbox.posts import Post, post
+from workbench.outbox.posts import CARD_LIFE, Post, post
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
@@ -44,6 +44,14 @@ def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
         conversation = shelf.read(FILES[speaker], Conversation) or Conversation()
         return [each for each in conversation.drafts if each.has_news]
     return []
+
+
+def last_answered_at(shelf: Shelf) -> datetime | None:
+    """When the customer last moved a check-in on, if its card is still unanswered."""
+    with suppress(Refusal):
+        conversation = shelf.read(FILES["customer"], Conversation) or Conversation()
+        return conversation.open_until - CARD_LIFE if conversation.open_until else None
+    return None
 
 
 @dataclass
