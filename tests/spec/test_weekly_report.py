@@ -59,7 +59,7 @@ def test_it_gives_both_means_the_change_the_check_ins_the_goal_and_a_judgment(fr
         "이번 주 판단: 유지\n"
         "계획한 속도로 차근차근 줄고 있어요. 지금처럼만 해 주세요.\n\n"
         "이번 주 할 일\n"
-        "- 아침 공복 체중을 지금처럼 계속 기록해 주세요."
+        "- 자는 시간과 일어나는 시간을 주말에도 비슷하게 지켜 보세요."
     )
     chart = report.content.chart
     assert (chart.first_day, chart.weights_g[-1]) == (d(1), 78_000 - 28 * 68)
@@ -144,7 +144,7 @@ def test_a_perfect_first_week_is_not_asked_for_more_records(fresh):
     fresh.register()
     fresh.go_to(d(8))
     fresh.log(1, 8, g_per_day=-60)
-    assert "이번 주 판단: 유지\n이번 주 기록을 잘해 주셨어요." in run(fresh)[0].content.message
+    assert "이번 주 판단: 유지\n꾸준히 기록해 주셔서 고마워요." in run(fresh)[0].content.message
 
 
 def test_the_comment_never_contradicts_the_change_above_it(desk):
@@ -157,7 +157,7 @@ def test_the_comment_never_contradicts_the_change_above_it(desk):
         )
 
     assert comment_on(+25).startswith("최근에는 목표만큼 체중이 줄지 않고 있어요.")
-    assert comment_on(-60).startswith("한 주의 숫자는 수분에 따라 흔들리지만")
+    assert comment_on(-60).startswith("지난 한 주만 보면 괜찮지만")
 
 
 def test_one_that_says_carry_on_cannot_go_out_once_the_operator_changes_the_plan(fresh):

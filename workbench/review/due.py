@@ -5,7 +5,13 @@ from enum import Enum, auto
 from typing import Self
 
 from pipelines.candidates.gates import GATE_OF, is_about_safety
-from pipelines.records.adaptive import RevisionAcknowledged, RevisionApproved, RevisionRejected
+from pipelines.history.revisions import Tracked
+from pipelines.records.adaptive import (
+    Choices,
+    RevisionAcknowledged,
+    RevisionApproved,
+    RevisionRejected,
+)
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.units import kst_day
 from workbench.case import Case
@@ -16,7 +22,7 @@ class Move(Enum):
     PROPOSE = auto()  # in place of the open plan, if there is one
     LAPSE = auto()  # the open plan has no targets, and no longer holds
     LAPSE_AND_PROPOSE = auto()
-    REFRESH = auto()  # the open plan is stale
+    REFRESH = auto()  # the open plan is stale, or last week's
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,20 @@ def next_move(case: Case) -> Move | None:
         return Move.LAPSE_AND_PROPOSE if is_wanted else Move.LAPSE
     if is_urgent and is_new_alarm:
         return Move.PROPOSE
-    return Move.REFRESH if current.state != "held" and is_stale(case, current) else None
+    is_outdated = _is_of_last_week(case, current) or is_stale(case, current)
+    return Move.REFRESH if current.state != "held" and is_outdated else None
+
+
+def _is_of_last_week(case: Case, plan: Tracked) -> bool:
+    """And untouched. It would go out beside this week's report, with other figures than that."""
+    revision = plan.content
+    is_untouched = (plan.state, revision.origin, revision.choices) == (
+        "proposed",
+        "computed",
+        Choices(),
+    )
+    week_start = case.customer.authority.review_week_start(case.today)
+    return is_untouched and revision.targets is not None and revision.candidate.as_of < week_start
 
 
 def _is_due(case: Case) -> bool:

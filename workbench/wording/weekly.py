@@ -14,9 +14,11 @@ from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
 from workbench.wording.grounding import shown_change_g
 from workbench.wording.messages import action_codes, goal_direction, paragraphs
 from workbench.wording.phrases import Phrases
+from workbench.wording.weeks import as_the_week_reads, in_turn, whole_weeks
 
 _WEEK_DAYS: Final = 7
-_MOST_ACTIONS: Final = 2  # the week's plan brings its own
+_MOST_ACTIONS: Final = 2
+_WEEKS_OF_ASKING: Final = 2  # for a first food log
 _ENOUGH_WEIGH_INS: Final = 5  # two such weeks pass the gate on samples
 _RECORDS_GATES: Final = ("too_few_weights", "too_few_nutrition_days")
 
@@ -82,42 +84,61 @@ def comment(story: ReportStory) -> str:
     """Why the week is judged as it is: the part that a person may reword."""
     say, candidate, judgment = story.say, story.candidate, story.report.judgment
     if story.report.is_final:
-        is_renewed = (candidate.program_day or 0) <= _WEEK_DAYS
-        return say("weekly.renewed" if is_renewed else "weekly.farewell")
+        return say("weekly.renewed" if _is_renewed(story) else "weekly.farewell")
     table, direction = f"weekly_{judgment}", goal_direction(candidate.situation)
-    for reason in lacking_records(candidate) if judgment == "records" else candidate.reasons:
-        if _figures_say_otherwise(candidate, reason):
-            reason = "on_track_despite_rate" if reason == "on_track" else "off_goal_despite_week"
+    for reason in _reasons_to_give(story):
         for name in (f"{table}.{reason}_{direction}", f"{table}.{reason}"):
             if say.has(name):
-                return say(name)
+                return in_turn(say, name, whole_weeks(candidate))
     return say(f"{table}.other")
 
 
 def suggested_actions(story: ReportStory) -> list[str]:
+    """Beside a plan, which has the week's tasks, it offers a habit instead of saying them again."""
     say, candidate = story.say, story.candidate
     if story.report.is_final:
-        return [say("weekly_action.carry_on")]
+        return [say("action.keep_weighing" if _is_renewed(story) else "weekly_action.carry_on")]
+    habit = in_turn(say, "weekly_action.habit", whole_weeks(candidate) - 1)
+    if candidate.targets:
+        return [habit]
+    if _was_disrupted(candidate):
+        return [say("weekly_action.back_to_routine")]
     codes = action_codes(candidate, {*candidate.reasons, *candidate.warnings}, is_change=False)
-    return [
+    if _only_weighs_in(candidate):
+        codes = [code for code in codes if code not in ("start_logging", "keep_weighing")]
+    tasks = [
         say(f"weekly_action.{code}" if say.has(f"weekly_action.{code}") else f"action.{code}")
-        for code in codes[:_MOST_ACTIONS]
+        for code in codes
     ]
+    return [*tasks, habit][:_MOST_ACTIONS]
 
 
-def _figures_say_otherwise(candidate: Candidate, reason: str) -> bool:
-    """The reason rests on the trend, while the reader sees the change of two weekly means."""
-    change = candidate.snapshot.weekly_change_bp if candidate.snapshot else None
-    low = candidate.situation.goal_low_bp if candidate.situation else None
-    high = candidate.situation.goal_high_bp if candidate.situation else None
-    if change is None or low is None or high is None:
-        return False
-    agrees = {
-        "on_track": low <= change <= high,
-        "above_goal_band": change > high,
-        "below_goal_band": change < low,
-    }
-    return not agrees.get(reason, True)
+def _is_renewed(story: ReportStory) -> bool:
+    return (story.candidate.program_day or 0) <= _WEEK_DAYS
+
+
+def _was_disrupted(candidate: Candidate) -> bool:
+    return candidate.snapshot is not None and candidate.snapshot.disrupted_days > 0
+
+
+def _only_weighs_in(candidate: Candidate) -> bool:
+    """By now that is their way, and asking every week for food logs would be nagging."""
+    has_no_logs = candidate.snapshot is not None and candidate.snapshot.long_nutrition_days == 0
+    return has_no_logs and whole_weeks(candidate) > _WEEKS_OF_ASKING
+
+
+def _reasons_to_give(story: ReportStory) -> list[str]:
+    candidate = story.candidate
+    if story.report.judgment != "records":
+        return [as_the_week_reads(candidate, reason) for reason in candidate.reasons]
+    if _was_disrupted(candidate):
+        return ["settling"]
+    lacking = lacking_records(candidate)
+    return (
+        ["weights_alone"]
+        if lacking == ["too_few_nutrition_days"] and _only_weighs_in(candidate)
+        else lacking
+    )
 
 
 def _bullets(lines: Iterable[str]) -> list[str]:
@@ -148,7 +169,8 @@ def _weights(say: Phrases, snapshot: Snapshot | None) -> list[str]:
         lines.append(say("weekly.prior_mean", **figures))
     if current and prior:
         lines.append(say("weekly.change", change_g=shown_change_g(current, prior), **figures))
-    return [*lines, say("weekly.check_ins", **figures)]
+    is_even = snapshot.current_weigh_ins == snapshot.nutrition_days == snapshot.coverage_days
+    return [*lines, say("weekly.check_ins" if is_even else "weekly.check_ins_by_kind", **figures)]
 
 
 def _goal(say: Phrases, situation: Situation | None) -> list[str]:

@@ -1,0 +1,89 @@
+"""Week after week, a plan and its report agree, and neither repeats the other or nags."""
+
+import pytest
+from msgspec import structs
+
+from pipelines.records.adaptive import Choices
+from tests.builders import OPERATOR, d
+from tests.desk import Desk
+from workbench.review import drafting, proposals
+from workbench.wording.phrases import Phrases
+from workbench.wording.weeks import as_the_week_reads, in_turn
+
+KO = Phrases("ko")
+
+
+@pytest.fixture
+def desk(tmp_path):
+    desk = Desk(tmp_path / "home")
+    desk.register(program={"goal_weight_kg": 74})
+    return desk
+
+
+def messages(desk, on=29):
+    """By kind, of what the noon run proposes."""
+    desk.go_to(d(on))
+    proposed = proposals.run(desk.home, OPERATOR, with_reports=True).proposed
+    return {each.content.kind: each.content.message for each in proposed}
+
+
+def tasks(message):
+    return set(message.partition("이번 주 할 일\n")[2].splitlines())
+
+
+def test_a_report_does_not_say_its_plans_tasks_again_nor_last_weeks(desk):
+    desk.log(1, 36, g_per_day=-68)
+    first, second = messages(desk, 29), messages(desk, 36)
+    assert tasks(first["report"])
+    assert tasks(first["report"]).isdisjoint(tasks(first["plan"]) | tasks(second["report"]))
+
+
+def test_a_plan_that_has_waited_since_saturday_is_made_again_on_the_review_weekday(desk):
+    desk.log(1, 29, g_per_day=-68)
+    assert messages(desk, 27)["plan"].startswith("[D+27")
+    assert messages(desk, 28) == {}
+    assert messages(desk, 29)["plan"].startswith("[D+29")
+
+
+def test_but_not_one_that_the_operator_has_worked_on(desk):
+    desk.log(1, 29, g_per_day=-68)
+    messages(desk, 27)
+    drafting.edit(desk.home, desk.latest(), Choices(energy_kcal=2250), OPERATOR)
+    assert "plan" not in messages(desk, 29)
+
+
+def test_a_reason_fits_the_change_that_the_customer_reads(desk):
+    desk.log(1, 29)
+    candidate = desk.candidate()
+
+    def reads(reason, change_bp):
+        snapshot = structs.replace(candidate.snapshot, weekly_change_bp=change_bp)
+        return as_the_week_reads(structs.replace(candidate, snapshot=snapshot), reason)
+
+    assert [reads("on_track", bp) for bp in (-110, -60, -35, -5, 40)] == [
+        *("on_track_ahead", "on_track", "on_track_behind"),
+        *("on_track_despite_rate", "on_track_despite_rate"),
+    ]
+    assert reads("above_goal_band", 0) == "above_goal_band"
+    assert reads("above_goal_band", -85) == "off_goal_despite_week"
+
+
+def test_wordings_take_turns():
+    nudges = [in_turn(KO, "agenda.nudge", turn, name="하나") for turn in range(4)]
+    assert (len(set(nudges)), nudges[3]) == (3, nudges[0])
+
+
+def test_a_holiday_is_not_scolded_for_its_missing_records(desk):
+    desk.log(1, 23)
+    desk.mark("away", 24, 28)
+    report = messages(desk)["report"]
+    assert KO("weekly_records.settling") in report
+    assert tasks(report) == {f"- {KO('weekly_action.back_to_routine')}"}
+
+
+def test_one_who_only_weighs_in_is_asked_for_food_logs_only_at_first(desk):
+    desk.log(1, 22, energy_kcal=None)
+    assert KO("action.start_logging") in messages(desk, 15)["report"]
+    report = messages(desk, 22)["report"]
+    assert KO("action.start_logging") not in report
+    assert "7일 중 7일 (체중 7일 · 식사 0일)" in report
