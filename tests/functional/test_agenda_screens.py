@@ -7,6 +7,7 @@ from pipelines.history.practice import read_practice
 from pipelines.records.authority import Destination
 from pipelines.records.units import LANGUAGES
 from tests.builders import OPERATOR, d
+from tests.chatting import Chats
 from tests.clinic import MARKUP, PASSWORD, Clinic
 from tests.desk import desk_after
 from tests.functional.test_screens import Page
@@ -111,3 +112,12 @@ def test_the_terminal_does_the_same(tmp_path):
     run("dismiss c001")
     assert "Agreed only to" not in run("queue")
     assert "nothing to change" in run("dismiss")
+
+
+def test_the_card_that_clears_a_flag_shows_the_words_that_raised_it(bench):
+    add_staff(bench.home, "Mina", "operator", PASSWORD, OPERATOR)
+    ledgers = bench.register()
+    Chats(bench).person().say(f"가슴이 조이듯 아파요 {MARKUP}")
+    page = Page(bench, ReviewScreen, item=ledgers.id)
+    assert "가슴이 조이듯 아파요" in page.screen.card_html()
+    assert page.is_well_drawn()

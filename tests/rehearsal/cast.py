@@ -67,7 +67,10 @@ HANA = Member(
     renews=True,
     terms={"schedule": _GYM, "meals": _COOKS},
 )
-DOYUN = Member("doyun", "이도윤", 1002, "male", Person(84, 2_600), 2_400, terms={"schedule": _GYM})
+DOYUN = Member(  # he eats at maintenance, and never misses a record
+    *("doyun", "이도윤", 1002, "male", Person(84, 2_600, skips_weigh_ins=0, skips_logs=0), 2_400),
+    terms={"schedule": _GYM},
+)
 SEOYEON = Member("seoyeon", "박서연", 1003, "female", Person(61, 2_150), 1_650)
 MINJUN = Member("minjun", "최민준", 1004, "male", Person(91, 3_100, eats_share=1.08), 2_300)
 JIWOO = Member("jiwoo", "정지우", 1005, "female", Person(72, 2_400), 1_750, extends_at_once=True)

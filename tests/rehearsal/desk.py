@@ -18,6 +18,7 @@ from workbench.web.review.screen import ReviewScreen
 NAME = "Mina"
 URGENT = (*GROUPS[: GROUPS.index("messages") + 1], "note")
 _MOST_TRIES = 4
+_NEW_MEALS = "알레르기 식품을 빼고 식단을 다시 짰어요. 이전 식단 대신 이대로 드세요."
 
 
 class DeadEnd(Exception):
@@ -106,10 +107,7 @@ class Desk:
             self._screen.queue.read_all()
         elif kind in ("allergen", "allergy"):
             self._page.send("show", item.ledgers.id)
-            self._fill_in("own_plan", reason="알레르기 반영")
-            self._take_the_next_step(customer)
-            self._take_the_next_step(customer)
-            self._screen.queue.read_all()
+            self._send_a_plan(customer, reason="알레르기 반영", wording=_NEW_MEALS)
         elif kind == "messages" and item.key in self.replies:
             self._fill_in("note", wording=self.replies.pop(item.key))
         else:
@@ -119,7 +117,7 @@ class Desk:
         card = self._screen.card
         reasons = card.case.candidate.reasons
         step = f"{card.step_for_both}_both" if card.step_for_both else self._likeliest(card)
-        if "goal_reached" in reasons and not card.message:
+        if "goal_reached" in reasons and step == "acknowledge" and "own_plan" in card.offers:
             self._set_a_new_goal(customer)
         elif step.startswith("approve"):
             both = [card.report.content.message] if step == "approve_both" else []
@@ -150,22 +148,24 @@ class Desk:
         return card.offers.in_view[0]
 
     def _set_a_new_goal(self, customer):
-        snapshot = self._screen.card.case.candidate.snapshot
+        expenditure_kcal = self._screen.card.case.candidate.snapshot.expenditure_kcal
+        energy_kcal = str(round(expenditure_kcal, -2) - 100)
+        self._send_a_plan(customer, energy_kcal=energy_kcal, reason="목표 달성, 유지로 전환")
         self.change_terms(customer, "program", goal_pct_per_week=STEADY, goal_weight_kg=None)
-        self.write_plan(
-            customer,
-            energy_kcal=str(round(snapshot.expenditure_kcal, -2) - 100),
-            reason="목표 달성, 유지로 전환",
-        )
+        self._screen.queue.read_all()
+        self.cleared["goal"] += 1
+
+    def _send_a_plan(self, customer, **fields):
+        self._fill_in("own_plan", **fields)
+        for _ in ("approve", "send"):
+            self._take_the_next_step(customer)
+        self._screen.queue.read_all()
 
     def _settle(self, customer):
         """She asks the customer whether it came."""
         key, text = customer.member.key, self._screen.card.message
-        arrived = [each for each in customer.seat.received() if each.text == text]
-        if arrived:
+        if arrived := [each for each in customer.seat.received() if each.text == text]:
             self._fill_in("reconcile", message_id=str(arrived[0].message_id))
-        elif text in self.copied[key]:
-            self._fill_in("abandon", reason="카카오톡으로 이미 전달함")
         else:
             self._press("reissue")
             self.never_arrived[key].append(text)

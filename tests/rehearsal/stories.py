@@ -29,7 +29,7 @@ DAWN, MORNING, LUNCH, EVENING = 6, 10, 13, 20
 class Story:
     cast: tuple
     events: tuple  # the day, the hour, what happens, and to whom and how
-    brings: tuple  # the groups of the queue that it must fill, whatever the seed
+    brings: tuple  # the groups of the queue that it is meant to fill, and "outage" and "goal"
     last_day: int = 85
 
     @property
@@ -44,7 +44,7 @@ _EATING_OUT = ("내일 회식인데 뭘 먹으면 좋을까요?", "구이나 회
 
 TWELVE_WEEKS = Story(
     cast=(*_FOUNDERS, YUJIN),
-    brings=(*_TROUBLES, *_ROUTINE, "new", "observe", "maintain", "change", "silent"),
+    brings=(*_TROUBLES, *_ROUTINE, "new", "observe", "maintain", "change", "silent", "goal"),
     events=(
         *((1, DAWN, it.joins, each) for each in _FOUNDERS),
         (3, EVENING, it.looks_at_the_plan, HANA),

@@ -60,3 +60,9 @@ def test_the_cards_trend_line_stops_at_the_last_weigh_in(bench, monkeypatch):
     weight, _ = progress_charts.progress_charts(EN, bench.case(), 6)
     [line] = [layer for layer in weight["layer"] if layer["mark"]["type"] == "line"]
     assert sum(point["y"] is not None for point in line["data"]["values"]) == 22
+
+
+def test_an_ended_programme_asks_for_no_more_records(bench):
+    bench.register()
+    bench.go_to(d(85))
+    assert len(told(bench).reasons) == 1

@@ -8,7 +8,7 @@ from pipelines.history.practice import read_practice
 from pipelines.records.authority import Destination
 from tests.builders import BOT, GRANTED, OPERATOR, Bench, d
 from tests.clinic import PASSWORD
-from tests.desk import desk_after, stalled
+from tests.desk import Desk, desk_after, stalled
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
 from workbench.care.repair import mends_for, repair, repair_practice
@@ -25,6 +25,7 @@ from workbench.practice import features, staff
 from workbench.practice.settings import create_home
 from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
+from workbench.review.offers import offers_for
 from workbench.roster.standing import withdraw_consent
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
@@ -279,3 +280,14 @@ class TestRepair:
         repair_practice(desk.home, None, OPERATOR, accepts_loss=True)
         assert "delivery" not in read_practice(desk.home).features
         assert desk.ledgers.observations.path.read_bytes() == before[desk.ledgers.observations.path]
+
+
+def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_path):
+    desk = Desk(tmp_path / "home")
+    plan, backup = desk.stalled(telegram=None), pack(desk.home)
+    desk.handed_over(plan)
+    go_back(desk, backup)
+    offers = offers_for(
+        desk.case(), desk.revision(plan), "unknown", is_blocked=False, is_stale=False
+    )
+    assert offers.in_view == ["reissue", "abandon"]

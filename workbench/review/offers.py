@@ -82,7 +82,9 @@ def _has_had_no_plan(case: Case) -> bool:
 def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
     if status == "unknown" and tracked.delivery:
         is_reissued = case.customer.revisions.latest_issue(tracked) is not tracked
-        settling = ["reconcile"] if is_reissued else ["reconcile", "reissue"]
+        # One that was handed over before a restore has no chat in which it could be found.
+        settling = ["reconcile"] if tracked.delivery.destination else []
+        settling += [] if is_reissued else ["reissue"]
         return settling if tracked.delivery.is_abandoned else [*settling, "abandon"]
     is_corrected = tracked.content.targets and has_unseen_correction(case, tracked)
     return ["acknowledge"] if status == "delivered" and is_corrected else []

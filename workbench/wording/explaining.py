@@ -141,7 +141,10 @@ class Explained:
     def reasons(self) -> list[Line]:
         """Each reason as a sentence, with what the operator can do about it."""
         codes = self._codes
-        if {"not_started", "consent_missing", "customer_inactive"} & set(codes):
+        if self.is_start or "program_ended" in codes:
+            # Nor is there a change to wait for, or a plan to keep to.
+            codes = [each for each in codes if each not in ("cooldown", "low_adherence")]
+        if {"not_started", "program_ended", "consent_missing", "customer_inactive"} & set(codes):
             # Nobody needs telling that such a customer has too few records.
             codes = [each for each in codes if each not in (*_ON_SAMPLES, "weights_building_up")]
         return [(self._why(code), self._remedy(code)) for code in codes]

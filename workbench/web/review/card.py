@@ -11,8 +11,11 @@ from pipelines.frames import records_of
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Ledgers
 from pipelines.records.observations import Corrected, Marked
+from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
+from workbench.checkin.kept import Kept
 from workbench.outbox.status import Status, status_of
+from workbench.queue.notices import of_messages
 from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import Offers, offers_for
@@ -39,6 +42,7 @@ class Card:
     told: Explained
     goal: str
     alerts: list[str]  # open flags, concerns and conflicts
+    their_words: list[Kept]  # under an open flag, which is not to be cleared unread
     blocks: list[str]
     remarks: list[str]
     delivery: str
@@ -97,6 +101,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         told=_explained(say, case, tracked),
         goal=goal_text(say, authority.program_for(case.today).goal),
         alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
+        their_words=_since_the_flag(visit, case),
         blocks=[on_screen(say, each) for each in found],
         remarks=remarks_on(say, case, tracked) if tracked else [],
         delivery=_where_it_stands(say, case, tracked, status),
@@ -110,6 +115,14 @@ def read_card(visit: Visit, identity: str) -> Card:
         report=report,
         report_blocks=[on_screen(say, each) for each in blocks(case, report)] if report else [],
     )
+
+
+def _since_the_flag(visit: Visit, case: Case) -> list[Kept]:
+    flagged_on = min((flag.day for flag in case.customer.open_flags(case.today)), default=None)
+    notice = of_messages(visit.home, case.customer.ledgers) if flagged_on else None
+    if flagged_on is None or notice is None:
+        return []
+    return [each for each in notice.messages if each.text and kst_day(each.at) >= flagged_on]
 
 
 def _report_beside(case: Case, tracked: Tracked | None) -> Tracked | None:
