@@ -11,7 +11,7 @@ from starlette.routing import Route, Router
 
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
-from tests.builders import OPERATOR
+from tests.builders import OPERATOR, d
 from tests.clinic import PASSWORD
 from tests.desk import desk_after
 from tests.files import as_bytes, sample, workbook, zipped
@@ -160,3 +160,21 @@ def test_the_route_takes_a_file_from_an_operator_alone_and_names_none_on_the_dis
     assert not any(
         b"78.0" in each.read_bytes() for each in desk.home.path.glob("*") if each.is_file()
     )
+
+
+def test_a_newcomers_baseline_comes_from_their_log_if_that_is_long_and_recent(desk):
+    def offer(first, last):
+        rows = "".join(f"{d(number)},78,2900\n" for number in range(first, last + 1))
+        file = io.BytesIO(f"day,kg,kcal\n{rows}".encode())
+        page.send("past_log_uploaded", uploads=waiting(page, file))
+        return page.screen.suggestion.expenditure_kcal
+
+    page, before = Page(desk, CustomersScreen, new="1"), desk.ledger_bytes()
+    numbers = {"birth_year:number": "1993", "height_cm:number": "176", "weight_kg:number": "78"}
+    page.send("preview", form="register", sex="male", activity="light", **numbers)
+    by_formula = page.screen.suggestion.expenditure_kcal
+
+    assert offer(-20, 28) == pytest.approx(2900, abs=100)
+    assert (offer(26, 28), "too few days" in page.text) == (by_formula, True)
+    assert (offer(-60, -10), "ended over 28 days ago" in page.text) == (by_formula, True)
+    assert desk.ledger_bytes() == before

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from pipelines.candidates.baseline import ACTIVITIES, Suggestion
 from pipelines.candidates.policy import SHIPPED
 from pipelines.history.practice import read_practice
+from pipelines.importers import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value
@@ -15,7 +16,7 @@ from workbench.care.erasure import erase
 from workbench.case import read_case
 from workbench.checkin.invites import Invitation
 from workbench.roster import enrolment
-from workbench.web.customers import sections
+from workbench.web.customers import past_log, sections
 from workbench.web.customers.changes import CHANGES, Request
 from workbench.web.customers.chat import ChatTab
 from workbench.web.customers.day_commands import PAGE_DAYS
@@ -45,6 +46,7 @@ class CustomersScreen(Screen):
         self.importing: ImportPanel | None = None
         self.damage: str | None = None
         self.suggestion: Suggestion | None = None
+        self.logged_kcal: int | None = None  # the expenditure in a newcomer's past log
         self.invitation: Invitation | None = None
         self.day = self.last_day = self.home.today()
         self.roster = read_list(self.visit)
@@ -63,6 +65,7 @@ class CustomersScreen(Screen):
             "pick_day": self._pick_day,
             "page": self._turn_page,
             "preview": self._suggest,
+            "past_log_uploaded": self._read_past_log,
             "import": self._start_importing,
             **(self.importing.looks() if self.importing else {}),
         }
@@ -95,7 +98,13 @@ class CustomersScreen(Screen):
         if self.is_registering:
             keys = {each.ledgers.key for each in self.roster}
             form = self.form("register", sections.registration_fields(self.home.today(), keys))
-            return self.draw("customers/register.html", form=form, activities=ACTIVITIES)
+            return self.draw(
+                "customers/register.html",
+                form=form,
+                activities=ACTIVITIES,
+                limits=limits,
+                most_files=past_log.MOST_FILES,
+            )
         if self.shown is None:
             return self.draw("customers/empty.html")
         return self.draw(
@@ -140,7 +149,7 @@ class CustomersScreen(Screen):
     def _start_registering(self, _: Command) -> None:
         self.visit.operator()
         self._stop_importing()
-        self.is_registering = True
+        self.is_registering, self.logged_kcal = True, None
         self.selected = self.shown = self.damage = self.suggestion = None
 
     def _start_importing(self, command: Command) -> None:
@@ -171,8 +180,21 @@ class CustomersScreen(Screen):
         if self.shown:
             self.suggestion = self.shown.suggestion(command.fields)
         else:
-            policy = read_practice(self.home).policy or SHIPPED
-            self.suggestion = suggestion_for(command.fields, policy, self.home.today(), None)
+            self._suggest_for_a_newcomer(command.fields)
+
+    def _suggest_for_a_newcomer(self, fields: Mapping[str, str]) -> None:
+        policy = read_practice(self.home).policy or SHIPPED
+        self.suggestion = suggestion_for(fields, policy, self.home.today(), self.logged_kcal)
+
+    def _read_past_log(self, command: Command) -> None:
+        self.visit.operator()
+        uploads = self.visit.site.uploads.take(command.text("uploads"), self.visit.token)
+        typed, self.logged_kcal = self._attempts.get(("register", "")), None
+        try:
+            self.logged_kcal = past_log.expenditure_in(self.home, uploads)
+        finally:
+            self._suggest_for_a_newcomer(typed.fields if typed else {})
+        self.done("past_log.used")
 
     def _register(self, command: Command, by: str) -> None:
         form = sections.customer_form(command.fields)
