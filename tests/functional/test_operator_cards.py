@@ -24,6 +24,7 @@ from tests.review_topic import (
     open_staff_room,
     with_review_topic,
 )
+from workbench.diary.flags import raise_flag
 from workbench.operators import topic
 from workbench.operators.cards import post_owed_cards
 from workbench.operators.edits import with_targets
@@ -333,3 +334,22 @@ def test_a_lost_card_is_not_sent_again_until_it_is_asked_for(room):
 def test_once_its_cards_are_out_the_topic_reads_no_customer(desk, room, card):
     desk.ledgers.adaptive.path.write_text("any reading of this would be refused")
     assert post_owed_cards(desk.home) == []
+
+
+def test_a_flag_is_cleared_with_a_reason_but_not_one_raised_meanwhile(desk, room):
+    def signs():
+        case = desk.case()
+        return [flag.signs for flag in case.customer.open_flags(case.today)]
+
+    raise_flag(desk.home, desk.ledgers, "dizzy", OPERATOR)
+    desk.run()
+    [card] = room.bridge()
+    question = room.press("Clear the flag", card)
+    assert ("dizzy" in question.text, signs()) == (True, [("dizzy",)])
+
+    raise_flag(desk.home, desk.ledgers, "fell over", OPERATOR)
+    again = room.reply(question, "Spoke to them")
+    assert ("fell over" in again.text, signs()) == (True, [("fell over",)])
+    news = room.reply(again, "Seen by a doctor")
+    assert ("cleared. (Mina)" in news.text, news.labels[0], signs()) == (True, "Regenerate", [])
+    assert "No flag is open" in room.press("Clear the flag", card).text

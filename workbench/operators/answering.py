@@ -13,7 +13,8 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from workbench.case import read_case
 from workbench.checkin.incoming import Handled, Incoming, Pressed, Said
-from workbench.operators import commands, edits
+from workbench.diary.flags import clear_flags
+from workbench.operators import commands, edits, flags
 from workbench.operators.cards import Card, card_key
 from workbench.operators.topic import acting_operators
 from workbench.outbox.buttons import Choice
@@ -21,6 +22,7 @@ from workbench.practice.access_log import record_access
 from workbench.review import drafting
 from workbench.review.steps import STEPS
 from workbench.review.transitions import Outcome
+from workbench.wording.customers import flag_texts
 from workbench.wording.explaining import Explained
 from workbench.wording.history import outcome_text
 from workbench.wording.on_screen import refusal_on_screen
@@ -77,6 +79,8 @@ class _Turn:
         if action == "show":
             card.post_anew(self.update.key)
             return ""
+        if action.startswith(flags.CLEAR):
+            return self._clear_flags(card, action, reply)
         if reply is None and action in _ASKED_FIRST:
             self._ask(card, action)
             return self.say("topic_card.asked")
@@ -94,6 +98,39 @@ class _Turn:
             raise Refusal("text_missing", field="wording")
         choices = _EDITS[action](drafting.choices_of(card.case, card.tracked), reply)
         return drafting.edit(self.home, self.revision_id, choices, self.by)
+
+    def _clear_flags(self, card: Card, question: str, reason: str | None) -> str:
+        """Only those that the question named, and never one that was raised while it waited."""
+        if reason is None:
+            return self._ask_about_flags(card)
+        record_access(self.home, self.by, commands.ORIGIN, flags.CLEAR, self.ledgers.id)
+        try:
+            signs = clear_flags(self.home, self.ledgers, reason, self.by, flags.named_by(question))
+        except Refusal as refusal:
+            return self._ask_about_flags(card, refusal_on_screen(self.say, refusal))
+        card = self._card(self.revision_id)
+        if flags.still_open(card.case):
+            return self._ask_about_flags(card, self.say("topic_card.newer_flag"))
+        news = (
+            self.say("topic_card.cleared", by=self.by) if signs else self.say("topic_card.no_flag")
+        )
+        card.post_news(self.update.key, news)
+        return news
+
+    def _ask_about_flags(self, card: Card, why_again: str = "") -> str:
+        if not (open_flags := flags.still_open(card.case)):
+            card.post_news(self.update.key, self.say("topic_card.no_flag"))
+            return self.say("topic_card.no_flag")
+        parts = [
+            why_again,
+            *flag_texts(self.say, open_flags),
+            self.say("topic_question.clear_flags"),
+        ]
+        text = "\n\n".join(filter(None, parts))
+        card.post_question(
+            self.update.key, flags.question_about(open_flags), text, self.update.user_id
+        )
+        return why_again or self.say("topic_card.asked")
 
     def _report(self, action: str, outcome: Outcome) -> str:
         card = self._card(outcome.tracked.id)

@@ -15,6 +15,7 @@ from pipelines.records.authority import Destination
 from pipelines.records.findings import Finding, Refusal
 from workbench.case import Case, read_case
 from workbench.checkin.alerts import alert
+from workbench.operators import flags
 from workbench.operators.card_text import card_texts, clipped, title
 from workbench.outbox.posts import Audience, Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
@@ -128,7 +129,8 @@ class Card:
             return [
                 Button(label=self.say(f"topic_card.edit_{each}"), action=each) for each in parts
             ]
-        return [Button(label=self.say(f"offer.{offer}"), action=offer)] if offer in STEPS else []
+        has_button = offer in STEPS or offer == flags.CLEAR
+        return [Button(label=self.say(f"offer.{offer}"), action=offer)] if has_button else []
 
     def _titled(self, text: str) -> str:
         return clipped(f"{title(self.say, self.case, self.tracked)}\n{text}")
