@@ -52,7 +52,7 @@ test-faults: install
 	RACE_LAPS=10 $(BIN)/pytest -q tests/crash/test_races.py
 
 test-install: chromium
-	$(BIN)/pytest -q tests/shipping/installs.py
+	$(BIN)/pytest -q tests/shipping/installs.py tests/shipping/deployment.py
 
 simulate: install
 	$(BIN)/python -m tests.crash.long seeds $(SEEDS)

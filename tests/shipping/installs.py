@@ -21,13 +21,13 @@ ROOT = Path(__file__).parents[2]
 PICTURES = ROOT / "dist"
 # Each page, and something on it that needs the packaged files.
 PAGES = {
-    "review/": ".letter .message",
+    "review/": ".charts svg.marks",
     "customers/": ".side .item",
     "deliveries/": ".main table",
     "trends/": ".main svg.marks",
     "cohort/": ".main svg.marks",
     "what-if/": ".main svg.marks",
-    "practice/?tab=catalog": "text=현미밥 >> nth=0",
+    "practice/?tab=catalog": "text=200 added",
 }
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -55,7 +55,7 @@ def installed(request, monkeypatch):
 def test_the_demo_runs(installed, request):
     home, way = Path("demo").absolute(), request.node.callspec.id
     with (
-        started(installed, home, "demo", COACHBENCH_LANG="ko") as demo,
+        started(installed, home, "demo") as demo,
         chromium.launched() as browser,
     ):
         link, window = demo.stdout.readline().strip(), Window(browser)
@@ -67,7 +67,7 @@ def test_the_demo_runs(installed, request):
                     tab.page.goto(urljoin(link, f"/{address}"))
                 expect(tab.page.locator(shown).first).to_be_attached()
                 tab.page.screenshot(path=PICTURES / f"{way}-{address.partition('/')[0]}.png")
-            chat_page = tab.page.get_by_role("link", name="샌드박스").get_attribute("href")
+            chat_page = tab.page.get_by_role("link", name="Sandbox chat").get_attribute("href")
         with window.opened(chat_page) as chat:
             expect(chat.page.get_by_text("김예준").first).to_be_visible()
             chat.page.screenshot(path=PICTURES / f"{way}-sandbox.png")
