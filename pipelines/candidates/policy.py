@@ -1,6 +1,6 @@
 """The absolute bounds, the shipped policy, and what a policy or an override may be.
 
-`docs/policy.md` gives the sources. None of this is medical advice.
+`docs/method.md` gives the sources. None of this is medical advice.
 """
 
 from typing import Final
