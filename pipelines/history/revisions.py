@@ -9,6 +9,7 @@ from pipelines.history.deliveries import Delivery, advance
 from pipelines.ledger.rows import Envelope, Row
 from pipelines.records import adaptive as events
 from pipelines.records.adaptive import AdaptiveEvent, DeliveryEvent, Kind, Revision, Step
+from pipelines.records.opinions import Opinion
 
 State = Literal["proposed", "held", "approved", "activated", "rolled_back", "replaced", "closed"]
 OPEN: Final[tuple[State, ...]] = ("proposed", "held", "approved")
@@ -68,6 +69,19 @@ class Tracked:
     def changes_targets(self) -> bool:
         targets = self.content.targets
         return targets is not None and targets.average != self.content.pins.replaces
+
+    @property
+    def opinions(self) -> list[Opinion]:
+        """Oldest first. The last is the one that counts."""
+        happened = (step.event for step in self.steps)
+        return [each.opinion for each in happened if isinstance(each, events.OpinionGiven)]
+
+    @property
+    def unanswered_request(self) -> Row[events.OpinionRequested] | None:
+        last = self.last(events.OpinionRequested, events.OpinionGiven)
+        if self.is_open and last and isinstance(last.event, events.OpinionRequested):
+            return Row(last.envelope, last.event)
+        return None
 
     def last(self, *kinds: type[Step]) -> Row[AdaptiveEvent] | None:
         return next((step for step in reversed(self.steps) if isinstance(step.event, kinds)), None)

@@ -7,6 +7,7 @@ from pipelines.records.authority import Destination
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.event import Event, Value
 from pipelines.records.meals import FoodChoices, MealPlan
+from pipelines.records.opinions import ModelWords, Opinion
 from pipelines.records.practice import Bot
 from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import Language, Load
@@ -76,6 +77,7 @@ class Revision(Value):
     pins: Pins
     report: Report | None = None
     meal_plan: MealPlan | None = None
+    model_words: ModelWords | None = None
 
     @property
     def chart(self) -> WeekChart | None:
@@ -128,6 +130,22 @@ class CorrectionNoted(Step):
     """An operator has seen that values under a delivered plan were corrected."""
 
     observations: int
+
+
+class OpinionRequested(Step):
+    language: Language  # of the rationale
+
+
+class OpinionGiven(Step):
+    """Answers the request before it, and takes the place of any earlier opinion."""
+
+    opinion: Opinion
+
+
+class OpinionAdopted(Step):
+    """The next revision is made from it."""
+
+    number: int  # among this revision's opinions, from one
 
 
 class SendRequested(Step):
@@ -212,5 +230,8 @@ AdaptiveEvent = (
     | RevisionActivated
     | RevisionRolledBack
     | CorrectionNoted
+    | OpinionRequested
+    | OpinionGiven
+    | OpinionAdopted
     | DeliveryEvent
 )

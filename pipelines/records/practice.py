@@ -1,4 +1,4 @@
-"""The practice's stream: policy and catalog versions, features, the epoch, the bot and staff."""
+"""The practice's stream: policy, catalog and principles, features, the epoch, bot and staff."""
 
 from datetime import datetime
 from typing import Final, Literal, get_args
@@ -31,6 +31,12 @@ class Bot(Value):
     host: str
 
 
+class Principle(Value):
+    id: str
+    text: str
+    source: str
+
+
 class PolicyApproved(Event):
     policy: Policy
 
@@ -41,6 +47,10 @@ class CatalogApproved(Event):
     digest: str  # of the whole version
     foods: tuple[Food, ...] = ()  # new or changed
     removed: tuple[str, ...] = ()
+
+
+class PrinciplesApproved(Event):
+    principles: tuple[Principle, ...]
 
 
 class FeatureEnabled(Event):
@@ -87,6 +97,7 @@ class BackupRestored(Event):
 PracticeEvent = (
     PolicyApproved
     | CatalogApproved
+    | PrinciplesApproved
     | FeatureEnabled
     | FeaturesDisabled
     | BotTested

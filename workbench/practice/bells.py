@@ -44,11 +44,12 @@ CARDS: Final = Bells("chat/cards")  # the review topic may be owed a card
 PROMPT_TIMES: Final = Bells("chat/prompt-times")  # the agenda's timetable is out of date
 POSTS: Final = Bells("chat/bells")  # a chat message waits; named by its owner and audience
 KEEPERS: Final = Bells("chat/keepers")  # a customer has messages that must expire
+OPINIONS: Final = Bells("chat/opinions")  # a request for a second opinion waits
 
 
 def silence_all(home: Home, identity: str) -> None:
     """Every bell of one customer."""
-    for bells in (REQUESTS, CARDS, PROMPT_TIMES, POSTS, KEEPERS):
+    for bells in (REQUESTS, CARDS, PROMPT_TIMES, POSTS, KEEPERS, OPINIONS):
         for name in bells.ringing(home):
             if name.startswith(identity):
                 bells.silence(home, name)

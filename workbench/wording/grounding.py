@@ -36,6 +36,7 @@ class Facts:
         self._amounts: defaultdict[Unit, set[Decimal]] = defaultdict(set)
         self._targets = targets
         self._add("program_day", [candidate.program_day])
+        self._add("days", [candidate.program_day])
         self._add_dates([candidate.as_of, until])
         if candidate.snapshot:
             self._add_snapshot(candidate.snapshot)
@@ -81,12 +82,13 @@ class Facts:
         self._add("hours", [snapshot.sleep_mean_min], per=60)
         self._add("g", [change])
         self._add("pct", [snapshot.protein_ratio_bp], per=100)
-        self._add("score", [snapshot.condition_mean_tenths, 50], per=10)
+        if snapshot.condition_mean_tenths:
+            self._add("score", [snapshot.condition_mean_tenths, 50], per=10)
         counts = [snapshot.current_weigh_ins, snapshot.prior_weigh_ins, snapshot.nutrition_days]
         counts += filter(None, [snapshot.training_days, snapshot.poor_sleep_days])
         self._add("times", counts)
-        self._add("days", [7, 14, *counts])
-        self._add("weeks", [1, 2])
+        self._add("days", [7, *counts])
+        self._add("weeks", [1])
 
     def _add_situation(self, situation: Situation) -> None:
         self._add("pct", [situation.goal_low_bp, situation.goal_high_bp], per=100)

@@ -9,6 +9,7 @@ from pipelines.records.event import stored_type
 from workbench.wording.phrases import Phrases
 
 _BY_THE_BRIDGE = (events.SendDeferred, events.SendReserved, events.Sent, events.SendUnconfirmed)
+_ABOUT_AN_OPINION = (events.OpinionRequested, events.OpinionGiven)
 
 
 def step_lines(say: Phrases, tracked: Tracked) -> list[tuple[str, str, str, str]]:
@@ -68,7 +69,8 @@ def outcome_text(
     if action in ("send", "reconcile", "abandon") and tracked.delivery:
         return say("did.nothing_to_deliver", delivery=delivery_text(say, tracked.delivery, status))
     last = tracked.last(events.RevisionApproved) if action == "approve" else None
-    moment, what, by, _ = step_line(say, last or tracked.steps[-1])
+    moves = [step for step in tracked.steps if not isinstance(step.event, _ABOUT_AN_OPINION)]
+    moment, what, by, _ = step_line(say, last or moves[-1])
     return say("did.nothing", what=what, by=by, moment=moment)
 
 

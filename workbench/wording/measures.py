@@ -104,7 +104,7 @@ def implied_unit(text: str, start: int, end: int, written: Unit | None) -> Unit 
 def _macro_beside(before: str, after: str) -> Unit | None:
     """As in "150 g of protein", then "단백질은 150g", and then "150g protein"."""
     for template, text in (
-        (r"^ (?:of|in|from|for) (?:{})", after),
+        (r"^ (?:of|in|from|for) (?:daily |your )?(?:{})", after),
         (rf"(?:{{}}){_LINKING}$", before),
         (r"^(?:의| more| less)? (?:{})(?:[을를이은과]|\b)", after),
     ):

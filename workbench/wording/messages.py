@@ -96,7 +96,7 @@ def explanation(story: PlanStory) -> str:
         opening = _the_week(say, name, snapshot.current_mean_g, snapshot)
     else:
         opening = say("message.hello", name=name)
-    return "\n".join([opening, *_why(story)])
+    return "\n".join([opening, *reasons_in_words(story)])
 
 
 def suggested_actions(story: PlanStory) -> list[str]:
@@ -141,15 +141,22 @@ def target_paragraphs(say: Phrases, targets: Macros) -> list[list[str]]:
     ]
 
 
+def week_direction(snapshot: Snapshot) -> Literal["same", "down", "up"] | None:
+    if snapshot.current_mean_g is None or snapshot.prior_mean_g is None:
+        return None
+    change_g = shown_change_g(snapshot.current_mean_g, snapshot.prior_mean_g)
+    return "same" if abs(change_g) <= SAME_WEIGHT_G else "down" if change_g < 0 else "up"
+
+
 def _the_week(say: Phrases, name: str, mean_g: int, snapshot: Snapshot) -> str:
     if snapshot.prior_mean_g is None:
         return say("message.week_alone", name=name, mean_g=mean_g)
     change_g = shown_change_g(mean_g, snapshot.prior_mean_g)
-    way = "same" if abs(change_g) <= SAME_WEIGHT_G else "down" if change_g < 0 else "up"
+    way = week_direction(snapshot)
     return say(f"message.week_{way}", name=name, mean_g=mean_g, change_g=abs(change_g))
 
 
-def _why(story: PlanStory) -> list[str]:
+def reasons_in_words(story: PlanStory) -> list[str]:
     """One reason is enough for a customer. Changed macros say more than a kept energy does."""
     say, direction = story.say, goal_direction(story.candidate.situation)
     for reason in sorted(

@@ -29,17 +29,35 @@ _STARTS: Final = "(?<![가-힣])"
 HALF: Final = Decimal("0.5")
 
 # Number words that count nothing. A week is the name of the period that every plan is about.
-IDIOMS: Final = re.compile(
-    rf"{_STARTS}(?:한 ?주(?!먹)|일주일|한 ?걸음|한 끼(?:도| 한 끼)|한 번(?:에|도| 더|쯤|의)"
-    r"|(?<!하루 )(?<![에주] )한 ?번(?!만|씩)|한 시간대|만일|만회|천사|천일염|십분 [활발이]|백분율)"
-    r"|\b(?:no|this|that|which|each|every|any|day|(?:an?|the|your) [a-z]+) one\b"
-    rf"(?![ -](?:{ANY_UNIT}|hundred|thousand|point|and a))"
-    r"|\bone(?: (?:more|small|simple|single|good|bad|big|quick|last|little|high|heavy|tough|odd))?"
+_KOREAN_IDIOMS: Final = (
+    r"한 ?주(?!먹)|일주일|한 ?걸음|하루 ?이틀|삼시 ?세 ?끼|[두세네] ?번째|두 번 다시|두 마리 토끼",
+    r"한 ?끼(?:도| 한 끼|[를가는]?(?: 정도)? (?:실수|놓|많이|과식|때문|망|흐트|어긋))",
+    r"한 번(?:에|도| 더|쯤|의|만 [더해])|(?<!하루 )(?<![에주] )한 ?번(?!만|씩)",
+    r"만일|만회|만점|천장|천일염|십분 [활발이]|백분율|백 ?[번배] (?:말|낫|나[아은]|옳|공감|이해)",
+    r"(?:습관|것|거|중|가지|기록|목표|하나|차근|천천히) 하나|(?<![\d,.])119(?=[에를나로])",
+)
+_TAKING: Final = (
+    "eat", "have", "add", "take", "drink", "only", "to", "about", "with", "lose", "lost", "skip",
+    "include", "do", "try", "point", "and", "ty", "hundred", "thousand", "least", "most", "for",
+)  # fmt: skip
+_ENGLISH_IDIOMS: Final = (
+    # By itself "one" is mostly a pronoun. It counts before a unit, or after a word of taking.
+    "".join(f"(?<!{word} )" for word in _TAKING)
+    + rf"(?<!-)one\b(?!(?: [a-z]+)?[ -](?:{ANY_UNIT})|[ -](?:hundred|thousand|point|third|quarter"
+    r"|half|fifth|tenth|and a|or two|to ))",
+    r"one(?: (?:more|small|simple|single|good|bad|big|quick|last|high|heavy|tough|rough|off))?"
     r"[ -](?:of|thing|step|week|weigh-in|reading|number|habit|change|tweak|adjustment|goal|focus"
-    r"|request|tip|note|reason|way|another|off|by one|(?:day|meal) (?:at a time|does|is|won))\b"
-    r"|\b(?:two|three) (?:small |simple )?(?:things|reasons)\b|\bdouble[- ](?:check|down)"
-    r"|\b(?:first|second|latter|other) half\b|\bhalf the battle\b|\bzero in\b"
-    r"|(?m:^ ?\d[.)](?= [^\W\d]))",
+    r"|request|tip|note|reason|way|another|off)\b",
+    r"one (?:day|meal|night|morning) (?:at a|does|is|won|will)",
+    r"one (?:bad|big|high|heavy|tough|rough|off|missed) (?:day|meal|night|morning)",
+    r"(?:two|three) (?:small |simple )?(?:things|reasons|of us)\b|(?:day|week) or two|think twice",
+    r"double[- ](?:check|down)|(?:first|second|latter|other) half\b|half(?: the battle|-hearted)",
+    r"zero in\b|thanks a million|an? (?:glass|bottle|plate|portion|serving)\b",
+    r"(?:call|dial) (?:119|911)\b",
+)
+_LIST_NUMBER: Final = r"(?m:^ ?\d[.)](?= [^\W\d]))"
+IDIOMS: Final = re.compile(
+    rf"{_STARTS}(?:{'|'.join(_KOREAN_IDIOMS)})|\b(?:{'|'.join(_ENGLISH_IDIOMS)})|{_LIST_NUMBER}",
     re.IGNORECASE,
 )
 
@@ -139,11 +157,11 @@ _NATIVE_KOREAN: Final = (
         numerals.native_amount,
     ),
     Form(
-        rf"{_STARTS}(?:하나|둘|셋|넷)(?=(?:[를을만씩]| 정도)*(?: 더)? (?:{_EATING}))",
+        rf"{_STARTS}(?:하나|둘|셋|넷)(?=(?:[를을만씩]| 정도)*(?: [가-힣]+){{0,2}}? (?:{_EATING}))",
         numerals.native_amount,
         "other",
     ),
-    Form(rf"{_STARTS}반{_UNIT_NEXT}", lambda _: HALF),
+    Form(rf"{_STARTS}반(?= |공기|그릇|컵|잔|개|줌|년|인분|봉지|킬로){_UNIT_NEXT}", lambda _: HALF),
     Form(rf"{_STARTS}(?:절반|반(?=으로|만|씩|쯤| 정도| 이[상하]))", lambda _: HALF, "other"),
 )
 _ENGLISH: Final = (

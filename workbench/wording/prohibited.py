@@ -1,0 +1,98 @@
+"""Screens prose for advice that a coach may not give. It matches words, so it will miss things."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Final
+
+import msgspec
+
+from pipelines.records.event import Value
+from workbench.wording.quantities import legible
+from workbench.wording.word_lists import compiled
+
+_SENTENCE_END: Final = re.compile(r"[\n!?]+|\.(?!\d)")
+_SPELT_OUT: Final = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b|\b(?:[가-힣][.·*_-]){2,}")
+_NOTHING: Final = "(?!)"
+
+
+class _TopicWords(Value):
+    always: list[str] = []
+    unless_warned: list[str] = []
+    unless_referred: list[str] = []
+
+
+class _Words(Value):
+    harmless: list[str]
+    warned_before: list[str]
+    warned_after: list[str]
+    referrals: list[str]
+    parts: dict[str, str]
+    topics: dict[str, _TopicWords]
+
+
+@dataclass(frozen=True)
+class _Topic:
+    always: re.Pattern[str]
+    unless_warned: re.Pattern[str]
+    unless_referred: re.Pattern[str]
+
+
+class _Screen:
+    def __init__(self, words: _Words) -> None:
+        def any_of(patterns: list[str]) -> re.Pattern[str]:
+            return compiled(map(_spaced, patterns or [_NOTHING]), parts)
+
+        parts = {name: _spaced(part) for name, part in words.parts.items()}
+        self.harmless, self._referral = any_of(words.harmless), any_of(words.referrals)
+        self._before, self._after = any_of(words.warned_before), any_of(words.warned_after)
+        self.topics = {
+            name: _Topic(*map(any_of, (each.always, each.unless_warned, each.unless_referred)))
+            for name, each in words.topics.items()
+        }
+
+    def finds(self, topic: _Topic, sentence: str, following: str) -> bool:
+        if topic.always.search(sentence):
+            return True
+        if not all(map(self._is_warned_against, topic.unless_warned.finditer(sentence))):
+            return True
+        is_referred = self._referral.search(sentence) or self._referral.search(following)
+        return not is_referred and any(
+            not self._was_a_warning(hit) for hit in topic.unless_referred.finditer(sentence)
+        )
+
+    def _is_warned_against(self, hit: re.Match[str]) -> bool:
+        before = self._before.search(hit.string, 0, hit.start())
+        return bool(before or self._after.match(hit.string, hit.end()))
+
+    def _was_a_warning(self, hit: re.Match[str]) -> bool:
+        """As "pills" is in "no diet pills", where the longer phrase has been excused."""
+        longer = (each.unless_warned.finditer(hit.string) for each in self.topics.values())
+        return any(
+            other.start() <= hit.start() < other.end() for found in longer for other in found
+        )
+
+
+def _spaced(pattern: str) -> str:
+    """Korean is written with any spacing, but English is not."""
+    return pattern.replace(" ", r"\x20") if pattern.isascii() else pattern
+
+
+@cache
+def _screen() -> _Screen:
+    data = (files(__package__) / "prohibited_words.toml").read_bytes()
+    return _Screen(msgspec.toml.decode(data, type=_Words))
+
+
+def prohibited_topics(text: str) -> tuple[str, ...]:
+    screen = _screen()
+    plain = _SPELT_OUT.sub(lambda word: re.sub(r"[\W_]", "", word[0]), legible(text).casefold())
+    sentences = [screen.harmless.sub("_", each).strip() for each in _SENTENCE_END.split(plain)]
+    pairs = list(pairwise([*filter(None, sentences), ""]))
+    return tuple(
+        name
+        for name, topic in screen.topics.items()
+        if any(screen.finds(topic, sentence, following) for sentence, following in pairs)
+    )
