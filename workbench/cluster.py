@@ -3,6 +3,7 @@
 Dask is an extra, and nothing else imports it.
 """
 
+import asyncio
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -13,7 +14,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, Final, TypeVar
 
-from distributed import Client, Future, KilledWorker, wait
+from distributed import Client, Future, KilledWorker, Security
+from distributed.comm.core import connect
 
 from pipelines.code_version import code_version
 from pipelines.ledger.home import Home
@@ -43,8 +45,9 @@ class Cluster:
     @contextmanager
     def _connected(self) -> Iterator[Client]:
         try:
+            asyncio.run(asyncio.wait_for(self._shake_hands(), self.patience_s))
             client = Client(self.address, timeout=self.patience_s, set_as_default=False)
-        except (OSError, ValueError, TypeError):
+        except (OSError, ValueError, TypeError, MemoryError):  # the last: another protocol's reply
             raise Refusal("scheduler_unreachable", address=self.address) from None
         try:
             with client:
@@ -53,6 +56,11 @@ class Cluster:
             raise Refusal("worker_died") from None
         except CancelledError:
             raise Refusal("scheduler_lost", address=self.address) from None
+
+    async def _shake_hands(self) -> None:
+        """A client would wait for ever on a port that is open and says nothing."""
+        connection = await connect(self.address, **Security().get_connection_args("client"))
+        await connection.close()
 
     @contextmanager
     def _witness(self) -> Iterator[Path | None]:
@@ -81,7 +89,7 @@ class Cluster:
     def _result(self, client: Client, future: "Future[Any]") -> Any:
         while not future.done():
             try:
-                wait(future, timeout=self.patience_s)
+                future.result(timeout=self.patience_s)
             except TimeoutError:
                 self._require_a_worker(client)  # or Dask would wait for one for ever
         result = future.result()

@@ -1,19 +1,29 @@
-"""`candidates --json` for a whole practice, beside a plain read of the same ledgers.
+"""`candidates --json` for a whole practice, with and without the cache, and as the practice grows.
 
-    python -m tests.benchmarks.batch [HOME]
+    python -m tests.benchmarks.batch [CUSTOMERS]
 
-Without a home it builds a demo of 10,000 customers, which takes some minutes. Both are timed as
-whole commands, in turn, and the best of three is kept.
+It builds a demo of 10,000 and one of a tenth as many. All is timed as whole commands, in turn, and
+the best of three is kept.
 """
 
+import shutil
 import subprocess
 import sys
-import time
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import structs
+
+from pipelines.ledger.home import CACHE, Home
+from pipelines.ledger.rows import Entry
+from pipelines.records.observations import Observed
+from tests.benchmarks.timing import Cost, build_demo, coachbench, cost_of
 from tests.processes import BIN, environment
 
+ROUNDS = 3
+PEERS_SHARE = 5  # the pandas loop takes minutes, so it is run on a fifth, and scaled
+HEAVY = {"polars", "duckdb", "pandera", "marimo"}
 PLAIN_READ = """
 import hashlib, json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -23,29 +33,96 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
 """
 
 
-def seconds(home, *command):
-    start = time.perf_counter()
-    subprocess.run(command, env=environment(home), stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
+def plain_read(home):
+    return cost_of(home, sys.executable, "-c", PLAIN_READ, home)
 
 
-def compare(home):
-    plain_read = (sys.executable, "-c", PLAIN_READ, home)
-    candidates = (BIN / "coachbench", "candidates", "--json")
-    rounds = [(seconds(home, *plain_read), seconds(home, *candidates)) for _ in range(3)]
-    plain, ours = map(min, zip(*rounds, strict=True))
-    print(f"plain read {plain:.1f} s; candidates {ours:.1f} s; ratio {ours / plain:.2f} (goal 1)")
+def pandas_loop(home):
+    """Its start is counted once."""
+    script = Path(__file__).with_name("pandas_loop.py")
+    start = min(cost_of(home, sys.executable, script, home, "1000000") for _ in range(2))
+    share = cost_of(home, sys.executable, script, home, str(PEERS_SHARE))
+    return Cost(
+        start.wall_s + PEERS_SHARE * (share.wall_s - start.wall_s),
+        start.cpu_s + PEERS_SHARE * (share.cpu_s - start.cpu_s),
+    )
 
 
-def with_a_large_home(compare):
-    if sys.argv[1:]:
-        compare(Path(sys.argv[1]))
-        return
-    with TemporaryDirectory() as folder:
-        home = Path(folder) / "demo"
-        seconds(home, BIN / "coachbench", "demo", "--no-serve", "--customers=10000")
-        compare(home)
+def warm(home):
+    return coachbench(home, "candidates", "--json")
+
+
+def cold(home):
+    shutil.rmtree(home / CACHE, ignore_errors=True)
+    return warm(home)
+
+
+def after_a_check_in(home):
+    """Each round starts from the cache as it was before the check-ins."""
+    kept = shutil.copytree(home / CACHE, home.with_name("kept-cache"))
+    today = Home(home).today()
+    check_in = Observed(flow="short", day=today, looks_back=True, weight_g=70_000, energy_kcal=2000)
+    add_to_everyone(home, lambda _: [check_in])
+    for _ in range(ROUNDS):
+        shutil.copytree(kept, home / CACHE, dirs_exist_ok=True)
+        yield warm(home)
+
+
+def ten_times_the_history(ledgers):
+    """Their records again, nine times, each time 80 days earlier."""
+    records = [row.event for row in ledgers.observations.rows() if isinstance(row.event, Observed)]
+    shifts = [timedelta(days=80 * times) for times in range(1, 10)]
+    return [structs.replace(each, day=each.day - shift) for shift in shifts for each in records]
+
+
+def add_to_everyone(path, events_for):
+    home = Home(path)
+    for ledgers in home.customers():
+        entries = [Entry(each, f"added {n}") for n, each in enumerate(events_for(ledgers))]
+        with home.lock(ledgers.id) as held:
+            ledgers.observations.append(held, entries, by="benchmark", now=home.clock())
+
+
+def heavy_imports_of_help(home):
+    variables = environment(home, PYTHONPROFILEIMPORTTIME="1")
+    result = subprocess.run([BIN / "coachbench", "--help"], env=variables, capture_output=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}
+    assert "typer" in imported
+    return sorted(HEAVY & imported)
+
+
+def compare_large(home, customers):
+    """Returns the cost with no cache."""
+    built = build_demo(home, customers)
+    rounds = [(plain_read(home), cold(home), warm(home)) for _ in range(ROUNDS)]
+    plain, first, again = map(min, zip(*rounds, strict=True))
+    later, peer = min(after_a_check_in(home)), pandas_loop(home)
+    print(f"{customers:,} customers; the plain read {plain}")
+    print(f"building the demo {built}: {built.over(plain)} plain reads, goal 10")
+    print(f"no cache {first}: {first.over(plain)} of the plain read, goal 1 and 2,000 MB")
+    print(f"pandas and statsmodels {peer}: {peer.over(first)} times as long, goal 12")
+    print(f"with the cache {again}: {again.over(first)} of the cold time, goal 0.5")
+    print(f"after one more check-in each {later}: {later.over(first)}, goal 0.5")
+    return first
+
+
+def compare_growth(home, customers, large):
+    build_demo(home, customers)
+    small = min(cold(home) for _ in range(ROUNDS))
+    add_to_everyone(home, ten_times_the_history)
+    long = min(cold(home) for _ in range(ROUNDS))
+    print(f"{customers:,} customers, no cache {small}")
+    print(f"ten times the customers {large}: {large.over(small)}, goal 11")
+    print(f"ten times the history {long}: {long.over(small)}, goal 11")
+
+
+def main(customers=10_000):
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        large = compare_large(folder / "large", customers)
+        compare_growth(folder / "small", customers // 10, large)
+        print(f"--help {coachbench(folder, '--help')}; imports {heavy_imports_of_help(folder)}")
 
 
 if __name__ == "__main__":
-    with_a_large_home(compare)
+    main(*map(int, sys.argv[1:]))

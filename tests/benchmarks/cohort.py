@@ -7,11 +7,15 @@ and candidates; the queries are all that Cohort then asks of DuckDB. The best of
 """
 
 import json
+import shutil
+import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pipelines.cohort.user_sql import run_query
-from pipelines.ledger.home import Home
-from tests.benchmarks.batch import with_a_large_home
+from pipelines.ledger.home import CACHE, Home
+from tests.benchmarks.timing import Cost, build_demo
 from workbench.insight.reading import read_views
 from workbench.insight.selection import Selection
 from workbench.web.cohort.sql_box import EXAMPLES
@@ -28,10 +32,13 @@ def best_seconds(work):
 
 def compare(path):
     home = Home.open(path)
-    start = time.perf_counter()
-    views = read_views(home, home.customers()).views
-    tables = views.all()
-    print(f"{len(views.batch):,} customers loaded in {time.perf_counter() - start:.1f} s")
+    shutil.rmtree(path / CACHE, ignore_errors=True)
+    for state in ("with no cache", "with the cache"):
+        start, cpu_before = time.perf_counter(), time.process_time()
+        views = read_views(home, home.customers()).views
+        tables = views.all()
+        cost = Cost(time.perf_counter() - start, time.process_time() - cpu_before)
+        print(f"{len(views.batch):,} customers loaded {state} in {cost}")
 
     def parse():
         for ledger in path.rglob("*.jsonl"):
@@ -51,5 +58,14 @@ def compare(path):
         print(f"{name}: {cost:.3f} s; ratio {cost / parsing:.3f} (goal 0.1)")
 
 
+def main():
+    if sys.argv[1:]:
+        compare(Path(sys.argv[1]))
+        return
+    with TemporaryDirectory() as folder:
+        build_demo(Path(folder) / "demo", 10_000)
+        compare(Path(folder) / "demo")
+
+
 if __name__ == "__main__":
-    with_a_large_home(compare)
+    main()
