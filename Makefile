@@ -60,6 +60,7 @@ simulate: install
 bench: chromium
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -r pyproject.toml --extra bench
 	$(BIN)/python -m tests.benchmarks.batch
+	$(BIN)/python -m tests.benchmarks.everyday
 	$(BIN)/python -m tests.benchmarks.checkins
 	$(BIN)/python -m tests.benchmarks.importing
 	$(BIN)/python -m tests.benchmarks.meals
