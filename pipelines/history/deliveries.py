@@ -20,6 +20,7 @@ class Delivery:
     reservation: SendReserved | None = None
     retry_after_s: int | None = None
     message_id: int | None = None
+    recalled_id: int | None = None  # the message's, by a receipt that a restore set aside
     channel: str | None = None  # of a hand-over
     is_abandoned: bool = False
 
@@ -45,7 +46,13 @@ def advance(before: Delivery | None, envelope: Envelope, event: DeliveryEvent) -
             return replace(delivery, state="delivered", cause=None, message_id=event.message_id)
         case events.SendUnconfirmed(cause=cause, retry_after_s=retry_after_s):
             return replace(delivery, state="unknown", cause=cause, retry_after_s=retry_after_s)
-        case events.SendDoubted(destination=destination):
-            return replace(delivery, state="unknown", cause="restored", destination=destination)
+        case events.SendDoubted(destination=destination, message_id=recalled_id):
+            return replace(
+                delivery,
+                state="unknown",
+                cause="restored",
+                destination=destination,
+                recalled_id=recalled_id,
+            )
         case events.SendAbandoned():
             return replace(delivery, state="unknown", is_abandoned=True)

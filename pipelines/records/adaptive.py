@@ -196,6 +196,7 @@ class SendDoubted(Step):
     """The ledger has gone back to an earlier state, and this may have been sent since."""
 
     destination: Destination | None
+    message_id: int | None = None  # of a receipt among the rows that were set aside
 
 
 class SendAbandoned(Step): ...

@@ -4,8 +4,11 @@ import shutil
 from datetime import datetime, time
 from pathlib import Path
 
+import msgspec
+
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
+from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.units import KST
 from tests.builders import OPERATOR, d
 from workbench.care.backups import last_backup_at, read_backup
@@ -38,3 +41,8 @@ def test_a_backup_restores_with_its_tombstones(tmp_path):
     case = read_case(home, ledgers)
     assert case.days["weight_g"].drop_nulls().to_list() == [78_000] * 15
     assert list(case.customer.authority.consents) == ["health_data"]
+
+
+def test_a_doubt_that_recalls_its_message_decodes():
+    stored = b'{"type":"send_doubted","revision":"r","destination":{"chat_id":1001},"message_id":7}'
+    assert msgspec.json.decode(stored, type=AdaptiveEvent).message_id == 7

@@ -27,6 +27,7 @@ from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
 from workbench.review.offers import offers_for
 from workbench.roster.standing import withdraw_consent
+from workbench.web.revision_commands import evidence_fields
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
 
@@ -291,3 +292,9 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
         desk.case(), desk.revision(plan), "unknown", is_blocked=False, is_stale=False
     )
     assert offers.in_view == ["reissue", "abandon"]
+
+
+def test_the_message_id_from_before_a_restore_is_ready_for_reconciling(desk):
+    tracked = desk.revision(sent_after_a_backup(desk, "approved"))
+    assert tracked.delivery.state == "unknown"
+    assert evidence_fields(tracked)["message_id"] == str(SEEN.message_id)

@@ -65,7 +65,7 @@ def doubts(draft: Ledgers, live: Ledgers) -> list[AdaptiveEvent]:
     events = [row.event for row in salvaged_rows(live.adaptive)]
     sent = {each.revision for each in events if isinstance(each, _SIGNS_OF_A_SEND)}
     doubted: list[AdaptiveEvent] = [
-        _doubt(each.id, each.content)
+        _doubt(each.id, each.content, events)
         for each in revisions
         if _is_unsettled(each) and (each.id in sent or _is_approved(each))
     ]
@@ -96,7 +96,7 @@ def _made_and_sent_since(
             yield each
             if approval := approvals.get(each.revision):
                 yield approval
-            yield _doubt(each.revision, each.content)
+            yield _doubt(each.revision, each.content, events)
 
 
 def _is_unsettled(tracked: Tracked) -> bool:
@@ -107,8 +107,15 @@ def _is_approved(tracked: Tracked) -> bool:
     return tracked.state in ("approved", "activated") or tracked.may_have_arrived
 
 
-def _doubt(identity: str, revision: adaptive.Revision) -> adaptive.SendDoubted:
-    return adaptive.SendDoubted(revision=identity, destination=revision.pins.destination)
+def _doubt(
+    identity: str, revision: adaptive.Revision, live: list[AdaptiveEvent]
+) -> adaptive.SendDoubted:
+    """With the message's id if it is known, since in a private chat nobody can look that up."""
+    proofs = (each for each in live if isinstance(each, adaptive.Receipt | adaptive.SendDoubted))
+    ids = (each.message_id for each in proofs if each.revision == identity and each.message_id)
+    return adaptive.SendDoubted(
+        revision=identity, destination=revision.pins.destination, message_id=next(ids, None)
+    )
 
 
 def _again(row: Row[Any], event: Any) -> Entry[Any]:

@@ -55,7 +55,11 @@ def outcome_notice(screen: Screen, action: str, outcome: Outcome, name: str) -> 
 
 def evidence_fields(tracked: Tracked) -> dict[str, str]:
     """Where the message was sent to, which is where the operator should look for it."""
-    destination = tracked.delivery.destination if tracked.delivery else None
-    if destination is None:
+    delivery = tracked.delivery
+    if delivery is None or delivery.destination is None:
         return {}
-    return {"chat_id": str(destination.chat_id), "topic_id": str(destination.topic_id or "")}
+    return {
+        "chat_id": str(delivery.destination.chat_id),
+        "topic_id": str(delivery.destination.topic_id or ""),
+        "message_id": str(delivery.recalled_id or ""),
+    }

@@ -52,6 +52,8 @@ def delivery_text(say: Phrases, delivery: Delivery, status: str | None) -> str:
         ]
     elif status == "cancelled":
         parts.append(say(f"reason.{delivery.cause}"))
+    elif status == "unknown" and delivery.recalled_id and not delivery.is_abandoned:
+        parts.append(say("place.recalled", message=delivery.recalled_id))
     elif status == "unknown":
         parts.append(say(f"send_failure.{delivery.cause or 'interrupted'}"))
         parts[-1] += " " + say("place.abandoned" if delivery.is_abandoned else "place.never_resent")
