@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.records.adaptive import Choices
+from pipelines.records.observations import Observed
 from tests.builders import OPERATOR, d
 from tests.desk import Desk
 from workbench.review import drafting, proposals
@@ -87,3 +88,27 @@ def test_one_who_only_weighs_in_is_asked_for_food_logs_only_at_first(desk):
     report = messages(desk, 22)["report"]
     assert KO("action.start_logging") not in report
     assert "7일 중 7일 (체중 7일 · 식사 0일)" in report
+
+
+def test_one_logged_day_is_no_trouble_with_the_targets(desk):
+    desk.log(1, 21)
+    desk.observe(Observed(flow="import", day=d(22), energy_kcal=3_200))
+    assert KO("action.low_adherence") not in messages(desk)["report"]
+
+
+def test_a_diet_break_and_a_goal_reached_are_explained(desk):
+    desk.log(1, 22, g_per_day=-180)
+    desk.go_to(d(15))
+    assert KO("because.break_loss") in desk.message(desk.own_plan(energy_kcal=2600, until=d(21)))
+    desk.log(23, 29, weight_g=73_900, g_per_day=-100)
+    desk.go_to(d(29))
+    assert KO("because.goal_reached") in desk.message(desk.own_plan(energy_kcal=2600))
+
+
+def test_one_who_renews_is_not_spoken_to_as_a_beginner(desk):
+    desk.log(57, 85)
+    desk.update(program={"starts_on": d(85), "extended_through": None})
+    sent = messages(desk, 85)
+    assert KO("because.just_started") not in sent["plan"]
+    assert tasks(sent["plan"]) == {f"- {KO('action.keep_weighing')}"}
+    assert KO("weekly_action.carry_on") not in sent["report"]

@@ -13,6 +13,7 @@ from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import LOADS, WEEKDAYS, weekday_of
 from workbench.wording.grounding import shown_change_g
 from workbench.wording.phrases import Phrases
+from workbench.wording.weeks import as_the_week_reads, in_turn, whole_weeks
 
 MAX_ACTIONS: Final = 3
 SAME_WEIGHT_G: Final = 100
@@ -107,9 +108,11 @@ def suggested_actions(story: PlanStory) -> list[str]:
 
 def action_codes(candidate: Candidate, noticed: set[str], *, is_change: bool) -> list[str]:
     """What the customer should do this week, given the reasons and warnings that were noticed."""
+    if "too_few_nutrition_days" in candidate.reasons:
+        noticed = noticed - {"low_adherence", "low_protein"}  # a day or two shows no habit
     codes = [code for code in _ACTIONS if code in noticed][: MAX_ACTIONS - 1]
     snapshot = candidate.snapshot
-    if (candidate.program_day or 0) <= 1 or snapshot is None:
+    if snapshot is None or ((candidate.program_day or 0) <= 1 and is_unweighed(candidate)):
         codes += ["start_weighing", "start_logging"]
     else:
         if is_change:
@@ -162,25 +165,39 @@ def reasons_in_words(story: PlanStory) -> list[str]:
     for reason in sorted(
         _reasons_to_give(story), key=lambda each: each in ("on_track", "trend_unconfirmed")
     ):
-        if reason == "cooldown" and story.is_change:
-            continue  # the change that started it is the one being told
+        if reason == "cooldown" and (story.is_change or story.program_day <= 1):
+            continue  # the change or the start that began it is the one being told
         if reason == "cooldown" and story.program_day <= FIRST_FORTNIGHT:
             reason = "just_started"
-        if reason == "on_track" and not rate_is_in_band(story.candidate):
-            reason = "on_track_despite_rate"
+        reason = as_the_week_reads(story.candidate, reason)
         for name in (f"because.{reason}_{direction}", f"because.{reason}"):
             if say.has(name):
-                return [say(name)]
+                return [in_turn(say, name, whole_weeks(story.candidate))]
     return []
 
 
 def _reasons_to_give(story: PlanStory) -> tuple[str, ...]:
     """A smaller or larger step the same way is still taken for the pipeline's reason."""
     computed, before = story.candidate.targets, story.changed_from
+    if story.reasons == ("operator_plan",):
+        return _occasion(story)
     if story.reasons != ("operator_edit",) or not (computed and before):
         return story.reasons
     changes = [each.energy_kcal - before.energy_kcal for each in (computed, story.targets)]
     return story.candidate.reasons if changes[0] * changes[1] > 0 else story.reasons
+
+
+def _occasion(story: PlanStory) -> tuple[str, ...]:
+    """An operator's reason is for the record, but two of them show in the plan itself."""
+    if "goal_reached" in story.warnings and not is_unweighed(story.candidate):
+        return ("goal_reached",)
+    is_raise = story.changed_from and story.targets.energy_kcal > story.changed_from.energy_kcal
+    return ("break",) if is_raise and story.until else ()
+
+
+def is_unweighed(candidate: Candidate) -> bool:
+    """With no weigh-in last week, the estimate has only run on by itself."""
+    return candidate.snapshot is None or candidate.snapshot.current_weigh_ins == 0
 
 
 def rate_is_in_band(candidate: Candidate) -> bool:
