@@ -40,7 +40,7 @@ class Routes:
         with contained(self._say, self._log):
             for saved, slow in self._confirm(list(saves)):
                 update = saves[saved]
-                remainder = partial(self._conclude, update, slow)
+                remainder = partial(self._conclude, update, saved, slow)
                 outcomes[update] = replace(outcomes[update], remainder=remainder)
         for update, handled in outcomes.items():
             with contained(self._say, self._log):
@@ -71,10 +71,12 @@ class Routes:
                 with contained(self._say, self._log):
                     confirming()
 
-    def _conclude(self, update: Incoming, confirming: Callable[[], None]) -> None:
-        for step in (confirming, partial(Inbox(self.home).finish, update)):
-            with contained(self._say, self._log):
-                step()
+    def _conclude(self, update: Incoming, saved: Saved, confirming: Callable[[], None]) -> None:
+        with contained(self._say, self._log):
+            confirming()
+        with contained(self._say, self._log):
+            if saved.ledgers.folder.is_dir():  # after an erasure, the file would name their chat
+                Inbox(self.home).finish(update)
 
     def _attempt(self, update: Incoming) -> Handled | None:
         """A lock, a disk or a ledger may be mended. Anything else would only hold up the chat."""

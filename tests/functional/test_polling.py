@@ -288,7 +288,8 @@ def test_a_slow_selector_holds_up_only_its_own_chat(live, model_server, monkeypa
 def test_a_selector_that_never_answers_costs_no_confirmation(live, model_server):
     about_to_save(live, model_server)
     model_server.will(Stall())
+    live.kim.say("/checkin")
     live.once()
-    (confirmation,) = live.kim.received()
+    confirmation, _ = live.kim.received()
     assert CANONICAL in confirmation.text
     assert (Inbox(live.desk.home).unanswered(), live.log) == ([], [])

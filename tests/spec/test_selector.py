@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -318,6 +319,12 @@ def test_a_ledger_that_others_could_write_is_not_trusted(desk, select, model_ser
     stream(desk).path.chmod(0o666)
     assert [worded(desk), worded(desk, "e2")] == [MESSAGE.text] * 2
     assert len(model_server.requests) == 1
+
+
+def test_a_broken_library_costs_no_confirmation(desk, select, model_server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai.resources", None)
+    assert worded(desk) == MESSAGE.text
+    assert outcomes(desk) == ["provider_error"]
 
 
 def test_a_failing_sink_changes_nothing(desk, select, model_server):

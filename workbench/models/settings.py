@@ -4,6 +4,7 @@ Each is read apart from the others and from the rest of the file, when its role 
 in one stops that role alone, and a change needs no restart.
 """
 
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, ClassVar, Final, Literal, TypeVar
 
@@ -86,7 +87,8 @@ def configured(home_path: Path, role: Role) -> Endpoint | None:
 def endpoint_of(home_path: Path, settings: AnySettings) -> Endpoint:
     if settings.provider == LOCAL and settings.base_url is None:
         raise ModelFailure("model_base_url_missing")
-    key_file = settings.api_key_file
+    # Not `Path.expanduser`, which raises for a user who does not exist.
+    key_file = settings.api_key_file and expanduser(settings.api_key_file)  # noqa: PTH111
     return Endpoint(
         role=settings.role,
         provider=settings.provider,

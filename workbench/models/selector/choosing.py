@@ -92,6 +92,8 @@ class Selector:
             result = self._decide(message, Decisions(self.home, ledgers), f"daily:{event_id}")
         except (Refusal, OSError):
             result = _Result("decision_store_unavailable")
+        except Exception:  # such as a broken library, which may not cost the confirmation either
+            result = _Result("provider_error")
         self._report("daily", result)
         if message.slot is None or result.shown == "canonical":
             return message.text
