@@ -22,7 +22,7 @@ PICTURES = ROOT / "dist"
 # Each page, and something on it that needs the packaged files.
 PAGES = {
     "review/": ".charts svg.marks",
-    "customers/": ".side .item",
+    "customers/": ".main h1",
     "deliveries/": ".main table",
     "trends/": ".main svg.marks",
     "cohort/": ".main svg.marks",

@@ -8,12 +8,14 @@ showing, as a `Command`, through a hidden text control.
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, Final, TypeVar, cast
 
 import altair as alt
 import marimo as mo
 import msgspec
+from marimo._config import schema_utils
 from markupsafe import Markup
 from starlette.types import ASGIApp
 
@@ -29,6 +31,13 @@ FRONTEND_PATH: Final = "/static/frontend"
 FRONTEND_FOLDER: Final = Path(mo.__file__).with_name("_static")
 
 S = TypeVar("S", bound=Screen)
+
+# marimo reads its settings several times for each app and page, and each time has msgspec evaluate
+# the annotations of every one of their classes again. That was a tenth of the server's work.
+_fields_of_class: Final = cache(msgspec.structs.fields)
+vars(schema_utils)["fields"] = lambda value: _fields_of_class(
+    value if isinstance(value, type) else type(value)
+)
 
 
 class Notebooks:

@@ -9,12 +9,12 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 from typing import Final
 
 from workbench.wording.measures import WORD_END, Unit, implied_unit, unit_after
 from workbench.wording.number_forms import FORMS, HALF, IDIOMS
 
-_TOKEN: Final = re.compile("|".join(f"({form.pattern})" for form in FORMS), re.IGNORECASE)
 _RANGE: Final = re.compile(
     r" ?(?:[-–—~〜→]|to|or|and|of(?: the)?(?: last)?|out of|에서|내지) ?[-−+]?"
 )
@@ -65,7 +65,7 @@ def _spelt_out(character: str) -> str:
 
 def _written_quantities(text: str) -> Iterator[Quantity]:
     counting, place = IDIOMS.sub(lambda idiom: "_" * len(idiom[0]), text), 0
-    while match := _TOKEN.search(counting, place):
+    while match := _any_form().search(counting, place):
         form = FORMS[(match.lastindex or 1) - 1]
         quantity = Quantity(match[0], Decimal(form.amount(match[0])), form.unit, match.start())
         if form.unit is None:
@@ -88,3 +88,9 @@ def _measured(text: str, number: Quantity) -> Quantity:
     if unit is None and amount % 1 and not re.search(r"\d\.|\d,|point|[점쩜]", number.text):
         unit = "other"  # a share of something, as in "half of your rice"
     return Quantity(text[number.start : end], amount, unit, number.start)
+
+
+@cache
+def _any_form() -> re.Pattern[str]:
+    """It takes a quarter of a second to compile, and most commands read no numbers."""
+    return re.compile("|".join(f"({form.pattern})" for form in FORMS), re.IGNORECASE)
