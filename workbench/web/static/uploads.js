@@ -1,7 +1,7 @@
 // Sends the files chosen in an <input type="file" data-upload="COMMAND">, then gives the page that
 // command with their ids. Its label holds a <progress> and a .problem to report in.
 
-const STREAMED = /\.(zip|xml)$/i;
+const STREAMED = /\.(zip|xml|age)$/i;
 
 export function watchUploads(look) {
   addEventListener("change", async ({ target: input }) => {
