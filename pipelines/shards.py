@@ -4,6 +4,7 @@ The function must be importable by name (or a `partial` of one), and it, its sha
 must pickle. A shard may be run twice or cut short, so the function records nothing.
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -107,6 +108,7 @@ def _become_a_worker(lifeline: Connection) -> None:
 
     os.environ.update(_ONE_THREAD)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(os._exit, 0)  # it has nothing to tidy, and its parent is waiting
     _may_be_answering.acquire()
     threading.Thread(target=end_with_the_lifeline, daemon=True).start()
 

@@ -20,7 +20,7 @@ _SHIFTS: Final = {"as_planned": 0, "above_plan": 1, "below_plan": -1, "not_done"
 class _Week(Value):
     customer: int
     day: date  # from which it holds
-    week: tuple[Load | None, ...] | None
+    monday: int | None  # its place among the days of all the weeks; None with no schedule
 
 
 class _Exception(Value):
@@ -31,16 +31,17 @@ class _Exception(Value):
 
 def with_loads(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
     """Adds `load` to a frame of `customer`, `day` and `session`, sorted by the first two."""
-    weeks = frame_of(_Week, _weeks(customers)).sort(KEYS)
+    weeks, weekdays = _weeks(customers)
     exceptions = frame_of(_Exception, _exceptions(customers)).unique(KEYS, keep="last")
-    planned = pl.coalesce("exception", pl.col("week").list.get(pl.col("day").dt.weekday() - 1))
-    unplanned = pl.when(pl.col("week").is_null()).then(pl.lit("medium")).otherwise(pl.lit("low"))
+    scheduled = pl.lit(weekdays).gather(pl.col("monday") + pl.col("day").dt.weekday() - 1)
+    planned = pl.coalesce("exception", scheduled)
+    unplanned = pl.when(pl.col("monday").is_null()).then(pl.lit("medium")).otherwise(pl.lit("low"))
     return (
         days.join_asof(weeks, on="day", by="customer", check_sortedness=False)
         .join(exceptions, on=KEYS, how="left", maintain_order="left")
         .with_columns(planned=planned)
         .with_columns(load=pl.coalesce(_as_it_turned_out(pl.col("planned")), "planned", unplanned))
-        .drop("week", "exception", "planned")
+        .drop("monday", "exception", "planned")
     )
 
 
@@ -52,10 +53,16 @@ def _as_it_turned_out(planned: pl.Expr) -> pl.Expr:
     return (level + shift).clip(0, 2).replace_strict(names, default=None, return_dtype=pl.String)
 
 
-def _weeks(customers: Sequence[Customer]) -> Iterator[_Week]:
+def _weeks(customers: Sequence[Customer]) -> tuple[pl.DataFrame, pl.Series]:
+    """The days lie apart, since a join would copy a list of seven to every day of the batch."""
+    weeks: list[_Week] = []
+    weekdays: list[Load | None] = []
     for place, customer in enumerate(customers):
         for since, schedule in customer.authority.schedules.items():
-            yield _Week(customer=place, day=since, week=schedule.week if schedule else None)
+            monday = len(weekdays) if schedule else None
+            weeks.append(_Week(customer=place, day=since, monday=monday))
+            weekdays.extend(schedule.week if schedule else ())
+    return frame_of(_Week, weeks).sort(KEYS), pl.Series(weekdays, dtype=pl.String)
 
 
 def _exceptions(customers: Sequence[Customer]) -> Iterator[_Exception]:

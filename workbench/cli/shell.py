@@ -112,8 +112,9 @@ class Shell:
 
     def progress(self, items: Sequence[T], name: str) -> Iterable[T]:
         console = _console(stderr=True)
-        quiet = not console.is_terminal
-        return track(items, self.say(name), console=console, transient=True, disable=quiet)
+        if not console.is_terminal:
+            return items
+        return track(items, self.say(name), console=console, transient=True)
 
 
 class Commands(TyperGroup):
