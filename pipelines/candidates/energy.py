@@ -7,11 +7,13 @@ from polars import col
 
 from pipelines.candidates.policy import CHANGE_UNIT_KCAL
 from pipelines.frames import divide
+from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends.estimate import daily_kcal
 
 MIN_ESTIMATE_WEIGH_INS: Final = 4
 
 _ACTIVE, _NEED = col("active_energy_kcal"), col("need_kcal")
+_TO_EAT: Final = col("expenditure_kcal") + col("goal_kcal")
 
 
 def with_energy(frame: pl.DataFrame) -> pl.DataFrame:
@@ -25,8 +27,9 @@ def with_energy(frame: pl.DataFrame) -> pl.DataFrame:
     has_room = 2 * _NEED.sign() * (_within_bounds() - _ACTIVE) >= CHANGE_UNIT_KCAL
     return (
         frame.with_columns(goal_kcal=daily_kcal(low + high, weight))
+        .with_columns(offset_kcal=_allowing_for_offset(_TO_EAT) - _TO_EAT)
         .with_columns(
-            need_kcal=col("expenditure_kcal") + col("goal_kcal") - _ACTIVE,
+            need_kcal=_TO_EAT + col("offset_kcal") - _ACTIVE,
             tolerance_kcal=pl.max_horizontal(daily_kcal(high - low, weight), "expenditure_sd_kcal"),
         )
         .with_columns(stepped_kcal=_stepped(), verdict=pl.when("may_change").then(_verdict()))
@@ -35,6 +38,11 @@ def with_energy(frame: pl.DataFrame) -> pl.DataFrame:
             energy_kcal=pl.when(wants_change & has_room).then(_within_bounds()).otherwise(_ACTIVE),
         )
     )
+
+
+def _allowing_for_offset(intake_kcal: pl.Expr) -> pl.Expr:
+    """The target on which this customer, eating as they do, would log that much."""
+    return divide(BP_PER_WHOLE * intake_kcal, BP_PER_WHOLE + col("offset_bp"))
 
 
 def _verdict() -> pl.Expr:

@@ -53,6 +53,7 @@ class Snapshot(Value):
     expenditure_sd_kcal: int | None
     confidence: Confidence | None
     estimate_weigh_ins: int
+    offset_bp: int = 0  # how far above their target they steadily eat
 
 
 class Limits(Value):
@@ -79,6 +80,7 @@ class EnergySum(Value):
     need_kcal: int
     tolerance_kcal: int
     stepped_kcal: int
+    offset_kcal: int = 0  # allows for their eating steadily over or under target
 
 
 class Situation(Value):

@@ -11,6 +11,7 @@ from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
 from pipelines.history.day_targets import with_targets, without_targets
 from pipelines.history.days import days_of, days_of_records
+from pipelines.trends.assumptions import ASSUMED, Assumptions
 from pipelines.trends.estimate import Estimate, Prior, with_estimate
 from pipelines.trends.misleading import Judged, judge_days
 
@@ -29,9 +30,21 @@ _TRENDS: Final = contract_of(
 
 def trend_days(customers: Sequence[Customer], through: date | None = None) -> pl.DataFrame:
     """The fields of `Day`, `DayTargets`, `Judged` and `Estimate`, sorted by customer and day."""
-    days = with_targets(days_of([customer.diary for customer in customers], through), customers)
-    priors = (_prior(place, customer) for place, customer in enumerate(customers))
-    return _with_trends(days, frame_of(Prior, priors))
+    return trends_of(days_of([customer.diary for customer in customers], through), customers)
+
+
+def trends_of(
+    days: pl.DataFrame, customers: Sequence[Customer], assumed: Assumptions = ASSUMED
+) -> pl.DataFrame:
+    """The same, for a caller who has already folded their days."""
+    return _with_trends(with_targets(days, customers), customers, assumed)
+
+
+def estimated_again(
+    days: pl.DataFrame, customers: Sequence[Customer], assumed: Assumptions
+) -> pl.DataFrame:
+    """Trend days as they would be under other assumptions."""
+    return _with_trends(days.drop(_ADDED), customers, assumed)
 
 
 def trend_days_of_log(records: pl.DataFrame) -> pl.DataFrame:
@@ -41,7 +54,7 @@ def trend_days_of_log(records: pl.DataFrame) -> pl.DataFrame:
     placed = records.rename({"customer": "key"}).join(
         keys, on="key", nulls_equal=True, maintain_order="left"
     )
-    days = _with_trends(without_targets(days_of_records(placed, len(keys))), frame_of(Prior, []))
+    days = _with_trends(without_targets(days_of_records(placed, len(keys))), [], ASSUMED)
     return days.with_columns(customer=keys["key"].gather(days["customer"]))
 
 
@@ -52,8 +65,11 @@ def only_recorded_span(days: pl.DataFrame) -> pl.DataFrame:
     return days.filter(pl.col("day").is_between(first, last))
 
 
-def _with_trends(days: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
-    days = with_estimate(judge_days(days), priors)
+def _with_trends(
+    days: pl.DataFrame, customers: Sequence[Customer], assumed: Assumptions
+) -> pl.DataFrame:
+    priors = (_prior(place, customer) for place, customer in enumerate(customers))
+    days = with_estimate(judge_days(days), frame_of(Prior, priors), assumed)
     checked(_TRENDS, days.select(_ADDED))
     return days
 

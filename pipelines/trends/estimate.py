@@ -10,13 +10,20 @@ from pipelines.history.days import KEYS
 from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
 from pipelines.records.units import BP_PER_WHOLE, KCAL_PER_KG
+from pipelines.trends.assumptions import Assumptions
 from pipelines.trends.kalman import Floats, Inputs, run_filter
+from pipelines.trends.offset import steady_offset_bp
 
-LOGGED_SD_KCAL: Final = 150
-UNLOGGED_SD_KCAL: Final = 500
-UNKNOWABLE_SD_KCAL: Final = 3_000
 LONG_GAP_DAYS: Final = 14
 KCAL_PER_KG_OF_BODY: Final = 30
+
+_IS_LOGGED: Final = pl.col("intake_kcal").is_not_null()
+_IS_FIRST_DAY: Final = pl.col("customer").ne_missing(pl.col("customer").shift())
+_USED: Final = (
+    *KEYS,
+    *("sample_g", "is_weighed", "is_in_gap", "away", "ill"),
+    *("intake_kcal", "target_kcal", "reference_kcal", "offset_bp"),
+)
 
 
 class Prior(Value):
@@ -29,7 +36,7 @@ class Prior(Value):
 
 
 class Estimate(Value):
-    """All null before the first weigh-in that the filter can use."""
+    """The figures are null before the first weigh-in that the filter can use."""
 
     is_weighed: bool  # the filter used this morning's weight
     is_in_gap: bool  # no weigh-in for so long that the trend is a guess
@@ -39,6 +46,7 @@ class Estimate(Value):
     expenditure_kcal: int | None
     expenditure_sd_kcal: int | None
     confidence: Confidence | None
+    offset_bp: int  # how far above their target they steadily eat
 
 
 def daily_kcal(twice_rate_bp: pl.Expr, weight_g: pl.Expr) -> pl.Expr:
@@ -46,65 +54,96 @@ def daily_kcal(twice_rate_bp: pl.Expr, weight_g: pl.Expr) -> pl.Expr:
     return divide(twice_rate_bp * weight_g * KCAL_PER_KG, 2 * BP_PER_WHOLE * 1_000 * 7)
 
 
-def with_estimate(days: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
+def with_estimate(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
     """Adds the fields of `Estimate` to judged days."""
-    days = days.with_columns(is_weighed=pl.col("sample_g").is_not_null() & ~pl.col("period"))
-    last_weighed = pl.when("is_weighed").then("day").forward_fill().over("customer")
-    days_since = (pl.col("day") - last_weighed).dt.total_days()
-    days = days.with_columns(is_in_gap=days_since > LONG_GAP_DAYS)
-    started = days.filter(pl.col("is_in_gap").is_not_null())
+    days = days.with_columns(
+        is_weighed=pl.col("sample_g").is_not_null() & ~pl.col("period"),
+        offset_bp=steady_offset_bp(days, assumed.offset_evidence),
+    )
+    days = days.with_columns(is_in_gap=_days_since(pl.col("is_weighed")) > LONG_GAP_DAYS)
+    has_started = pl.col("is_in_gap").is_not_null()
+    estimates = _filtered(days.select(_USED).filter(has_started), priors, assumed)
+    rows = days.select(pl.when(has_started).then(has_started.cum_sum() - 1)).to_series()
     return (
-        days.join(_filtered(started, priors), on=KEYS, how="left", maintain_order="left")
-        .with_columns(rate_bp=_rate(), confidence=_confidence())
+        _with_rate(days.hstack(estimates[rows]))
+        .with_columns(confidence=_confidence())
         .with_columns(pl.col("is_in_gap").fill_null(False))
     )
 
 
-def _filtered(days: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
-    told = _what_the_filter_is_told(
-        days.join(priors, on="customer", how="left", maintain_order="left")
-    )
+def _filtered(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
+    """Of days that run from each customer's first weigh-in."""
+    told = _what_the_filter_is_told(days, _first_guesses(days, priors, assumed), assumed)
     inputs = Inputs(**{name: told[name].to_numpy() for name in Inputs.__annotations__})
-    day_counts = days.group_by("customer", maintain_order=True).len()["len"].cast(pl.Int64)
-    outputs = run_filter(inputs, day_counts.to_numpy())
-    has_logged = told["has_logged"]
-    return days.select(
-        *KEYS,
+    day_counts = days["customer"].rle().struct.field("len").cast(pl.Int64)
+    outputs = run_filter(inputs, day_counts.to_numpy(), assumed)
+    return told.select(
         trend_weight_g=_whole(1_000 * outputs.trend_kg),
         trend_sd_g=_whole(1_000 * np.sqrt(outputs.trend_variance)),
-        expenditure_kcal=pl.when(has_logged).then(_whole(outputs.expenditure_kcal)),
-        expenditure_sd_kcal=pl.when(has_logged).then(_whole(np.sqrt(outputs.expenditure_variance))),
+        expenditure_kcal=pl.when("has_logged").then(_whole(outputs.expenditure_kcal)),
+        expenditure_sd_kcal=pl.when("has_logged").then(
+            _whole(np.sqrt(outputs.expenditure_variance))
+        ),
     )
 
 
-def _what_the_filter_is_told(days: pl.DataFrame) -> pl.DataFrame:
-    weight_g = pl.when("is_weighed").then("sample_g")
-    is_logged = pl.col("intake_kcal").is_not_null()
-    days = days.with_columns(
-        size_g=weight_g.forward_fill(),  # never across customers: each begins with a weigh-in
-        first_g=weight_g.first().over("customer"),
-        logged_days=is_logged.cum_sum().over("customer"),
-        habit_kcal=pl.col("reference_kcal").forward_fill().over("customer"),
+def _first_guesses(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
+    """Each customer's expenditure before any evidence: by their baseline, or else by their size."""
+    first_g, has_baseline = pl.col("sample_g"), pl.col("baseline_kcal").is_not_null()
+    goal_kcal = daily_kcal(pl.col("goal_low_bp") + pl.col("goal_high_bp"), first_g)
+    by_size_kcal = divide(KCAL_PER_KG_OF_BODY * first_g, 1_000)
+    first_days = days.filter(_IS_FIRST_DAY).join(priors, on="customer", how="left")
+    return first_days.select(
+        "customer",
+        prior_kcal=pl.coalesce(pl.col("baseline_kcal") - goal_kcal, by_size_kcal),
+        prior_sd_kcal=pl.when(has_baseline)
+        .then(assumed.baseline_prior_sd_kcal)
+        .otherwise(assumed.size_prior_sd_kcal),
     )
-    goal_kcal = daily_kcal(pl.col("goal_low_bp") + pl.col("goal_high_bp"), pl.col("first_g"))
-    by_size_kcal = divide(KCAL_PER_KG_OF_BODY * pl.col("first_g"), 1_000)
-    prior_kcal = pl.coalesce(pl.col("baseline_kcal") - goal_kcal, by_size_kcal)
-    # In a long gap nothing is assumed, so a new level after it is not blamed on expenditure.
-    assumed_kcal = pl.when(~pl.col("is_in_gap")).then(pl.coalesce("habit_kcal", prior_kcal))
-    # Taking the target for an unlogged feast would read the feast as a fall in expenditure.
-    is_unknowable = pl.col("away") | pl.col("ill") | pl.col("is_in_gap")
-    unlogged_sd = pl.when(is_unknowable).then(UNKNOWABLE_SD_KCAL).otherwise(UNLOGGED_SD_KCAL)
-    return days.select(
-        weight_kg=weight_g * 0.001,
-        size_kg=pl.col("size_g") * 0.001,
-        intake_kcal=pl.coalesce("intake_kcal", assumed_kcal).cast(pl.Float64),
-        intake_sd_kcal=pl.when(is_logged)
-        .then(LOGGED_SD_KCAL)
-        .otherwise(unlogged_sd)
-        .cast(pl.Float64),
-        prior_kcal=prior_kcal.cast(pl.Float64),
-        starts_logging=is_logged & (pl.col("logged_days") == 1),
-        has_logged=pl.col("logged_days") > is_logged.cast(pl.UInt32),
+
+
+def _what_the_filter_is_told(
+    days: pl.DataFrame, guesses: pl.DataFrame, assumed: Assumptions
+) -> pl.DataFrame:
+    """Filling forward never crosses from one customer to the next: each first day has a value."""
+    weight_kg = pl.when("is_weighed").then("sample_g") * 0.001
+    offset_bp = pl.when(pl.col("target_kcal").is_not_null()).then("offset_bp").otherwise(0)
+    days = days.join(guesses, on="customer", how="left", maintain_order="left").with_columns(
+        likely_kcal=pl.col("reference_kcal") * (BP_PER_WHOLE + offset_bp)
+    )
+    likely_kcal = pl.coalesce(
+        divide(pl.col("likely_kcal"), BP_PER_WHOLE), pl.when(_IS_FIRST_DAY).then("prior_kcal")
+    )
+    figures = days.select(
+        "prior_kcal",
+        "prior_sd_kcal",
+        weight_kg=weight_kg,
+        size_kg=weight_kg.forward_fill(),
+        logged_kcal="intake_kcal",
+        # In a long gap nothing is assumed, so a new level after it is not blamed on expenditure.
+        assumed_kcal=pl.when(~pl.col("is_in_gap")).then(likely_kcal.forward_fill()),
+        intake_sd_kcal=_intake_sd_kcal(assumed),
+        replanned_kcal=pl.when(~_IS_FIRST_DAY).then(pl.col("target_kcal").diff()).fill_null(0),
+    )
+    has_logged = days.select(has_logged=(_IS_LOGGED.cum_sum() > _IS_LOGGED).over("customer"))
+    return figures.cast(pl.Float64).hstack(has_logged)
+
+
+def _intake_sd_kcal(assumed: Assumptions) -> pl.Expr:
+    """Taking the target for an unlogged feast would read the feast as a fall in expenditure.
+
+    So intake is unknown on days marked away or ill, and more so with each day of total silence,
+    which is what an unmarked holiday looks like.
+    """
+    silent_days = _days_since(_IS_LOGGED | pl.col("is_weighed"))
+    silence_kcal = assumed.silence_sd_kcal * (silent_days - 1).clip(lower_bound=0)
+    return (
+        pl.when(_IS_LOGGED)
+        .then(assumed.logged_sd_kcal)
+        .when(pl.any_horizontal("away", "ill", "is_in_gap"))
+        .then(assumed.unknowable_sd_kcal)
+        .otherwise(assumed.unlogged_sd_kcal + silence_kcal)
+        .clip(upper_bound=assumed.unknowable_sd_kcal)
     )
 
 
@@ -112,13 +151,20 @@ def _whole(values: Floats) -> pl.Series:
     return pl.Series(np.rint(values).astype(np.int64))
 
 
-def _rate() -> pl.Expr:
+def _days_since(happened: pl.Expr) -> pl.Expr:
+    """Null until it first has, for each customer."""
+    latest = pl.when(happened).then("day").forward_fill().over("customer")
+    return (pl.col("day") - latest).dt.total_days()
+
+
+def _with_rate(days: pl.DataFrame) -> pl.DataFrame:
     """Unknown if a gap touches the week: the jump to a new level is no weekly rate."""
-    trend = pl.col("trend_weight_g")
-    week_ago = trend.shift(7).over("customer")
-    last_in_gap = pl.when("is_in_gap").then("day").forward_fill().over("customer")
-    is_clear = ((pl.col("day") - last_in_gap).dt.total_days() > 7).fill_null(True)
-    return pl.when(is_clear).then(divide(BP_PER_WHOLE * (trend - week_ago), week_ago))
+    trend, week_ago = pl.col("trend_weight_g"), pl.col("week_ago_g")
+    is_clear = (_days_since(pl.col("is_in_gap")) > 7).fill_null(True)
+    is_theirs = pl.col("customer").shift(7) == pl.col("customer")
+    days = days.with_columns(week_ago_g=pl.when(is_clear, is_theirs).then(trend.shift(7)))
+    rate_bp = divide(BP_PER_WHOLE * (trend - week_ago), week_ago)
+    return days.with_columns(rate_bp=rate_bp).drop("week_ago_g")
 
 
 def _confidence() -> pl.Expr:

@@ -16,14 +16,16 @@ from pipelines.contracts import checked, contract_of
 from pipelines.frames import divide, frame_of
 from pipelines.records.event import Value
 from pipelines.records.units import KCAL_PER_KG
-from pipelines.trends import kalman
+from pipelines.trends.assumptions import ASSUMED, GLYCOGEN_KG_PER_KCAL, GLYCOGEN_MEMORY
 
 HORIZON_DAYS: Final = 365
 HABIT_DAYS: Final = 28
 MIN_DAYS_KNOWN: Final = 7  # of weigh-ins for any outlook, and of food logs for a habit
 
-_SDS_FOR_80_PCT: Final = 1.2816
-_DAILY_SCATTER_KCAL: Final = 400
+SDS_FOR_80_PCT: Final = 1.2816
+_DAILY_SCATTER_KCAL: Final = 500  # for somebody whose logs do not say
+_UNLOGGED_SCATTER_KCAL: Final = 250  # of activity, and of what a log leaves out
+_GLYCOGEN_SD_G: Final = 250  # from how they will happen to have eaten in the last days
 _PACE_SD_KCAL: Final = 200
 _TISSUE_SD_SHARE: Final = 0.1  # a kilogram is not 7,700 kcal in everyone
 
@@ -44,6 +46,7 @@ class Outlook:
     trend_sd_g: int
     balance_kcal: int
     balance_sd_kcal: int
+    scatter_kcal: int = _DAILY_SCATTER_KCAL  # of one day's intake
     shift_kcal: int = 0  # from what they have been eating
     steps_kcal: Mapping[date, int] = field(default_factory=dict)  # changes that are scheduled
 
@@ -102,6 +105,7 @@ def outlook_of(days: pl.DataFrame, target_kcal: int | None) -> Outlook | None:
         energy_kcal=habit,
         balance_kcal=habit - today["expenditure_kcal"],
         balance_sd_kcal=today["expenditure_sd_kcal"],
+        scatter_kcal=round(recent.select(pl.col("intake_kcal").shift().std()).item()),
     )
     return replace(on_habit.eating(target_kcal), basis="target") if target_kcal else on_habit
 
@@ -116,7 +120,7 @@ def habit_kcal(days: pl.DataFrame) -> int | None:
 
 def project(outlook: Outlook) -> pl.DataFrame:
     """The fields of `Projected`, for the outlook's day and each of the year after it."""
-    rows = (_projected(outlook, days) for days in range(HORIZON_DAYS + 1))
+    rows = (projected(outlook, days) for days in range(HORIZON_DAYS + 1))
     return checked(_PROJECTED, frame_of(Projected, rows))
 
 
@@ -133,17 +137,17 @@ def arrival(path: pl.DataFrame, weight_g: int, *, is_loss: bool) -> Arrival:
 
 
 def expected_change_g(balance_kcal: int, shift_kcal: int, days: int) -> float:
-    glycogen_kg = shift_kcal * kalman.GLYCOGEN_KG_PER_KCAL * (1 - kalman.GLYCOGEN_MEMORY**days)
+    glycogen_kg = shift_kcal * GLYCOGEN_KG_PER_KCAL * (1 - GLYCOGEN_MEMORY**days)
     return balance_kcal * _grams_per_kcal(days) + 1_000 * glycogen_kg
 
 
 def _grams_per_kcal(days: int) -> float:
     """What a lasting daily balance adds up to, as expenditure adapts and wears it away."""
-    worn_away = 1 - math.exp(-kalman.ADAPTATION_KCAL_PER_KG * days / KCAL_PER_KG)
-    return 1_000 * worn_away / kalman.ADAPTATION_KCAL_PER_KG
+    worn_away = 1 - math.exp(-ASSUMED.adaptation_kcal_per_kg * days / KCAL_PER_KG)
+    return 1_000 * worn_away / ASSUMED.adaptation_kcal_per_kg
 
 
-def _projected(outlook: Outlook, days: int) -> Projected:
+def projected(outlook: Outlook, days: int) -> Projected:
     change_g = expected_change_g(outlook.balance_kcal, outlook.shift_kcal, days)
     for day, step_kcal in outlook.steps_kcal.items():
         days_since = max(days - (day - outlook.day).days, 0)
@@ -153,15 +157,16 @@ def _projected(outlook: Outlook, days: int) -> Projected:
         outlook.balance_sd_kcal,
         _SLIP_KCAL[outlook.basis],
         _TISSUE_SD_SHARE * outlook.balance_kcal,
-        kalman.EXPENDITURE_DRIFT_KCAL * math.sqrt(days / 3),  # a random walk, averaged over them
-        _DAILY_SCATTER_KCAL / math.sqrt(days or 1),
+        ASSUMED.drift_kcal * math.sqrt(days / 3),  # a random walk, averaged over them
+        math.hypot(outlook.scatter_kcal, _UNLOGGED_SCATTER_KCAL) / math.sqrt(days or 1),
     )
-    sd_g = math.hypot(outlook.trend_sd_g, balance_sd_kcal * _grams_per_kcal(days))
+    glycogen_sd_g = _GLYCOGEN_SD_G * (1 - GLYCOGEN_MEMORY**days)
+    sd_g = math.hypot(outlook.trend_sd_g, glycogen_sd_g, balance_sd_kcal * _grams_per_kcal(days))
     return Projected(
         day=outlook.day + timedelta(days=days),
         projected_g=round(weight_g),
-        low_g=round(weight_g - _SDS_FOR_80_PCT * sd_g),
-        high_g=round(weight_g + _SDS_FOR_80_PCT * sd_g),
+        low_g=round(weight_g - SDS_FOR_80_PCT * sd_g),
+        high_g=round(weight_g + SDS_FOR_80_PCT * sd_g),
     )
 
 

@@ -27,6 +27,7 @@ _ESTIMATE: Final = (
     "expenditure_kcal",
     "expenditure_sd_kcal",
     "confidence",
+    "offset_bp",
 )
 
 _SNAPSHOTS: Final = contract_of(

@@ -7,7 +7,7 @@ from datetime import time, timedelta
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor
-from statistics import median
+from statistics import median, variance
 from types import SimpleNamespace
 
 from msgspec import structs
@@ -168,6 +168,7 @@ def days(log, first_day):
         row.target_protein_g = target and target.protein_g
         judge_weight(row, others=rows[max(n - 7, 0) : n] + rows[n + 1 : n + 8])
         judge_intake(row, earlier=rows[max(n - 28, 0) : n])
+        row.offset_bp = steady_offset_bp(earlier=rows[max(n - 84, 0) : n])
     for row, estimate in zip(rows, estimates(log, rows), strict=True):
         vars(row).update(estimate)
     return rows
@@ -200,6 +201,21 @@ def judge_intake(row, earlier):
 
 
 # The snapshot
+
+
+def steady_offset_bp(earlier):
+    off_bp = [
+        round(Fraction(10_000 * row.intake_kcal, row.target_kcal)) - 10_000
+        for row in earlier
+        if row.intake_kcal is not None and row.target_kcal
+        if not (row.away or row.ill or row.fast_confirmed)
+    ]
+    if len(off_bp) < 14:
+        return 0
+    average, by_chance = mean(off_bp), variance(map(Fraction, off_bp)) / len(off_bp)
+    if average**2 <= 3 * by_chance:
+        return 0
+    return max(-1_500, min(round(average - 3 * by_chance / average), 1_500))
 
 
 def mean(values):
@@ -237,6 +253,7 @@ def snapshot(rows):
         sleep_mean_min=whole(mean(known(current, "sleep_min"))),
         coverage_days=sum(row.is_recorded for row in current),
         very_low_days=sum(row.very_low for row in current),
+        offset_bp=today.offset_bp,
         trend_weight_g=today.trend_weight_g,
         rate_bp=today.rate_bp,
         expenditure_kcal=today.expenditure_kcal,
@@ -320,7 +337,8 @@ def energy_rule(log, seen, active_kcal):
     """The verdict, and the energy to propose: None if there is no room."""
     low, high = log.goal.low_bp, log.goal.high_bp
     kcal_per_bp = Fraction(seen.trend_weight_g, 1_000) / 10_000 * 7_700 / 7
-    need = seen.expenditure_kcal + round(kcal_per_bp * (low + high) / 2) - active_kcal
+    to_eat = seen.expenditure_kcal + round(kcal_per_bp * (low + high) / 2)
+    need = round(to_eat / (1 + Fraction(seen.offset_bp, 10_000))) - active_kcal
     if abs(need) <= max(round(kcal_per_bp * (high - low) / 2), seen.expenditure_sd_kcal):
         return "on_track", active_kcal
     step = log.overrides.step_kcal or 300

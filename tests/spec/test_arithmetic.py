@@ -65,11 +65,39 @@ class TestEnergy:
             "need_kcal": 2620 + GOAL_KCAL - 2300,
             "tolerance_kcal": HALF_BAND_KCAL,
             "stepped_kcal": -250,
+            "offset_kcal": 0,
         }
         assert candidate.targets.energy_kcal == 2300 - 250
 
     def test_the_active_target_is_the_overlays(self):
-        assert energies(needing(-300).plan(10, flat(2200))) == [2200 - 200]
+        followed = needing(-300).plan(10, flat(2200)).days(10, 29, energy_kcal=2200)
+        assert energies(followed) == [2200 - 200]
+
+    def test_whoever_steadily_eats_over_target_is_given_one_that_is_as_much_lower(self):
+        [candidate] = candidates(needing(0).days(1, 29, energy_kcal=2530))
+        assert candidate.snapshot.offset_bp == 1_000
+        assert candidate.energy_sum.need_kcal == round(2300 / 1.1) - 2300
+        assert candidate.targets.energy_kcal == 2100
+
+    def test_whoever_steadily_eats_under_target_is_given_a_higher_one(self):
+        assert energies(needing(0, rate_bp=-90).days(1, 29, energy_kcal=2070)) == [2550]
+
+    def test_an_offset_that_scatter_explains_moves_nothing(self):
+        scattered = needing(0)
+        for day in range(1, 29):
+            scattered.day(day, energy_kcal=2415 + (500 if day % 2 else -500))
+        [candidate] = candidates(scattered)
+        assert candidate.snapshot.long_intake_ratio_bp == 10_500
+        assert (candidate.snapshot.offset_bp, candidate.reasons) == (0, ("on_track",))
+
+    def test_an_offset_takes_a_fortnight_leaves_out_holidays_and_stops_at_15_percent(self):
+        logs = (
+            Log().days(16, 29, energy_kcal=2530),
+            Log().days(15, 29, energy_kcal=2530),
+            needing(0).days(1, 12, energy_kcal=3000).mark("away", 1, 12),
+            needing(0).days(1, 29, energy_kcal=3000),
+        )
+        assert [each.snapshot.offset_bp for each in candidates(*logs)] == [0, 1_000, 0, 1_500]
 
     def test_a_need_within_half_the_band_or_one_sd_is_on_track(self):
         assert (

@@ -41,7 +41,7 @@ def test_the_range_widens_with_time_and_with_doubt():
 def test_the_goal_date_is_a_range_around_the_likely_day(way):
     days = arrival(path_of(way * 550), 80_000 + way * 3_000, is_loss=way < 0)
     assert days.earliest < days.likely < days.latest
-    assert days.likely == d(1) + timedelta(days=45)  # 42 days at the first pace, and adaptation
+    assert days.likely == d(1) + timedelta(days=46)  # 42 days at the first pace, and adaptation
 
 
 def test_a_goal_that_the_intake_leads_away_from_has_no_date():

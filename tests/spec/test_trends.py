@@ -206,7 +206,7 @@ class TestEstimate:
         [days] = days_of(settled().day(57, weight_g=78_000))
         assert days[56]["trend_sd_g"] > days[57]["trend_sd_g"] > days[43]["trend_sd_g"]
         assert days[57]["expenditure_kcal"] == pytest.approx(days[43]["expenditure_kcal"], abs=30)
-        assert days[57]["rate_bp"] == pytest.approx(0, abs=10)
+        assert days[57]["rate_bp"] == pytest.approx(0, abs=20)
 
     def test_a_new_level_after_a_long_gap_is_believed_and_not_blamed_on_expenditure(self):
         [days] = days_of(settled(on=150).days(140, 150, weight_g=86_000, energy_kcal=2500))
@@ -231,11 +231,39 @@ class TestEstimate:
     @pytest.mark.parametrize("mark", ["away", "ill"])
     def test_an_unlogged_feast_on_marked_days_is_no_fall_in_expenditure(self, mark):
         def feasted():
-            return settled().days(48, 57, weight_g=79_500, energy_kcal=2300)
+            weighed = settled().days(44, 47, weight_g=79_000)
+            return weighed.days(48, 57, weight_g=79_500, energy_kcal=2300)
 
         marked, unmarked = days_of(feasted().mark(mark, 43, 47), feasted())
         assert marked[57]["expenditure_kcal"] == pytest.approx(2300, abs=30)
         assert unmarked[57]["expenditure_kcal"] < 2300 - 80
+
+    def test_nor_is_one_on_unmarked_days_of_total_silence(self):
+        [days] = days_of(settled().days(48, 57, weight_g=79_500, energy_kcal=2300))
+        assert days[57]["expenditure_kcal"] == pytest.approx(2300, abs=50)
+
+    def test_a_weigh_in_counts_for_less_the_more_it_surprises(self):
+        plain, high, typo = days_of(
+            *(settled().day(43, weight_g=g) for g in (78_000, 79_200, 81_500))
+        )
+        moved_g = [
+            days[43]["trend_weight_g"] - plain[43]["trend_weight_g"] for days in (high, typo)
+        ]
+        assert 0 < moved_g[1] < moved_g[0]
+
+    def test_logging_more_with_no_gain_is_learnt_to_be_only_logging(self):
+        def after(habit_changes):
+            log = Log(on=270).days(1, 270, weight_g=78_000, energy_kcal=2300)
+            for first in habit_changes:
+                log.days(first, min(first + 40, 270), energy_kcal=2900)
+            return log
+
+        first_time, fourth_time = days_of(after([260]), after([20, 100, 180, 260]))
+
+        def followed_kcal(days):
+            return days[270]["expenditure_kcal"] - days[260]["expenditure_kcal"]
+
+        assert followed_kcal(fourth_time) > followed_kcal(first_time) + 50
 
     def test_a_log_outside_any_programme_starts_from_30_kcal_per_kg(self):
         records = pl.DataFrame(
