@@ -1,1 +1,1 @@
-"""Simulated customers, whose truth is known."""
+"""How good the estimate is: simulated customers coached in a closed loop, and backtests on logs."""

@@ -1,8 +1,8 @@
 """Invented people who eat, log and weigh in with the noise of real life, a cohort at a time.
 
-They log less than they eat and skip days. Their intake scatters, their expenditure drifts and
-adapts, and the scale adds water that has a memory and weekly and monthly rhythms. A seed repeats
-a cohort exactly.
+They log less than they eat, skip days, and scatter around their target. Some have a hardship that
+makes their records mislead. A seed repeats a cohort exactly, and chance is drawn the same whatever
+they are told to eat, so two ways of coaching meet the very same luck. Day 0 is a Monday.
 """
 
 from collections.abc import Sequence
@@ -12,16 +12,15 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from pipelines.evaluation.bodies import BodyName, Floats, body_of
 
-WATER_MEMORY: Final = 0.4
-WATER_SD_SHARE: Final = 0.0062
-WEEKLY_WATER_SHARE: Final = 0.003
-MONTHLY_WATER_SHARE: Final = 0.003
-GLYCOGEN_KG_PER_KCAL: Final = 0.0008
-GLYCOGEN_DAYS: Final = 3
-DRIFT_KCAL: Final = 8
-ADAPTATION_KCAL_PER_KG: Final = 22
+NEVER: Final = 1_000_000  # as a day
+HOLIDAY_DAYS: Final = 5
+HOLIDAY_APPETITE: Final = 1.5
+PERIOD_DAYS: Final = 5
+_SATURDAY: Final = 5
+_WEIGHT_TYPOS_KG: Final = (-10, -3, -2, -1, 1, 2, 3, 10)
+_ENERGY_TYPOS: Final = (0.1, 0.55, 1.5, 2)  # as factors: a lost digit, a wrong first one, twice
 
 
 @dataclass(frozen=True)
@@ -34,53 +33,79 @@ class Person:
     skips_weigh_ins: float = 0.15
     skips_logs: float = 0.10
 
+    weekend_extra_kcal: float = 0  # on Saturday and on Sunday, and never logged
+    period_water_kg: float = 0
+    cycle_days: int = 28
+    cycle_offset: int = 0
+    holiday_on: int = NEVER  # feasting, with no log and no scale
+    marks_holiday: bool = False
+    new_scale_on: int = NEVER
+    new_scale_kg: float = 0
+    typo_share: float = 0
+
 
 class Cohort:
     """Each day is `weigh` in the morning and then `eat`. What a person skips is NaN."""
 
-    def __init__(self, people: Sequence[Person], seed: int) -> None:
-        self._people = people
+    def __init__(self, people: Sequence[Person], seed: int, body: BodyName = "plain") -> None:
+        self._count, self._day = len(people), 0
+        self._each = {
+            trait: np.array([getattr(person, trait) for person in people], dtype=np.float64)
+            for trait in Person.__dataclass_fields__
+        }
         self._random = np.random.default_rng(seed)
-        self._day = 0
-        self._tissue_kg = self._each("weight_kg")
-        self._expenditure_kcal = self._each("expenditure_kcal")
-        self._kcal_per_kg = self._random.uniform(6_000, 8_800, len(people))
-        self._month_phase = self._random.uniform(0, 2 * np.pi, len(people))
-        self._water_share = self._noise(WATER_SD_SHARE)
-        self._glycogen_kg = np.zeros(len(people))
+        self._slips = np.random.default_rng([seed, 1])
+        self._body = body_of(
+            body, self._each["weight_kg"], self._each["expenditure_kcal"], self._random
+        )
 
     def weigh(self) -> Floats:
-        """In kg, as a bathroom scale shows it."""
-        weekly = WEEKLY_WATER_SHARE * np.cos(2 * np.pi * self._day / 7)
-        monthly = MONTHLY_WATER_SHARE * np.sin(2 * np.pi * self._day / 28 + self._month_phase)
-        on_the_scale = self._tissue_kg * (1 + self._water_share + weekly + monthly)
-        return self._unless_skipped(
-            np.round(on_the_scale + self._glycogen_kg, 1), "skips_weigh_ins"
-        )
+        """In kg, as they report it from a bathroom scale."""
+        cycle_day = (self._day + self._each["cycle_offset"]) % self._each["cycle_days"]
+        period_kg = self._each["period_water_kg"] * (cycle_day < PERIOD_DAYS)
+        shown_kg = self.true_weight_kg() + self._body.passing_water_kg(self._day) + period_kg
+        typed_kg = np.round(shown_kg, 1) + self._typos(_WEIGHT_TYPOS_KG, otherwise=0)
+        return self._unless_skipped(typed_kg, "skips_weigh_ins")
 
     def eat(self, target_kcal: Floats) -> Floats:
         """Lives out the day, and returns the kcal that each of them logs."""
-        scatter = self._each("intake_scatter")
-        appetite = np.exp(self._noise(scatter) - scatter**2 / 2)
-        logged_kcal = target_kcal * self._each("eats_share") * appetite
-        balance_kcal = logged_kcal / self._each("logged_share") - self._expenditure_kcal
+        scatter = self._each["intake_scatter"]
+        appetite = np.exp(scatter * self._random.standard_normal(self._count) - scatter**2 / 2)
+        logged_kcal = self.usual_log_kcal(target_kcal) * appetite
+        feasting = np.where(self._is_on_holiday(), HOLIDAY_APPETITE, 1)
+        hidden_kcal = self._each["weekend_extra_kcal"] * (self._day % 7 >= _SATURDAY)
+        self._body.digest(feasting * logged_kcal / self._each["logged_share"] + hidden_kcal)
 
-        gained_kg = balance_kcal / self._kcal_per_kg
-        self._tissue_kg += gained_kg
-        self._expenditure_kcal += ADAPTATION_KCAL_PER_KG * gained_kg + self._noise(DRIFT_KCAL)
-        self._glycogen_kg += (
-            GLYCOGEN_KG_PER_KCAL * balance_kcal - self._glycogen_kg
-        ) / GLYCOGEN_DAYS
-        fresh_water = self._noise(WATER_SD_SHARE * np.sqrt(1 - WATER_MEMORY**2))
-        self._water_share = WATER_MEMORY * self._water_share + fresh_water
+        typed_kcal = np.round(logged_kcal * self._typos(_ENERGY_TYPOS, otherwise=1))
+        reported_kcal = self._unless_skipped(typed_kcal, "skips_logs")
         self._day += 1
-        return self._unless_skipped(np.round(logged_kcal), "skips_logs")
+        return reported_kcal
 
-    def _each(self, trait: str) -> Floats:
-        return np.array([getattr(person, trait) for person in self._people], dtype=np.float64)
+    def is_marked_away(self) -> NDArray[np.bool_]:
+        return self._is_on_holiday() & (self._each["marks_holiday"] > 0)
 
-    def _noise(self, sd: float | Floats) -> Floats:
-        return sd * self._random.standard_normal(len(self._people))
+    def true_weight_kg(self) -> Floats:
+        """Without passing water, on the scale that they use today."""
+        has_new_scale = self._day >= self._each["new_scale_on"]
+        return self._body.weight_kg() + self._each["new_scale_kg"] * has_new_scale
+
+    def usual_log_kcal(self, target_kcal: Floats) -> Floats:
+        """What they log on average when this is their target."""
+        return target_kcal * self._each["eats_share"]
+
+    def log_kcal_for(self, gain_kg: Floats) -> Floats:
+        """The truth: the average logged intake on which they would gain this much a day."""
+        hidden_kcal = self._each["weekend_extra_kcal"] * 2 / 7
+        return (self._body.intake_for(gain_kg) - hidden_kcal) * self._each["logged_share"]
+
+    def _is_on_holiday(self) -> NDArray[np.bool_]:
+        days_in = self._day - self._each["holiday_on"]
+        return (days_in >= 0) & (days_in < HOLIDAY_DAYS)
+
+    def _typos(self, slips: Sequence[float], otherwise: float) -> Floats:
+        has_slipped = self._slips.random(self._count) < self._each["typo_share"]
+        return np.where(has_slipped, self._slips.choice(slips, self._count), otherwise)
 
     def _unless_skipped(self, values: Floats, habit: str) -> Floats:
-        return np.where(self._random.random(len(values)) < self._each(habit), np.nan, values)
+        skips = self._random.random(self._count) < self._each[habit]
+        return np.where(skips | self._is_on_holiday(), np.nan, values)

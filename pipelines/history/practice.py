@@ -11,6 +11,7 @@ from pipelines.records.event import digest_of
 from pipelines.records.foods import Catalog, Food
 from pipelines.records.policy import Policy
 from pipelines.records.practice import (
+    FEATURES,
     BackupRestored,
     Bot,
     BotTested,
@@ -67,6 +68,18 @@ class Practice:
                 del foods[removed]
         ordered = tuple(foods[each] for each in sorted(foods))
         return Catalog(foods=ordered, digest=self.catalogs[version - 1].event.digest)
+
+
+@dataclass(kw_only=True)
+class SupposedPractice(Practice):
+    """A practice with every feature on and a policy that nobody has approved, to try it out."""
+
+    supposed: Policy
+    features: frozenset[Feature] = frozenset(FEATURES)
+
+    @property
+    def policy(self) -> Policy:
+        return self.supposed
 
 
 def read_practice(home: Home, known_at: datetime | None = None) -> Practice:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from pipelines.candidates.chosen import solve_plan
-from pipelines.candidates.policy import ENERGY_MAX_KCAL, SHIPPED, policy_findings
+from pipelines.candidates.policy import ENERGY_MAX_KCAL, policy_findings
 from pipelines.cohort.views import Views
-from pipelines.history.practice import Practice
+from pipelines.history.practice import SupposedPractice
 from pipelines.records.adaptive import Choices
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Finding, Refusal
 from pipelines.records.policy import Policy
-from pipelines.records.practice import FEATURES
 from pipelines.records.targets import Targets
 from workbench.insight.progress import Forecast, Progress
 
@@ -31,15 +30,6 @@ class Difference:
     name: str
     before: Candidate
     after: Candidate
-
-
-@dataclass
-class _SupposedPractice(Practice):
-    supposed: Policy = SHIPPED
-
-    @property
-    def policy(self) -> Policy:
-        return self.supposed
 
 
 def try_target(progress: Progress, energy_kcal: int) -> TargetTrial:
@@ -64,7 +54,7 @@ def try_policy(views: Views, policy: Policy) -> list[Difference]:
     if findings := policy_findings(policy):
         raise Refusal("policy_unusable").because(findings)
     # With candidates on, so that a practice can try its first policy before approving any.
-    supposed = views.decided_under(_SupposedPractice(features=frozenset(FEATURES), supposed=policy))
+    supposed = views.decided_under(SupposedPractice(supposed=policy))
     return [
         Difference(customer.authority.profile.name, before, after)
         for customer, before, after in zip(views.batch, views.decided, supposed, strict=True)
