@@ -79,7 +79,7 @@ def analyze(
         raise Refusal("table_no_usable_rows")
     days = trend_days_of_logs(logs)
     if report is not None:
-        _require_other_than(files, report)
+        require_other_than(files, report)
         _write_report(shell, report, days, logs)
     if as_json:
         shell.json(day_rows(days))
@@ -89,7 +89,7 @@ def analyze(
         shell.warn(shell.say("analysis.saved", path=str(report)))
 
 
-def _require_other_than(files: Sequence[Path], report: Path) -> None:
+def require_other_than(files: Sequence[Path], report: Path) -> None:
     if report.exists() and any(report.samefile(file) for file in files):
         raise Refusal("report_is_input", path=str(report))
 
@@ -109,9 +109,9 @@ def _print(shell: Shell, analyses: "Sequence[Analysis]") -> None:
     if len(analyses) == 1:
         _print_one(shell, analyses[0])
         return
-    _print_table(shell, overview_table(analyses, shell.say))
+    print_table(shell, overview_table(analyses, shell.say))
     if not any(analysis.has_intake for analysis in analyses):
-        _print_lines(shell, [shell.say("analysis.no_intake")])
+        print_lines(shell, [shell.say("analysis.no_intake")])
 
 
 def _print_one(shell: Shell, analysis: "Analysis") -> None:
@@ -120,15 +120,15 @@ def _print_one(shell: Shell, analysis: "Analysis") -> None:
     say = shell.say
     if analysis.customer:
         shell.print(analysis.customer, style="bold")
-    _print_lines(shell, [text.span_of(analysis, say)], after_blank=False)
+    print_lines(shell, [text.span_of(analysis, say)], after_blank=False)
     if figures := text.figures_of(analysis, say):
         shell.print()
         shell.table(["", "", ""], [(each.label, each.value, each.note) for each in figures])
-    _print_lines(shell, text.cautions_on(analysis, say))
-    _print_lines(shell, text.remarks_on(analysis, say))
+    print_lines(shell, text.cautions_on(analysis, say))
+    print_lines(shell, text.remarks_on(analysis, say))
     _print_outliers(shell, text.outliers_of(analysis, say))
     shell.print()
-    _print_table(shell, text.periods_table(analysis, say))
+    print_table(shell, text.periods_table(analysis, say))
 
 
 def _print_outliers(shell: Shell, outliers: list[str]) -> None:
@@ -138,16 +138,16 @@ def _print_outliers(shell: Shell, outliers: list[str]) -> None:
     lines += [f"- {outlier}" for outlier in outliers[:_MOST_OUTLIERS]]
     if len(outliers) > _MOST_OUTLIERS:
         lines.append(shell.say("analysis.more", count=len(outliers) - _MOST_OUTLIERS))
-    _print_lines(shell, lines)
+    print_lines(shell, lines)
 
 
-def _print_table(shell: Shell, table: "Table") -> None:
+def print_table(shell: Shell, table: "Table") -> None:
     """A header's last word goes on a line of its own, which keeps the columns narrow."""
     headers = ["\n".join(header.rsplit(" ", 1)) for header in table.headers]
     shell.table(headers, table.rows, align=" ".ljust(len(headers), ">"))
 
 
-def _print_lines(shell: Shell, sentences: list[str], *, after_blank: bool = True) -> None:
+def print_lines(shell: Shell, sentences: list[str], *, after_blank: bool = True) -> None:
     if sentences and after_blank:
         shell.print()
     for sentence in sentences:

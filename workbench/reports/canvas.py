@@ -65,10 +65,11 @@ _SETTINGS: Final[Spec] = {
 class Symbol:
     """One entry of a legend. No two in a chart differ by colour alone."""
 
-    name: str  # of a phrase in `[chart]`
+    name: str  # of a phrase in `table`
     shape: str
     fill: str
     stroke: str = "transparent"
+    table: str = "chart"
 
     def mark(self, size: int) -> Spec:
         look = {"shape": self.shape, "fill": self.fill, "stroke": self.stroke, "strokeWidth": 1}
@@ -95,8 +96,11 @@ class Extent:
 class Canvas:
     """Gathers the layers of one chart, and a legend of only those that have something to show."""
 
-    def __init__(self, days: pl.DataFrame, say: Phrases, extent: Extent) -> None:
+    def __init__(
+        self, days: pl.DataFrame, say: Phrases, extent: Extent, legend_side: str = "top"
+    ) -> None:
         self.say = say
+        self._legend_side = legend_side
         self.extent = extent
         self.days = DayAxis.of(days)
         self._layers: list[Spec] = []
@@ -151,7 +155,8 @@ class Canvas:
         placed = [
             {**layer, "encoding": {**layer["encoding"], "x": x, "y": y}} for layer in self._layers
         ]
-        return [*placed, legend_of(self._symbols, self.say)] if self._symbols else placed
+        legend = legend_of(self._symbols, self.say, self._legend_side)
+        return [*placed, legend] if self._symbols else placed
 
     def _value_axis(self, title: str) -> Spec:
         axis = titled_axis(title) | {"format": ",~f"}
@@ -238,9 +243,27 @@ def titled_axis(title: str) -> Spec:
     }
 
 
+def axis_below(title: str) -> Spec:
+    return {"title": title, "titleColor": MUTED, "titleFontSize": 12, "grid": False, "tickCount": 6}
+
+
+def looks_of(symbols: Sequence[Symbol], field: str) -> Spec:
+    """The channels that draw each row as the symbol that its `field` names."""
+    names = [each.name for each in symbols]
+    return {
+        look: {
+            "field": field,
+            "type": "nominal",
+            "scale": {"domain": names, "range": [getattr(each, look) for each in symbols]},
+            "legend": None,
+        }
+        for look in LOOKS
+    }
+
+
 def legend_of(symbols: Sequence[Symbol], say: Phrases, side: str = "top") -> Spec:
     """A layer without rows, whose three scales merge into one legend."""
-    labels = [say(f"chart.{symbol.name}") for symbol in symbols]
+    labels = [say(f"{symbol.table}.{symbol.name}") for symbol in symbols]
     legend = {
         "title": None,
         "orient": side,

@@ -12,12 +12,13 @@ from workbench.reports.canvas import (
     ACCENT,
     ACCENT_SOFT,
     ALERT,
-    LOOKS,
     MUTED,
     OWN_LEGENDS,
     Symbol,
+    axis_below,
     extent_of,
     legend_of,
+    looks_of,
     plain_chart,
     titled_axis,
 )
@@ -40,22 +41,12 @@ _SYMBOLS: Final[dict[Standing, Symbol]] = {
 def progress_scatter(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
     """Left or right of the band, the plan is not followed; above or below it, it does not fit."""
     points = _points(cohort, say)
-    x = _linear("intake_pct", points, around=(70, 130)) | {"axis": _below(say("chart.intake_pct"))}
+    x = _linear("intake_pct", points, around=(70, 130)) | {
+        "axis": axis_below(say("chart.intake_pct"))
+    }
     title = say("chart.off_goal")
     y = _linear("off_goal_pct", points, around=(-0.6, 0.6)) | {"axis": titled_axis(title)}
     symbols = [each for standing, each in _SYMBOLS.items() if standing in points["standing"]]
-    looks = {
-        look: {
-            "field": "standing",
-            "type": "nominal",
-            "scale": {
-                "domain": [each.name for each in symbols],
-                "range": [getattr(each, look) for each in symbols],
-            },
-            "legend": None,
-        }
-        for look in LOOKS
-    }
     tips = [{"field": name, "title": say(f"chart.{name}")} for name in ("name", "rate", "eaten")]
     size, opacity = (14, 0.5) if len(points) > _MANY else (80, 0.9)
     dots = {
@@ -67,7 +58,7 @@ def progress_scatter(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
             "strokeWidth": 1,
             "aria": False,
         },
-        "encoding": {"x": x, "y": y, **looks, "tooltip": tips},
+        "encoding": {"x": x, "y": y, **looks_of(symbols, "standing"), "tooltip": tips},
         "params": [_brush("x", "y")],
     }
     legend = legend_of(symbols, say, "bottom")  # on a phone, the title takes all of the top
@@ -83,7 +74,7 @@ def coverage_bars(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
         "field": "coverage",
         "type": "quantitative",
         "scale": {"domain": [-0.5, 7.5], "nice": False},
-        "axis": _below(say("chart.coverage")) | {"values": list(range(8)), "tickCount": 8},
+        "axis": axis_below(say("chart.coverage")) | {"values": list(range(8)), "tickCount": 8},
     }
     y_axis = titled_axis(title) | {"tickMinStep": 1, "format": ",d"}
     bars = {
@@ -117,10 +108,6 @@ def _linear(field: str, points: pl.DataFrame, around: tuple[float, float]) -> Sp
     extent = extent.widened(extent.size / 12)
     scale = {"domain": [extent.low, extent.high], "nice": False, "zero": False}
     return {"field": field, "type": "quantitative", "scale": scale}
-
-
-def _below(title: str) -> Spec:
-    return {"title": title, "titleColor": MUTED, "titleFontSize": 12, "grid": False, "tickCount": 6}
 
 
 def _guides(x: Spec, y: Spec) -> list[Spec]:

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pipelines.records.findings import Refusal
+from workbench.reports.day_axis import Spec
 from workbench.reports.font import font_face_for, load_font
 from workbench.wording.phrases import Phrases
 
@@ -68,9 +69,22 @@ def _svg(chart: alt.LayerChart, width: int) -> Markup:
     spec.update(width=width, autosize={"type": "fit-x", "contains": "padding"})
     # Points that cannot be seen are there for tooltips, which a picture does not have.
     spec["layer"] = [layer for layer in spec["layer"] if layer["mark"].get("opacity") != 0]
+    if width == _NARROW_PX:
+        _fold_legends(spec)
     load_font()
     # Safe to embed: Vega escapes its text, and a report may run no script.
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+
+
+def _fold_legends(spec: Spec) -> None:
+    """A picture has no container by whose width a long legend could break its own rows."""
+    for layer in spec["layer"]:
+        for channel in layer.get("encoding", {}).values():
+            if (
+                isinstance(channel, dict)
+                and (channel.get("legend") or {}).get("orient") == "bottom"
+            ):
+                channel["legend"]["columns"] = 2
 
 
 @cache

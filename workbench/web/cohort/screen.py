@@ -11,16 +11,17 @@ from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import COLUMNS_OF, Views
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
+from workbench.insight.accuracy import backtest_of
 from workbench.insight.reading import Reading, read_views
 from workbench.insight.selection import Selection
-from workbench.reports import cohort_text
+from workbench.reports import cohort_text, evaluation_text
 from workbench.reports.cohort_charts import coverage_bars, progress_scatter
 from workbench.web.cohort.sql_box import EXAMPLES, Answer
 from workbench.web.fields import flattened
 from workbench.web.screen import Command, Look, Screen
 from workbench.wording.on_screen import refusal_on_screen
 
-TABS: Final = ("people", "changes", "sql")
+TABS: Final = ("people", "changes", "accuracy", "sql")
 MOST_LISTED: Final = 200
 _BRUSHED: Final = {"scatter": ("intake_pct", "off_goal_pct"), "bars": ("coverage",)}
 
@@ -71,6 +72,8 @@ class CohortScreen(Screen):
                 context = self._people(views) | {"scatter": scatter, "bars": bars}
             case "changes":
                 context = self._changes(views)
+            case "accuracy":
+                context = self._accuracy(views)
             case _:
                 context = self._sql()
         return self.draw(f"cohort/{self.tab}.html", tabs=TABS, **context)
@@ -92,6 +95,20 @@ class CohortScreen(Screen):
         return {
             "figures": cohort_text.outcome_figures(views.changes, self.say),
             "table": cohort_text.changes_table(latest, self.say, views),
+        }
+
+    def _accuracy(self, views: Views) -> dict[str, object]:
+        try:
+            tested = backtest_of(views)
+        except Refusal as refusal:
+            return {"tables": [], "remarks": [self.say.refusal(refusal)]}
+        names = {each.key: each.authority.profile.name for each in views.batch}
+        return {
+            "tables": [
+                evaluation_text.accuracy_table(tested, self.say),
+                evaluation_text.customers_table(tested, self.say, names),
+            ],
+            "remarks": evaluation_text.backtest_remarks(tested, self.say),
         }
 
     def _sql(self) -> dict[str, object]:
