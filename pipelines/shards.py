@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib.abc import MetaPathFinder
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from types import ModuleType
@@ -99,6 +100,14 @@ def _without_main() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
+class _WithoutPandas(MetaPathFinder):
+    """pandera imports pandas if it finds it, which doubles a worker's start. Nothing uses it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
 def _become_a_worker(lifeline: Connection) -> None:
     def end_with_the_lifeline() -> None:
         with suppress(EOFError, OSError):
@@ -107,6 +116,7 @@ def _become_a_worker(lifeline: Connection) -> None:
         os._exit(0)
 
     os.environ.update(_ONE_THREAD)
+    sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(os._exit, 0)  # it has nothing to tidy, and its parent is waiting
     _may_be_answering.acquire()

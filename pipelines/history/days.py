@@ -63,7 +63,9 @@ class _MarkRow(Value):
     by_customer: bool
 
 
-_DAYS: Final = contract_of(Day, unique=KEYS)
+_NEXT_CUSTOMER, _NEXT_DAY = (pl.col(key).to_physical().diff() for key in KEYS)
+_IN_ORDER: Final = (_NEXT_CUSTOMER > 0) | ((_NEXT_CUSTOMER == 0) & (_NEXT_DAY == 1))
+_DAYS: Final = contract_of(Day, rules={"order_and_uniqueness": _IN_ORDER})
 _FLAGS: Final = [name for name, kind in Day.__annotations__.items() if kind is bool]
 
 

@@ -147,7 +147,7 @@ def all_that_is_read(customer):
 @example(
     life_of("correct", "weigh_in", "resolve", "pause", "withdraw", "consent"), True, None, True
 )
-@example(life_of("crash_in_an_append", "weigh_in", "go_back", "weigh_in"), True, None, False)
+@example(life_of("mark", "flag", "crash_in_an_append", "pause", "go_back"), True, None, False)
 @example(life_of("flip_a_bit", "flip_a_bit", "lose_the_end", n=100), False, None, False)
 @example(life_of("flip_a_bit", n=11), False, None, False)
 def test_the_cache_changes_nothing(life, is_often_written, as_of, is_known_earlier):
