@@ -266,3 +266,8 @@ def test_its_hangul_is_drawn_on_a_machine_with_no_korean_font(tmp_path):
     subprocess.run([sys.executable, "-c", DRAW, without, ours], env=no_fonts, check=True)
     # Only the font differs, and letters are most of what so bare a chart has to compress.
     assert len(ours.read_bytes()) > 1.2 * len(without.read_bytes())
+
+
+def test_a_reissued_report_is_as_urgent_as_the_one_that_was_lost(desk):
+    again = desk.reissued(desk.lost(desk.latest("report")))
+    assert [item.group for item in read_queue(desk.home) if item.id == again] == ["not_told"]

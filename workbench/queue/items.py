@@ -158,12 +158,10 @@ def _open_group(case: Case, tracked: Tracked) -> Group:
         return "review"
     if tracked.state == "held":
         return "held"
-    if revision.kind == "report":
-        return "report"
     if revision.reissues or (_tells_the_targets(tracked) and customer.untold(case.today)):
         return "not_told"
     if revision.kind != "plan":
-        return "note"
+        return revision.kind
     if (revision.candidate.program_day or 0) <= 1 and _last_delivered_plan(customer) is None:
         return "new"
     if revision.decision == "observe":
