@@ -110,7 +110,8 @@ def _is_infeasible() -> pl.Expr:
     """No exact macros do what the rule asked for within the bounds."""
     fat = col("fat_g")
     fell_short = _MACROS_MOVE["fat_too_low"] & (fat < col("present_fat_g"))
-    moved_unasked = ~col("may_change") & (fat != col("active_fat_g"))
+    asks_for_nothing = (CHANGE_KCAL == 0) & ~pl.any_horizontal(_MACROS_MOVE.values())
+    moved_unasked = asks_for_nothing & (fat != col("active_fat_g"))
     # Energy that is already outside its bounds can need more than one step to get back in.
     oversteps = CHANGE_KCAL.abs() > col("step_kcal")
     fails = _BREAKS_A_BOUND | fell_short | moved_unasked | oversteps

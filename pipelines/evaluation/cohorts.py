@@ -18,10 +18,8 @@ _GOAL_SHARES: Final = {
     Goal(low_bp=-10, high_bp=10): 0.10,
     Goal(low_bp=10, high_bp=25): 0.20,
 }
-_FIRST_PLAN_KCAL: Final[dict[Sex, tuple[int, int]]] = {
-    "female": (1_300, 4_000),
-    "male": (1_600, 4_000),
-}
+_LEAST_PLAN_KCAL: Final[dict[Sex, int]] = {"female": 1_300, "male": 1_600}
+_LEAST_PLAN_KCAL_PER_KG: Final = 17  # which leaves room for carbs beside protein and fat
 
 
 @dataclass(frozen=True)
@@ -103,5 +101,6 @@ def _anybody(random: Generator) -> Enrolled:
     goal = list(_GOAL_SHARES)[random.choice(len(_GOAL_SHARES), p=list(_GOAL_SHARES.values()))]
     weekly_kg = weight_kg * (goal.low_bp + goal.high_bp) / 2 / BP_PER_WHOLE
     right_kcal = (person.expenditure_kcal + weekly_kg * KCAL_PER_KG / 7) * person.logged_share
-    guessed_kcal = np.clip(random.normal(right_kcal, PLAN_ERROR_SD_KCAL), *_FIRST_PLAN_KCAL[sex])
+    least_kcal = max(_LEAST_PLAN_KCAL[sex], _LEAST_PLAN_KCAL_PER_KG * weight_kg)
+    guessed_kcal = max(random.normal(right_kcal, PLAN_ERROR_SD_KCAL), least_kcal)
     return Enrolled(person, sex, goal, first_plan_kcal=50 * round(guessed_kcal / 50))

@@ -343,6 +343,12 @@ class TestFeasibility:
             "human_review: infeasible_targets",
         ]
 
+    def test_a_plan_on_track_that_has_too_few_carbs_cannot_be_kept(self):
+        log = stalled(baseline=(1500, 180, 72)).days(1, 29, energy_kcal=1500)
+        assert outcomes(log.estimated(expenditure_kcal=2050)) == [
+            "human_review: infeasible_targets"
+        ]
+
     def test_trainer_records_that_contradict_each_other_block_for_a_week(self):
         def sessions(day, *verdicts):
             log = stalled()
