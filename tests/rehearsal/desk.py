@@ -149,7 +149,7 @@ class Desk:
 
     def _set_a_new_goal(self, customer):
         expenditure_kcal = self._screen.card.case.candidate.snapshot.expenditure_kcal
-        energy_kcal = str(round(expenditure_kcal, -2) - 100)
+        energy_kcal = str(expenditure_kcal // 100 * 100)
         self._send_a_plan(customer, energy_kcal=energy_kcal, reason="목표 달성, 유지로 전환")
         self.change_terms(customer, "program", goal_pct_per_week=STEADY, goal_weight_kg=None)
         self._screen.queue.read_all()

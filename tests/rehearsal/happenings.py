@@ -82,7 +82,7 @@ def takes_a_diet_break(show, customer):
     expenditure_kcal = show.stage.candidate(customer.member.key).snapshot.expenditure_kcal
     show.desk.write_plan(
         customer,
-        energy_kcal=str(round(expenditure_kcal, -2)),
+        energy_kcal=str(expenditure_kcal // 100 * 100),
         until=str(d(show.stage.day + 9)),
         reason="다이어트 휴식",
     )

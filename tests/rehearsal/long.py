@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from pipelines.records.units import KST
+from tests import thrift
 from tests.builders import START
 from tests.crash.rig.rig import folder_in_memory
 from tests.rehearsal import promises
@@ -25,6 +26,7 @@ def rehearse(
 ):
     if keep and not out:
         raise typer.BadParameter("--keep needs --out.")
+    thrift.collect_less_garbage()
     with folder_in_memory() as folder, Stage(folder, TWELVE_WEEKS.first_day) as stage:
         show = Show(stage, TWELVE_WEEKS, seed)
 
