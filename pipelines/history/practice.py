@@ -22,6 +22,8 @@ from pipelines.records.practice import (
     FeaturesDisabled,
     PolicyApproved,
     PracticeEvent,
+    Principle,
+    PrinciplesApproved,
     ReviewTopicSet,
     Staff,
     StaffRemoved,
@@ -35,6 +37,7 @@ class Practice:
     rows: int = 0
     policies: list[Row[PolicyApproved]] = field(default_factory=list)
     catalogs: list[Row[CatalogApproved]] = field(default_factory=list)
+    principle_versions: list[Row[PrinciplesApproved]] = field(default_factory=list)
     features: frozenset[Feature] = frozenset({"analytics"})
     epoch: int = 0
     tested_bot: Bot | None = None
@@ -58,6 +61,15 @@ class Practice:
     @property
     def catalog_digest(self) -> str | None:
         return self.catalogs[-1].event.digest if self.catalogs else None
+
+    @property
+    def principles(self) -> tuple[Principle, ...]:
+        return self.principles_at(len(self.principle_versions))
+
+    def principles_at(self, version: int) -> tuple[Principle, ...]:
+        """Versions count from one, and before the first there are no principles."""
+        versions = self.principle_versions[:version]
+        return versions[-1].event.principles if versions else ()
 
     def catalog_at(self, version: int) -> Catalog:
         """Versions count from one."""
@@ -95,6 +107,8 @@ def fold_practice(rows: Iterable[Row[PracticeEvent]]) -> Practice:
                 practice.policies.append(Row(row.envelope, approved))
             case CatalogApproved() as version:
                 practice.catalogs.append(Row(row.envelope, version))
+            case PrinciplesApproved() as principles:
+                practice.principle_versions.append(Row(row.envelope, principles))
             case FeatureEnabled(feature=feature):
                 practice.features |= {feature}
             case FeaturesDisabled(features=features, epoch=epoch):

@@ -15,12 +15,14 @@ from pipelines.records.units import KST, kst_day
 from workbench.background import in_background
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running
-from workbench.review import proposals
+from workbench.review import opinions, proposals
+from workbench.review.explanations import Explainer
 
 BY: Final = "agenda"
 NOON: Final = time(12)
 LOOK_EVERY_S: Final = 30
 _BATCH: Final = 25  # customers in memory at once, and the most that a prompt waits behind
+_MODEL_TIME_S: Final = 30  # at one go, since cards wait meanwhile
 _FILE: Final = "noon.json"
 
 
@@ -39,27 +41,37 @@ def run_if_due(home: Home, between_batches: Callable[[], None] = lambda: None) -
     is_due = (
         last is not None and last.done_through < datetime.combine(kst_day(now), NOON, KST) <= now
     )
-    if is_due and "candidates" in read_practice(home).features:
-        everyone = home.customers()
-        for first in range(0, len(everyone), _BATCH):
-            proposals.run(home, BY, everyone=everyone[first : first + _BATCH], with_reports=True)
-            between_batches()
-    if is_due or last is None:
+    is_wanted = is_due and "candidates" in read_practice(home).features
+    is_unfinished = is_wanted and not _run(home, between_batches)
+    if (is_due or last is None) and not is_unfinished:
         # Afterwards, since a run that was cut short can be repeated and adds nothing twice.
         with home.lock(BY):
             shelf.write(_FILE, _Noon(done_through=now))
     return is_due
 
 
+def _run(home: Home, between_batches: Callable[[], object]) -> bool:
+    """Returns whether it finished. Plans that would wait long for the explainer are put off."""
+    everyone, explainer = home.customers(), Explainer(home, batch_s=_MODEL_TIME_S)
+    put_off = []
+    for first in range(0, len(everyone), _BATCH):
+        batch = everyone[first : first + _BATCH]
+        run = proposals.run(home, BY, everyone=batch, with_reports=True, explainer=explainer)
+        put_off += run.put_off
+        between_batches()
+    return not put_off
+
+
 @contextmanager
 def standing_in_for_the_bridge(home: Home, every_s: float = LOOK_EVERY_S) -> Iterator[None]:
-    """Makes the daily run while the block lasts, whenever no bridge is there to."""
+    """Makes the daily run, and has second opinions given, whenever no bridge is there to."""
 
     def keep(stopping: threading.Event) -> None:
         while not stopping.is_set():
             try:
                 if not bridge_is_running(home):
                     run_if_due(home)
+                    opinions.answer_waiting(home)
             except Exception as error:  # the next look may succeed, and its text could hold a value
                 cause = error.code if isinstance(error, Refusal) else type(error).__name__
                 logging.getLogger(__name__).error("The daily run failed: %s", cause)

@@ -15,6 +15,7 @@ from workbench.agenda import noon, outages
 from workbench.checkin import prompts
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import PROMPT_TIMES
+from workbench.review import opinions
 
 _RETRY_AFTER: Final = timedelta(minutes=30)
 
@@ -33,7 +34,7 @@ class Agenda:
         keep_time()
         with _noting(refusals):
             noon.run_if_due(self._home, between_batches=keep_time)
-        return refusals
+        return refusals + opinions.answer_waiting(self._home)
 
     def _keep_time(self, refusals: list[Refusal]) -> None:
         """What must not wait for the noon run, which takes minutes in a large practice."""

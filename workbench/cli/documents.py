@@ -7,10 +7,11 @@ from msgspec import structs
 from pipelines.history.revisions import State, Tracked
 from pipelines.ledger.home import Home
 from pipelines.records.adaptive import Kind
-from pipelines.records.candidate import Candidate, Decision, Snapshot
+from pipelines.records.candidate import Candidate, Confidence, Decision, Snapshot
 from pipelines.records.event import Value
 from pipelines.records.meals import Cause
-from pipelines.records.targets import Targets
+from pipelines.records.opinions import Advice, Opinion
+from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import Load
 from workbench.cli.meal_documents import MealDocument, meals_document
 from workbench.outbox.status import status_of
@@ -27,6 +28,23 @@ class CandidateDocument(Value):
     targets: Targets | None
 
 
+class OpinionDocument(Value):
+    """A blocked opinion has null for all that the model said."""
+
+    model: str | None
+    adoptable: bool
+    blocks: list[str]
+    warnings: list[str]
+    decision: Advice | None = None
+    confidence: Confidence | None = None
+    targets: Macros | None = None
+    rationale: str | None = None
+    evidence: tuple[str, ...] | None = None
+    focus: tuple[str, ...] | None = None
+    draft: str | None = None
+    polished: bool | None = None
+
+
 class RevisionDocument(CandidateDocument):
     """For a damaged customer, whom `run` can only show, these further keys are all null."""
 
@@ -39,6 +57,8 @@ class RevisionDocument(CandidateDocument):
     delivery_cause: str | None = None
     meals: dict[Load, list[MealDocument]] | None = None
     no_meals_cause: Cause | None = None
+    explained_by: str | None = None  # the model whose words are in the message
+    opinion: OpinionDocument | None = None
 
 
 def candidate_document(candidate: Candidate) -> CandidateDocument:
@@ -53,7 +73,7 @@ def unrecorded_document(candidate: Candidate) -> RevisionDocument:
 
 def revision_document(home: Home, tracked: Tracked) -> RevisionDocument:
     revision, status = tracked.content, status_of(home, tracked.delivery)
-    plan = revision.meal_plan
+    plan, words = revision.meal_plan, revision.model_words
     return RevisionDocument(
         customer=revision.candidate.customer,
         as_of=revision.candidate.as_of,
@@ -72,4 +92,19 @@ def revision_document(home: Home, tracked: Tracked) -> RevisionDocument:
         delivery_cause=tracked.delivery.cause if tracked.delivery else None,
         meals=meals_document(plan),
         no_meals_cause=plan.obstacle.cause if plan and plan.obstacle else None,
+        explained_by=words.model if words and words.text else None,
+        opinion=_opinion_document(tracked.opinions[-1]) if tracked.opinions else None,
     )
+
+
+def _opinion_document(opinion: Opinion) -> OpinionDocument:
+    document = OpinionDocument(
+        model=opinion.model,
+        adoptable=opinion.is_adoptable,
+        blocks=[each.code for each in opinion.blocks],
+        warnings=[each.code for each in opinion.warnings],
+    )
+    if opinion.recommendation is None or (polish := opinion.polish) is None:
+        return document
+    said = structs.asdict(opinion.recommendation) | {"draft": polish.accepted}
+    return structs.replace(document, polished=not polish.objections, **said)

@@ -92,6 +92,9 @@ def run(
         everyone=shell.everyone(),
         with_reports=reports,
     )
+    result = proposals.with_opinions(
+        shell.home, result, lambda asked: shell.progress(asked, "opinion.title")
+    )
     show_run(shell, result, as_json)
 
 

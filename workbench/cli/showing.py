@@ -9,7 +9,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from workbench.agenda import outages
-from workbench.case import read_case
+from workbench.case import Case, read_case
 from workbench.cli.candidates import warn_of_damage
 from workbench.cli.documents import revision_document, unrecorded_document
 from workbench.cli.shell import Shell
@@ -20,6 +20,7 @@ from workbench.review.proposals import Run
 from workbench.review.transitions import Outcome
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, outcome_text, step_lines
+from workbench.wording.opinions import OpinionText
 
 
 def explain_candidates(shell: Shell, candidates: list[Candidate]) -> None:
@@ -77,12 +78,27 @@ def show_revision(shell: Shell, revision_id: str, as_json: bool) -> None:
         shell.json(revision_document(shell.home, tracked))
         return
     _show_content(shell, tracked)
+    if tracked.opinions:
+        shell.print()
+        _show_opinion(shell, case, tracked)
     if tracked.could_still_go_out:
         _section(shell, "cli.blocked", [shell.say.finding(each) for each in blocks(case, tracked)])
     if tracked.delivery:
         status = status_of(shell.home, tracked.delivery)
         _section(shell, "cli.delivery", [delivery_text(shell.say, tracked.delivery, status)])
     _table(shell, "cli.history", step_lines(shell.say, tracked))
+
+
+def show_opinion(shell: Shell, case: Case, revision_id: str, as_json: bool) -> None:
+    tracked = case.revision(revision_id)
+    if not tracked.opinions:  # the plan was closed while the model was answering
+        raise Refusal("opinion_needs_open_plan")
+    if as_json:
+        for block in OpinionText(shell.say, tracked.opinions[-1], case.practice).blocks:
+            shell.warn(block)
+        shell.json(revision_document(shell.home, tracked))
+    else:
+        _show_opinion(shell, case, tracked)
 
 
 def save_chart(shell: Shell, revision_id: str, path: Path) -> None:
@@ -136,6 +152,21 @@ def _show_content(shell: Shell, tracked: Tracked) -> None:
     _show_evidence(shell, Explained.of_revision(shell.say, revision))
     if revision.message:
         _section(shell, "cli.message", [revision.message], bullet="")
+    if (words := revision.model_words) and words.text:
+        shell.print(f"\n{shell.say('opinion.worded_by', model=words.model)}")
+
+
+def _show_opinion(shell: Shell, case: Case, tracked: Tracked) -> None:
+    text = OpinionText(shell.say, tracked.opinions[-1], case.practice)
+    shell.print(f"{text.title}: {text.verdict}", style="bold")
+    if rows := text.beside(tracked.content.candidate.targets):
+        headers = [shell.say(f"opinion.{name}") for name in ("current", "computed", "models")]
+        shell.table(["", *headers], rows, align=" >>>")
+    for heading, lines in text.sections:
+        shell.print(f"\n{heading}", style="bold")
+        shell.print("\n".join(f"- {line}" for line in lines))
+    if tracked.is_open and text.opinion.is_adoptable:
+        shell.print(f"\n{shell.say('opinion.adopt_command', revision=tracked.id)}")
 
 
 def _show_evidence(shell: Shell, told: Explained) -> None:

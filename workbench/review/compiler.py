@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
+from operator import attrgetter
 from typing import Final
 
 from msgspec import structs
@@ -19,6 +20,7 @@ from pipelines.records.candidate import Decision
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Refusal, finding
 from pipelines.records.observations import out_of_range
+from pipelines.records.opinions import ModelWords
 from pipelines.records.targets import Macros, Targets
 from workbench.case import Case
 from workbench.review import weekly
@@ -118,6 +120,31 @@ FROM_CHOICES: Final[dict[Kind, Callable[[Case, Order], Revision]]] = {
     "note": note,
     "report": report,
 }
+
+
+def in_words(case: Case, plan: Revision, words: ModelWords) -> Revision:
+    """The same plan with a model's explanation or, if it gave none, with a warning."""
+    plan = structs.replace(plan, model_words=words)
+    if words.text is None or plan.targets is None or plan.meal_plan is None:
+        is_declined = [each.code for each in words.objections] == ["model_consent_missing"]
+        warning = "explainer_no_consent" if is_declined else "explainer_failed"
+        return structs.replace(plan, warnings=(*plan.warnings, warning))
+    story = story_of(case, plan, plan.targets)
+    write = partial(plan_message, story, words.text, plan.choices.actions)
+    message, of_meals = message_with_meals(case, plan.meal_plan, plan.targets, write)
+    others = (each for each in plan.warnings if each != "meals_shortened")
+    return structs.replace(
+        plan,
+        message=one_message(message),
+        reasons=("model_opinion",) if words.role == "second_opinion" else plan.reasons,
+        warnings=tuple(dict.fromkeys([*others, *of_meals])),
+    )
+
+
+def is_same_plan(one: Revision, other: Revision) -> bool:
+    """In all that words about it could rest on."""
+    basis = attrgetter("candidate", "targets", "changed_from", "meal_plan", "pins.authority")
+    return bool(basis(one) == basis(other))
 
 
 def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:

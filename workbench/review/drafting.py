@@ -10,6 +10,7 @@ from workbench.inputs import one_line, optional_line
 from workbench.outbox.requests import cancellation
 from workbench.review import compiler
 from workbench.review.compiler import Order
+from workbench.review.explanations import Explainer
 from workbench.review.judgment import still_holds
 from workbench.review.staleness import is_stale
 from workbench.review.transitions import (
@@ -24,11 +25,22 @@ from workbench.review.transitions import (
 def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: str) -> Outcome:
     """Replaces the open plan. Numbers that are left out are the active targets'."""
     reason = one_line(reason, "reason")
+
+    def order_for(case: Case) -> Order:
+        return Order("operator", choices, reason, parent=case.customer.revisions.open("plan"))
+
+    def repeat_in(case: Case) -> Tracked | None:
+        return _repeated(case, case.customer.revisions.of_kind("plan"), order_for(case))
+
+    def drafted(case: Case) -> Revision | None:
+        return None if repeat_in(case) else compiler.chosen_plan(case, order_for(case))
+
+    explanation = Explainer(home).prepare(ledgers, drafted)
     with locked_case(home, ledgers, by) as case:
-        order = Order("operator", choices, reason, parent=case.customer.revisions.open("plan"))
-        if repeated := _repeated(case, case.customer.revisions.of_kind("plan"), order):
+        if repeated := repeat_in(case):
             return Outcome(repeated, changed=False)
-        return propose(case, compiler.chosen_plan(case, order))
+        revision = compiler.chosen_plan(case, order_for(case))
+        return propose(case, explanation.added_to(case, revision))
 
 
 def own_note(home: Home, ledgers: Ledgers, text: str, by: str) -> Outcome:
@@ -57,13 +69,25 @@ def edit(
         return propose(case, revision)
 
 
-def regenerate(home: Home, revision_id: str, by: str, reason: str | None = None) -> Outcome:
+def regenerate(
+    home: Home,
+    revision_id: str,
+    by: str,
+    reason: str | None = None,
+    explainer: Explainer | None = None,
+) -> Outcome:
     """A new revision from today's data, in the operator's wording if there was any."""
+
+    def drafted(case: Case) -> Revision | None:
+        tracked = case.revision(revision_id)
+        return regenerated(case, tracked, reason) if tracked.is_open else None
+
+    explanation = (explainer or Explainer(home)).prepare(home.owner_of(revision_id), drafted)
     with acting_on(home, revision_id, by) as (case, tracked):
         if successor := _successor_with(case, tracked, _kept_choices(case, tracked)):
             return Outcome(successor, changed=False)
         require_state(tracked, "regenerate")
-        return propose(case, regenerated(case, tracked, reason))
+        return propose(case, explanation.added_to(case, regenerated(case, tracked, reason)))
 
 
 def choices_of(case: Case, tracked: Tracked) -> Choices:
@@ -86,11 +110,18 @@ def current_choices(case: Case, choices: Choices) -> Choices:
 
 
 def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = None) -> Revision:
-    """What an edit would make. It writes nothing, so it is also the preview."""
+    """What an edit would make. It writes nothing, so it is also the preview.
+
+    It asks no model. A model's words last only while the plan and its wording are left alone.
+    """
     require_state(tracked, "edit")
     require_message(tracked)
     order = _successor_order(case, tracked, choices, reason)
-    return compiler.FROM_CHOICES[tracked.content.kind](case, order)
+    revision = compiler.FROM_CHOICES[tracked.content.kind](case, order)
+    words = tracked.content.model_words
+    if words and choices.wording is None and compiler.is_same_plan(revision, tracked.content):
+        return compiler.in_words(case, revision, words)
+    return revision
 
 
 def regenerated(case: Case, tracked: Tracked, reason: str | None = None) -> Revision:

@@ -66,10 +66,11 @@ def catalog_has_moved(case: Case, revision: Revision) -> bool:
 
 
 def pressing_warnings(revision: Revision) -> list[str]:
-    """Its warnings, without the one that every plan has where meals are not in use."""
+    """Its warnings, without those that only say that somebody does without meals or a model."""
     obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
     is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
-    return [each for each in revision.warnings if not (is_by_choice and each == "no_meal_plan")]
+    routine = ("explainer_no_consent", *(["no_meal_plan"] if is_by_choice else []))
+    return [each for each in revision.warnings if each not in routine]
 
 
 def _earlier_plans(case: Case, parent: Tracked | None) -> Iterator[MealPlan]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
+from typing import TypeVar
 
 from pipelines.candidates.decide import decide
 from pipelines.history.customer import Customer, Damaged, read_customers
@@ -12,20 +14,22 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.partition import MOST_CUSTOMERS
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.adaptive import RevisionLapsed
+from pipelines.records.adaptive import Revision, RevisionLapsed
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from pipelines.shards import shards_of
-from workbench.case import Case, Erased, LockedCase, locked_case
+from workbench.case import Case, Erased, LockedCase, locked_case, read_case
 from workbench.models.selector.choosing import Selector
 from workbench.outbox.requests import cancellation
-from workbench.review import compiler, weekly
+from workbench.review import compiler, opinions, weekly
 from workbench.review.drafting import propose, regenerated
 from workbench.review.due import Move, next_move
+from workbench.review.explanations import Explainer, Explanation
 from workbench.review.staleness import is_stale
 from workbench.review.transitions import committed
 
+C = TypeVar("C", bound=Case)
 _Position = tuple[date, int, int, int, int]
 
 
@@ -33,6 +37,7 @@ _Position = tuple[date, int, int, int, int]
 class Run:
     proposed: list[Tracked] = field(default_factory=list)
     damaged: list[Damaged] = field(default_factory=list)  # shown only: nothing can be recorded
+    put_off: list[Ledgers] = field(default_factory=list)  # for the next run, to spare the wait
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Owed:
     ledgers: Ledgers
     position: _Position
     decided: Candidate
+    awaits_a_model: bool
 
 
 def run(
@@ -51,7 +57,10 @@ def run(
     *,
     everyone: list[Ledgers] | None = None,
     with_reports: bool = False,
+    explainer: Explainer | None = None,
 ) -> Run:
+    """Those who need no model come first, so that no matter of safety waits for one."""
+    explainer = explainer or Explainer(home)
     now, practice, result = home.clock(), read_practice(home), Run()
     owed: list[Owed] = []
     for shard in shards_of(home.customers() if everyone is None else everyone, MOST_CUSTOMERS):
@@ -60,11 +69,17 @@ def run(
         sound = [each for each in customers if isinstance(each, Customer)]
         for customer, decided in zip(sound, decide(sound, practice, kst_day(now)), strict=True):
             if _needs_the_lock(seen := Case(customer, practice, now, decided), with_reports):
-                owed.append(Owed(customer.ledgers, _position(seen), decided))
-    for each in progress(owed):
+                awaits = explainer.would_call_for(seen)
+                owed.append(Owed(customer.ledgers, _position(seen), decided, awaits))
+    for each in progress(sorted(owed, key=lambda each: each.awaits_a_model)):
+        if each.awaits_a_model and explainer.is_out_of_time:
+            result.put_off.append(each.ledgers)
+            continue
+        explanation = explainer.prepare(each.ledgers, partial(_drafted_for, each))
         try:
             with suppress(Erased), locked_case(home, each.ledgers, by) as case:
-                result.proposed.extend(_propose(_with_candidate_of(each, case), with_reports))
+                case = _with_candidate_of(each, case)
+                result.proposed.extend(_propose(case, explanation, with_reports))
         except LedgerDamaged as damage:
             result.damaged.append(Damaged(each.ledgers, damage))
     for tracked in result.proposed:
@@ -73,13 +88,26 @@ def run(
     return result
 
 
+def with_opinions(
+    home: Home, result: Run, progress: Callable[[list[Tracked]], Iterable[Tracked]] = iter
+) -> Run:
+    """For a caller who can wait for the second opinions that the run has requested."""
+    answered = {}
+    for plan in progress([each for each in result.proposed if each.unanswered_request]):
+        with suppress(Refusal):  # the request stays, for the server or the bridge to answer
+            ledgers = home.owner_of(plan.id)
+            opinions.answer(home, ledgers)
+            answered[plan.id] = read_case(home, ledgers).revision(plan.id)
+    return replace(result, proposed=[answered.get(each.id, each) for each in result.proposed])
+
+
 def _needs_the_lock(case: Case, with_reports: bool) -> bool:
     """Also if an earlier run was cut short: its proposal is not safe until it has been settled."""
     is_owed = next_move(case) is not None or (with_reports and _owes_a_report(case))
     return is_owed or not case.customer.ledgers.adaptive.ends_at_its_head()
 
 
-def _with_candidate_of(owed: Owed, case: LockedCase) -> LockedCase:
+def _with_candidate_of(owed: Owed, case: C) -> C:
     """The batch's candidate serves only if nothing was written between the batch and the lock."""
     return replace(case, decided=owed.decided) if _position(case) == owed.position else case
 
@@ -95,25 +123,35 @@ def _position(case: Case) -> _Position:
     )
 
 
-def _propose(case: LockedCase, with_reports: bool) -> list[Tracked]:
-    plans = _make_move(case)
+def _propose(case: LockedCase, explanation: Explanation, with_reports: bool) -> list[Tracked]:
+    plans = [opinions.request_if_automatic(case, each) for each in _make_move(case, explanation)]
     if not with_reports:
         return plans
     # A proposal changes no candidate, so there is no need to compute it again.
     return plans + _make_report(replace(case.reread(), decided=case.candidate))
 
 
-def _make_move(case: LockedCase) -> list[Tracked]:
+def _make_move(case: LockedCase, explanation: Explanation) -> list[Tracked]:
+    current = case.customer.revisions.open("plan")
+    lapses = next_move(case) in (Move.LAPSE, Move.LAPSE_AND_PROPOSE)
+    lapsed = [RevisionLapsed(revision=current.id)] if current and lapses else []
+    if revision := _drafted(case):
+        return [propose(case, explanation.added_to(case, revision), *lapsed).tracked]
+    case.record(*lapsed)
+    return []
+
+
+def _drafted_for(owed: Owed, case: Case) -> Revision | None:
+    return _drafted(_with_candidate_of(owed, case))
+
+
+def _drafted(case: Case) -> Revision | None:
     move, current = next_move(case), case.customer.revisions.open("plan")
     if current and move is Move.REFRESH:
         return _refreshed(case, current)
-    lapses = move in (Move.LAPSE, Move.LAPSE_AND_PROPOSE)
-    lapsed = [RevisionLapsed(revision=current.id)] if current and lapses else []
     if move in (Move.PROPOSE, Move.LAPSE_AND_PROPOSE):
-        revision = compiler.computed_plan(case, compiler.Order("computed", parent=current))
-        return [propose(case, revision, *lapsed).tracked]
-    case.record(*lapsed)
-    return []
+        return compiler.computed_plan(case, compiler.Order("computed", parent=current))
+    return None
 
 
 def _owes_a_report(case: Case) -> bool:
@@ -131,14 +169,14 @@ def _make_report(case: LockedCase) -> list[Tracked]:
     if (stale := _stale_report(case)) is None:
         return []
     if weekly.is_worth_making_again(case):
-        return _refreshed(case, stale)
+        revision = _refreshed(case, stale)
+        return [propose(case, revision).tracked] if revision else []
     committed(case, stale.id, *cancellation(stale, "closed"), RevisionLapsed(revision=stale.id))
     return []
 
 
-def _refreshed(case: LockedCase, stale: Tracked) -> list[Tracked]:
+def _refreshed(case: Case, stale: Tracked) -> Revision | None:
     try:
-        revision = regenerated(case, stale)
+        return regenerated(case, stale)
     except Refusal:
-        return []  # what can no longer be made stays, for an operator to see and mend
-    return [propose(case, revision).tracked]
+        return None  # what can no longer be made stays, for an operator to see and mend

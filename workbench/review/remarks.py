@@ -21,8 +21,10 @@ def remarks_on(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
     if tracked.is_delivered and tracked.content.targets and has_unseen_correction(case, tracked):
         remarks.append(say("card.corrected_since"))
     computed = tracked.content.candidate.targets
-    if computed and "operator_edit" in tracked.content.reasons:
+    if computed and {"operator_edit", "model_opinion"} & set(tracked.content.reasons):
         remarks.append(say("card.computed", targets=targets_text(say, computed)))
+    if (words := tracked.content.model_words) and words.text:
+        remarks.append(say("opinion.worded_by", model=words.model))
     if until := tracked.content.choices.until:
         remarks.append(say("card.until", day=until))
     return remarks

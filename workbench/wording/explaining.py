@@ -165,9 +165,7 @@ class Explained:
 
     @property
     def comparison(self) -> list[Compared]:
-        if self.targets is None:
-            return []
-        return [self._compared(name, getattr(self.targets, name)) for name in _COMPARED]
+        return compared(self.say, self.before, self.targets)
 
     @property
     def facts(self) -> list[Line]:
@@ -240,12 +238,6 @@ class Explained:
             return "weights_building_up"
         return "goal_reached_unweighed" if code == "goal_reached" and self._is_unweighed else code
 
-    def _compared(self, name: str, after: int) -> Compared:
-        say, before = self.say, getattr(self.before, name, None)
-        change = say.format(after - before, "+n") if before and before != after else ""
-        label = say(f"macro.{name}")
-        return Compared(name, label, say.format(before, "n"), say.format(after, "n"), change)
-
     def _remedy(self, code: str) -> str:
         return self.say(f"next.{code}") if self.say.has(f"next.{code}") else ""
 
@@ -278,9 +270,22 @@ class Explained:
         if plan := self.revision.meal_plan if self.revision else None:
             figures["exclusions"] = plan.unmatched_exclusions
             figures["no_meals"] = obstacle_text(self.say, plan.obstacle) if plan.obstacle else ""
+        if words := self.revision.model_words if self.revision else None:
+            sentences = (self.say.finding(each.finding) for each in words.objections)
+            figures["model_objections"] = " ".join(sentences)
         for part in (self.candidate.snapshot, self.candidate.situation, self.candidate.limits):
             figures |= structs.asdict(part) if part else {}
         return figures
+
+
+def compared(say: Phrases, before: Macros | None, after: Macros | None) -> list[Compared]:
+    rows = []
+    for name in _COMPARED if after else ():
+        old, new = getattr(before, name, None), getattr(after, name)
+        change = say.format(new - old, "+n") if old and old != new else ""
+        label = say(f"macro.{name}")
+        rows.append(Compared(name, label, say.format(old, "n"), say.format(new, "n"), change))
+    return rows
 
 
 def day_number_text(say: Phrases, program_day: int | None) -> str:

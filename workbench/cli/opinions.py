@@ -1,0 +1,87 @@
+"""Commands for a model's second opinion, and for the principles that it is given."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipelines.history.practice import read_practice
+from workbench.cli.options import AsJson, By, OptionalReason, RevisionId
+from workbench.cli.shell import shell_of
+from workbench.practice.principles import approve_principles, read_principles, starter_principles
+
+app = typer.Typer()
+principles_app = typer.Typer(no_args_is_help=True, help="What a second opinion should go by.")
+app.add_typer(principles_app, name="principles")
+
+
+@app.command()
+def opinion(
+    ctx: typer.Context,
+    revision: RevisionId,
+    again: Annotated[bool, typer.Option("--again", help="Ask anew, though it has one.")] = False,
+    as_json: AsJson = False,
+    by: By = None,
+) -> None:
+    """Ask the model for a second opinion on an open plan. It changes nothing in the plan."""
+    from workbench.case import read_case
+    from workbench.cli.showing import show_opinion
+    from workbench.review import opinions
+
+    shell = shell_of(ctx)
+    ledgers = shell.home.owner_of(shell.revision(revision))
+    given = read_case(shell.home, ledgers).revision(revision).opinions
+    if again or not given or given[-1].blocks:
+        opinions.request(shell.home, revision, shell.actor(by), shell.say.language, len(given))
+        shell.warn(shell.say("opinion.waiting"))
+        opinions.answer(shell.home, ledgers)
+    show_opinion(shell, read_case(shell.home, ledgers), revision, as_json)
+
+
+@app.command()
+def adopt(
+    ctx: typer.Context,
+    revision: RevisionId,
+    reason: OptionalReason = None,
+    as_json: AsJson = False,
+    by: By = None,
+) -> None:
+    """Make a new revision from a plan's second opinion, and print it. It still needs approval."""
+    from workbench.cli.showing import show_draft
+    from workbench.review import adopting
+
+    shell = shell_of(ctx)
+    outcome = adopting.adopt(shell.home, shell.revision(revision), shell.actor(by), reason=reason)
+    show_draft(shell, outcome, as_json)
+
+
+@principles_app.command("approve")
+def approve(
+    ctx: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(help="A TOML file; without one, the starter principles.")
+    ] = None,
+    as_json: AsJson = False,
+    by: By = None,
+) -> None:
+    """Approve a version of the principles. They never override the policy or a bound."""
+    shell = shell_of(ctx)
+    principles = read_principles(file) if file else starter_principles(shell.say)
+    changed = approve_principles(shell.home, principles, shell.actor(by))
+    report = shell.warn if as_json else shell.print
+    report(shell.say("principles.approved" if changed else "cli.nothing_changed"))
+    show(ctx, as_json)
+
+
+@principles_app.command("show")
+def show(ctx: typer.Context, as_json: AsJson = False) -> None:
+    """Show the principles in force."""
+    shell = shell_of(ctx)
+    principles = read_practice(shell.home).principles
+    if as_json:
+        shell.json(principles)
+    elif principles:
+        headers = [shell.say(f"label.principles.{name}") for name in ("id", "text", "source")]
+        shell.table(headers, [(each.id, each.text, each.source) for each in principles], "=")
+    else:
+        shell.tell("principles.none")

@@ -1,0 +1,26 @@
+"""The one way in which anything about a customer is put to a model."""
+
+from pipelines.history.authority import fold_authority
+from pipelines.ledger.home import Ledgers
+from pipelines.records.findings import Refusal
+from pipelines.records.opinions import Objection
+from workbench.models.endpoints import Endpoint
+from workbench.models.failures import ModelFailure
+from workbench.models.question import Question
+from workbench.models.transport import ask
+
+
+def require_consent(ledgers: Ledgers) -> None:
+    """From the ledger as it is now: a batch may have read it minutes ago."""
+    authority = fold_authority(ledgers.authority.rows())
+    if authority is None or not {"health_data", "model"} <= authority.consents.keys():
+        raise ModelFailure("model_consent_missing")
+
+
+def ask_about(ledgers: Ledgers, endpoint: Endpoint, question: Question) -> str:
+    require_consent(ledgers)
+    return ask(endpoint, question)
+
+
+def objections_in(failure: Refusal) -> tuple[Objection, ...]:
+    return tuple(map(Objection.of, (failure.finding, *failure.details)))

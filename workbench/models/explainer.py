@@ -1,0 +1,90 @@
+"""The explainer: a few sentences about a plan. It is told no number, and may write none."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import msgspec
+
+from pipelines.records.adaptive import Revision
+from pipelines.records.event import Value
+from pipelines.records.findings import Finding, finding
+from pipelines.records.opinions import ModelWords, Objection
+from pipelines.records.units import Language
+from workbench.case import Case
+from workbench.models import prose
+from workbench.models.consent import ask_about
+from workbench.models.endpoints import Endpoint
+from workbench.models.food_words import foods_outside, planned_foods
+from workbench.models.question import Question
+from workbench.wording.messages import PlanStory, goal_direction, reasons_in_words, week_direction
+from workbench.wording.plain_text import normalised
+from workbench.wording.quantities import legible, read_quantities
+
+MAX_CHARACTERS: Final = 600
+LANGUAGE_NAMES: Final[dict[Language, str]] = {"ko": "Korean, in polite 해요체", "en": "English"}
+
+_INSTRUCTIONS: Final = """\
+You write the opening of a nutrition coach's weekly message. The plan has been decided already, and
+its numbers are printed under your text. You neither calculate nor decide anything.
+
+From the JSON that you are given, write two to four short, warm sentences in {language}: how the
+week went, and why the plan is what it is.
+
+- Plain text only: no heading, list, markup, link, name or greeting.
+- No digit, and no amount in words, such as "half", "twice" or "두 공기".
+- Name no food but those in `foods`.
+- Nothing about medication, hormones, cutting water, a diagnosis or whether to see a doctor.
+- Claim nothing that the JSON does not say.
+"""
+
+
+class _Brief(Value):
+    goal: str
+    is_first_plan: bool
+    weight_against_the_week_before: str | None
+    changes: dict[str, str]
+    reasons: list[str]
+    foods: list[str]
+
+
+def explain(endpoint: Endpoint, case: Case, plan: Revision, story: PlanStory) -> ModelWords:
+    """One call. Raises `ModelFailure` if no text comes; text that fails a check is not kept."""
+    question = Question(
+        instructions=_INSTRUCTIONS.format(language=LANGUAGE_NAMES[story.profile.language]),
+        content=msgspec.json.encode(_brief(plan, story)).decode(),
+        max_tokens=500,
+        max_bytes=4 * MAX_CHARACTERS,
+    )
+    text = normalised(ask_about(case.customer.ledgers, endpoint, question))
+    objections = tuple(map(Objection.of, explanation_faults(text, case, plan)))
+    kept = None if objections else text
+    return ModelWords(role="explainer", model=endpoint.model, text=kept, objections=objections)
+
+
+def explanation_faults(text: str, case: Case, plan: Revision) -> Iterator[Finding]:
+    yield from prose.form_faults(text, case.customer.authority.profile.language, MAX_CHARACTERS)
+    yield from prose.content_faults(text, prose.names_of(case.customer))
+    numbers = [each.text for each in read_quantities(text)]
+    if numbers := numbers or [each for each in legible(text) if each.isnumeric()]:
+        yield finding("prose_number", numbers=prose.quoted(numbers))
+    if foods := foods_outside(text, plan.meal_plan, case.practice.catalog):
+        yield finding("prose_food", foods=prose.quoted(foods))
+    if plan.targets:
+        yield from prose.contradictions(text, plan.changed_from, plan.targets)
+
+
+def _brief(plan: Revision, story: PlanStory) -> _Brief:
+    before, snapshot = story.changed_from or story.targets, story.candidate.snapshot
+    changes = {}
+    for field in prose.TARGET_FIELDS.values():
+        change = getattr(story.targets, field) - getattr(before, field)
+        way = "lower" if change < 0 else "higher" if change > 0 else "unchanged"
+        changes[field.partition("_")[0]] = way
+    return _Brief(
+        goal=goal_direction(story.candidate.situation),
+        is_first_plan=story.program_day <= 1,
+        weight_against_the_week_before=week_direction(snapshot) if snapshot else None,
+        changes=changes,
+        reasons=reasons_in_words(story),
+        foods=planned_foods(plan.meal_plan),
+    )

@@ -1,0 +1,154 @@
+"""What blocks a model's recommendation, what only warns, and when its rewrite is not taken."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from msgspec import structs
+
+from pipelines.candidates.chosen import solve_plan
+from pipelines.records.adaptive import Choices
+from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.records.opinions import Recommendation
+from pipelines.records.targets import Macros
+from workbench.case import Case
+from workbench.models import prose
+from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply
+from workbench.models.opinion_request import UNIT_OF, Request, verified_facts
+from workbench.wording.quantities import read_quantities
+
+_FEW_SAMPLES: Final = {"too_few_weights", "too_few_nutrition_days"}
+_POOR_RECOVERY: Final = {"poor_sleep", "poor_condition", "digestive_trouble", "settling"}
+_PAST_POLICY: Final = {
+    "step_past_policy": "opinion_large_change",
+    "change_in_cooldown": "opinion_in_cooldown",
+    "deficit_past_policy": "opinion_deep_deficit",
+    "protein_past_policy": "opinion_unusual_protein",
+    "fat_past_policy": "opinion_low_fat",
+}
+
+
+def hard_blocks(case: Case, request: Request, reply: Reply) -> list[Finding]:
+    advice = reply.recommendation()
+    found = [*_identity_faults(request, reply), *_arithmetic_faults(request, reply)]
+    if advice.decision == "safety_hold" and advice.targets != case.active:
+        found.append(finding("opinion_adjusts_under_hold"))
+    if not found and advice.decision in ("maintain", "adjust"):
+        found += _broken_bounds(case, advice.targets)
+    facts = verified_facts(case, advice.targets, advice.evidence)
+    for fault in (
+        *draft_faults(advice.draft, case, advice),
+        *prose.content_faults(advice.rationale, prose.names_of(case.customer)),
+        *prose.ungrounded(_without_ids(advice), facts),
+    ):
+        if fault not in found:
+            found.append(fault)
+    return found
+
+
+def soft_warnings(case: Case, advice: Recommendation) -> Iterator[Finding]:
+    """For a recommendation that nothing blocks."""
+    candidate = case.candidate
+    noticed = {*candidate.reasons, *candidate.warnings}
+    if advice.confidence == "low":
+        yield finding("opinion_low_confidence")
+    if noticed & _FEW_SAMPLES:
+        yield finding("opinion_few_samples")
+    if advice.decision == "adjust":
+        _, past_policy = solve_plan(candidate, choices_for(advice.targets))
+        yield from (finding(_PAST_POLICY[each]) for each in past_policy if each in _PAST_POLICY)
+        if "low_adherence" in noticed:
+            yield finding("opinion_despite_adherence")
+        if noticed & _POOR_RECOVERY:
+            yield finding("opinion_despite_recovery")
+    if _direction(case, advice.targets) != _direction(case, candidate.targets):
+        yield finding("opinion_other_direction")
+
+
+def draft_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
+    """For the words that a customer would read: the Coach's, and the rewrite of them."""
+    yield from prose.form_faults(text, case.customer.authority.profile.language, DRAFT_CHARACTERS)
+    yield from prose.content_faults(text, prose.names_of(case.customer))
+    yield from prose.ungrounded(text, verified_facts(case, advice.targets, advice.evidence))
+    yield from prose.contradictions(text, case.active, advice.targets)
+    yield from _misattributions(text, case, advice.targets)
+
+
+def polish_faults(text: str, case: Case, advice: Recommendation) -> list[Finding]:
+    found = list(draft_faults(text, case, advice))
+    lost = _targets_stated(advice.draft, advice.targets) - _targets_stated(text, advice.targets)
+    # To leave a target out is only shorter. To put another number in its place is to change it.
+    is_replaced = any(each.unit in lost for each in read_quantities(text))
+    if is_replaced and finding("prose_other_target") not in found:
+        found.append(finding("prose_other_target"))
+    return found
+
+
+def choices_for(targets: Macros, kept: Choices | None = None) -> Choices:
+    """The model's numbers as an operator would type them."""
+    return structs.replace(
+        kept or Choices(),
+        energy_kcal=targets.energy_kcal,
+        protein_g=targets.protein_g,
+        fat_g=targets.fat_g,
+    )
+
+
+def _identity_faults(request: Request, reply: Reply) -> Iterator[Finding]:
+    if reply.customer_key != request.customer_key:
+        yield finding("opinion_wrong_customer")
+    if reply.revision_digest != request.revision_digest:
+        yield finding("opinion_wrong_revision")
+    if set(reply.evidence_ids) - set(request.evidence_ids):
+        yield finding("opinion_unknown_evidence")
+    if set(reply.focus_ids) - set(request.focus_ids):
+        yield finding("opinion_unknown_focus")
+
+
+def _arithmetic_faults(request: Request, reply: Reply) -> Iterator[Finding]:
+    targets = {name: reply.target(name) for name in UNIT_OF}
+    if any(each.value < 0 for each in targets.values()):
+        yield finding("opinion_negative_target")
+    if any(each.unit != UNIT_OF[name] for name, each in targets.items()):
+        yield finding("opinion_wrong_unit")
+    energy, protein, carbs, fat = (each.value for each in targets.values())
+    if energy != 4 * protein + 4 * carbs + 9 * fat:
+        yield finding("opinion_macros_do_not_add_up")
+    changes = [each.value - request.current_targets[name].value for name, each in targets.items()]
+    if changes != [each.delta for each in targets.values()]:
+        yield finding("opinion_deltas_do_not_add_up")
+    if reply.decision != "safety_hold" and any(changes) != (reply.decision == "adjust"):
+        yield finding("opinion_decision_disagrees")
+
+
+def _broken_bounds(case: Case, targets: Macros) -> list[Finding]:
+    try:
+        solve_plan(case.candidate, choices_for(targets))
+    except Refusal as refusal:
+        return list(refusal.details)
+    return []
+
+
+def _misattributions(text: str, case: Case, targets: Macros) -> Iterator[Finding]:
+    """A principle's source said nothing of this customer, so it may not vouch for their numbers."""
+    sources = [each.source.casefold() for each in case.practice.principles]
+    for sentence in text.casefold().replace("\n", ". ").split(". "):
+        if any(source in sentence for source in sources) and _targets_stated(sentence, targets):
+            yield finding("prose_attributed")
+            return
+
+
+def _targets_stated(text: str, targets: Macros) -> set[str]:
+    return {each.unit or "kcal" for each in read_quantities(text) if prose.states(each, targets)}
+
+
+def _without_ids(advice: Recommendation) -> str:
+    """The rationale may cite a principle whose id holds a digit."""
+    text = advice.rationale
+    for identity in sorted(advice.evidence, key=len, reverse=True):
+        text = text.replace(identity, "_") if identity[:1].isalpha() else text
+    return text
+
+
+def _direction(case: Case, targets: Macros | None) -> int:
+    change = targets.energy_kcal - case.active.energy_kcal if targets and case.active else 0
+    return (change > 0) - (change < 0)

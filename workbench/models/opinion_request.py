@@ -1,0 +1,184 @@
+"""What the Coach is told: verified facts, and no name, candidate or menu of actions."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Final
+
+import msgspec
+
+from pipelines.records.event import Value
+from pipelines.records.observations import Observed
+from pipelines.records.practice import Principle
+from pipelines.records.targets import Macros
+from pipelines.records.units import Language
+from workbench.case import Case
+from workbench.models.prose import TARGET_FIELDS, names_of
+from workbench.wording.grounding import Facts, shown_change_g
+from workbench.wording.identities import anonymous
+from workbench.wording.quantities import read_quantities
+
+SCHEMA_VERSION: Final = "nutrition-coach-request-v2"
+# The steps of the daily check-in.
+FOCUS_IDS: Final = (
+    "weight", "calories", "macros", "meals", "water", "sleep", "sleep_quality", "digestion",
+    "condition", "appetite_stress", "training", "note",
+)  # fmt: skip
+# The bot's own notice promises that nothing which the customer writes goes to a model.
+NOTICES_WITHOUT_WORDS: Final = ("chat-v1",)
+
+_CHANGES: Final = 4
+_NOTES: Final = 7
+_NOTE_CHARACTERS: Final = 300
+_NOTE_DAYS: Final = timedelta(days=14)
+
+# By evidence id: the field that holds it, how many stored units make one, and its unit.
+_FACTS: Final = {
+    "mean_weight": ("current_mean_g", 1_000, "kg"),
+    "prior_mean_weight": ("prior_mean_g", 1_000, "kg"),
+    "trend_weight": ("trend_weight_g", 1_000, "kg"),
+    "trend_rate": ("rate_bp", 100, "% a week"),
+    "mean_intake": ("intake_mean_kcal", 1, "kcal"),
+    "intake_to_target": ("intake_ratio_bp", 100, "%"),
+    "expenditure": ("expenditure_kcal", 1, "kcal"),
+    "mean_protein": ("protein_mean_g", 1, "g"),
+    "protein_to_target": ("protein_ratio_bp", 100, "%"),
+    "mean_sleep": ("sleep_mean_min", 60, "hours"),
+    "mean_condition": ("condition_mean_tenths", 10, "out of 5"),
+}
+_SAMPLES: Final = {
+    "weigh_ins": ("current_weigh_ins", 1, "of 7 days"),
+    "prior_weigh_ins": ("prior_weigh_ins", 1, "of 7 days"),
+    "food_logs": ("nutrition_days", 1, "of 7 days"),
+}
+_GOAL: Final = {
+    "goal_rate_low": ("goal_low_bp", 100, "% a week"),
+    "goal_rate_high": ("goal_high_bp", 100, "% a week"),
+    "goal_weight": ("goal_weight_g", 1_000, "kg"),
+}
+
+
+class Amount(Value):
+    value: int
+    unit: str
+
+
+class Fact(Value):
+    id: str
+    value: int | float
+    unit: str
+
+
+class PastTargets(Value):
+    since: date
+    energy_kcal: int
+
+
+class CustomerNote(Value):
+    day: date
+    text: str
+
+
+class Request(Value):
+    schema_version: str = SCHEMA_VERSION
+    customer_key: str  # their random id, and not the key that the practice knows them by
+    revision_digest: str
+    customer_language: Language
+    rationale_language: Language
+    as_of: date
+    program_day: int | None
+    current_targets: dict[str, Amount]
+    facts: list[Fact]
+    sample_quality: list[Fact]
+    target_history: list[PastTargets]
+    principles: tuple[Principle, ...]
+    evidence_ids: list[str]
+    focus_ids: tuple[str, ...] = FOCUS_IDS
+    untrusted_customer_notes: list[CustomerNote]
+
+
+FACT_IDS: Final = (*_FACTS, "weight_change", *_GOAL, *_SAMPLES)
+UNIT_OF: Final = {"energy": "kcal", "protein": "g", "carbs": "g", "fat": "g"}
+FIELD_OF: Final = dict(zip(UNIT_OF, TARGET_FIELDS.values(), strict=True))
+
+
+def request_for(case: Case, revision_id: str, current: Macros, language: Language) -> Request:
+    candidate, principles = case.candidate, case.practice.principles
+    facts = [*_read(candidate.snapshot, _FACTS), *_change(case), *_read(candidate.situation, _GOAL)]
+    samples = _read(candidate.snapshot, _SAMPLES)
+    return Request(
+        customer_key=case.customer.ledgers.id,
+        revision_digest=revision_id.partition("-")[2],
+        customer_language=case.customer.authority.profile.language,
+        rationale_language=language,
+        as_of=candidate.as_of,
+        program_day=candidate.program_day,
+        current_targets={
+            name: Amount(value=getattr(current, FIELD_OF[name]), unit=unit)
+            for name, unit in UNIT_OF.items()
+        },
+        facts=facts,
+        sample_quality=samples,
+        target_history=_history(case),
+        principles=principles,
+        evidence_ids=[*(each.id for each in facts + samples), *(each.id for each in principles)],
+        untrusted_customer_notes=_notes(case),
+    )
+
+
+def verified_facts(case: Case, targets: Macros, evidence: tuple[str, ...]) -> Facts:
+    """The numbers that a model may state beside these targets. No note's number is among them."""
+    facts = Facts(case.candidate, targets.average, case.active, until=None)
+    for past in _history(case):
+        facts.allow(read_quantities(f"{past.since}: {past.energy_kcal} kcal"))
+    for principle in case.practice.principles:
+        if principle.id in evidence:
+            stated = read_quantities(principle.text)
+            facts.allow(each for each in stated if not facts.reads_as_a_target(each))
+    return facts
+
+
+def _read(source: object, table: dict[str, tuple[str, int, str]]) -> list[Fact]:
+    return [
+        Fact(id=name, value=_as_people_read_it(stored, per), unit=unit)
+        for name, (field, per, unit) in table.items()
+        if (stored := getattr(source, field, None)) is not None
+    ]
+
+
+def _as_people_read_it(stored: int, per: int) -> int | float:
+    return stored if per == 1 else float(round(Decimal(stored) / per, 2 if per == 100 else 1))
+
+
+def _change(case: Case) -> list[Fact]:
+    snapshot = case.candidate.snapshot
+    if not (snapshot and snapshot.current_mean_g and snapshot.prior_mean_g):
+        return []
+    change_g = shown_change_g(snapshot.current_mean_g, snapshot.prior_mean_g)
+    return [Fact(id="weight_change", value=change_g / 1_000, unit="kg")]
+
+
+def _history(case: Case) -> list[PastTargets]:
+    changes: list[PastTargets] = []
+    for span in case.customer.timeline.spans():
+        energy_kcal = span.average.energy_kcal
+        if span.first_day <= case.today and not (
+            changes and changes[-1].energy_kcal == energy_kcal
+        ):
+            changes.append(PastTargets(since=span.first_day, energy_kcal=energy_kcal))
+    return changes[-_CHANGES:]
+
+
+def _notes(case: Case) -> list[CustomerNote]:
+    """The last question of recent check-ins, as corrected. Other messages reach no model."""
+    customer = case.customer
+    consent = customer.authority.consents.get("model")
+    if consent is None or consent.notice in NOTICES_WITHOUT_WORDS:
+        return []
+    records = (msgspec.json.decode(each, type=Observed) for each in customer.diary.records)
+    notes = [
+        CustomerNote(day=each.day, text=anonymous(note, names_of(customer))[:_NOTE_CHARACTERS])
+        for each in records
+        if each.flow != "trainer" and each.day > case.today - _NOTE_DAYS
+        if (note := each.notes.get("note"))
+    ]
+    return sorted(notes, key=lambda each: each.day)[-_NOTES:]

@@ -1,0 +1,112 @@
+"""The checks that any text of a model's must pass before a person is shown it as usable."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from pipelines.history.customer import Customer
+from pipelines.records.findings import Finding, finding
+from pipelines.records.targets import Macros
+from pipelines.records.units import Language
+from workbench.wording.grounding import Facts
+from workbench.wording.identities import links_in, names_somebody
+from workbench.wording.prohibited import prohibited_topics
+from workbench.wording.quantities import Quantity, legible, read_quantities
+
+_QUOTES: Final = 5
+_QUOTE_CHARACTERS: Final = 40
+_MARKUP: Final = re.compile(r"```|\*\*|</?[a-zA-Z|][^>\n]*>|^#+ |^\s*[{\[]\s*\"", re.MULTILINE)
+
+_ENERGY_KO: Final = r"(?:칼로리|열량|섭취량|식사량|kcal)(?: 목표)?[을를은는도]? (?:[가-힣]{1,4} )?"
+_WILL_KO: Final = r"(?:게요|겠|거예요|습니다|어요|요\b| ?[볼봐보드])"
+_WILL_EN: Final = (
+    r"(?:\b(?:we|i)(?:'ll|'re|'m|'ve| will| are| am| have)?|let's)(?: \w+ly| going to)?"
+)
+_ENERGY_EN: Final = r"\w* (?:your |the |daily ){0,2}(?:calorie|energy|intake)"
+# Only what plainly announces a change, by the sign of that change.
+_ANNOUNCES: Final = {
+    sign: re.compile(
+        rf"{_ENERGY_KO}(?:{korean}){_WILL_KO}|{_WILL_EN} (?:{english}){_ENERGY_EN}", re.IGNORECASE
+    )
+    for sign, korean, english in (
+        (1, "[늘올][릴리려렸]|높[일이여였]", "rais|increas|bump"),
+        (-1, "줄[일이여였]|낮[출추춰췄]|내[릴리려렸]", "lower|reduc|cut|decreas|trim"),
+    )
+}
+_ARRIVING_BEFORE: Final = re.compile(
+    r"(?:new (?:daily )?target(?: is| of)?:?|새 목표는|from \S+(?: \w+)? to) $", re.IGNORECASE
+)
+_ARRIVING_AFTER: Final = re.compile(r"으?로 (?:조정|바[꾸꿀꿔]|변경|[늘올줄낮내높])")
+TARGET_FIELDS: Final = {
+    "kcal": "energy_kcal",
+    "protein": "protein_g",
+    "carbs": "carbs_g",
+    "fat": "fat_g",
+}
+
+
+def names_of(customer: Customer) -> list[str]:
+    authority = customer.authority
+    trainer = [authority.trainer.name] if authority.trainer else []
+    return [authority.profile.name, authority.profile.key, *trainer]
+
+
+def content_faults(text: str, names: list[str]) -> Iterator[Finding]:
+    """What no text of a model's may hold, whoever is to read it."""
+    if topics := prohibited_topics(text):
+        yield finding("prose_prohibited", topics=topics)
+    if links_in(text):
+        yield finding("prose_link")
+    if names_somebody(text, names):
+        yield finding("prose_identity")
+
+
+def form_faults(text: str, language: Language, limit: int) -> Iterator[Finding]:
+    """Whether it can stand in a customer's message."""
+    if len(text) > limit:
+        yield finding("prose_too_long", limit=limit)
+    if _MARKUP.search(text):
+        yield finding("prose_markup")
+    if not _is_in(language, text):
+        yield finding("prose_language")
+
+
+def ungrounded(text: str, facts: Facts) -> Iterator[Finding]:
+    if numbers := facts.unverified(text):
+        yield finding("prose_ungrounded", numbers=quoted([each.text for each in numbers]))
+
+
+def contradictions(text: str, before: Macros | None, after: Macros) -> Iterator[Finding]:
+    """A change of energy that the plan does not make, or the old target given as the new one."""
+    if before is None:
+        return
+    text, change = legible(text), after.energy_kcal - before.energy_kcal
+    announced = [sign for sign, pattern in _ANNOUNCES.items() if pattern.search(text)]
+    arrivals = [each for each in read_quantities(text) if _is_arrived_at(text, each)]
+    if any(sign * change <= 0 for sign in announced) or any(
+        states(each, before) and not states(each, after) for each in arrivals
+    ):
+        yield finding("prose_other_target")
+
+
+def states(quantity: Quantity, targets: Macros) -> bool:
+    field = TARGET_FIELDS.get(quantity.unit or "kcal")
+    return field is not None and quantity.amount == getattr(targets, field)
+
+
+def quoted(texts: list[str]) -> tuple[str, ...]:
+    return tuple(each[:_QUOTE_CHARACTERS] for each in dict.fromkeys(texts))[:_QUOTES]
+
+
+def _is_arrived_at(text: str, quantity: Quantity) -> bool:
+    before = _ARRIVING_BEFORE.search(text, 0, quantity.start)
+    return bool(before or _ARRIVING_AFTER.match(text, quantity.end))
+
+
+def _is_in(language: Language, text: str) -> bool:
+    """The screens read only these two scripts, so a letter of any other is not let by unread."""
+    letters = [each for each in legible(text) if each.isalpha()]
+    hangul = sum("가" <= each <= "힣" or "\u1100" <= each <= "\u11ff" for each in letters)
+    latin = sum(each <= "ÿ" for each in letters)
+    is_mostly = 2 * hangul > latin if language == "ko" else latin > 10 * hangul
+    return is_mostly and hangul + latin == len(letters)

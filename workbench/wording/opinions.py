@@ -1,0 +1,117 @@
+"""A second opinion in an operator's words. The terminal and both cards say the same."""
+
+from dataclasses import dataclass
+
+from pipelines.history.practice import Practice
+from pipelines.records.opinions import Objection, Opinion, Recommendation
+from pipelines.records.practice import Principle
+from pipelines.records.targets import Macros
+from workbench.wording.explaining import Compared, compared
+from workbench.wording.on_screen import on_screen
+from workbench.wording.phrases import Phrases
+
+
+@dataclass(frozen=True)
+class OpinionText:
+    say: Phrases
+    opinion: Opinion
+    practice: Practice
+
+    @property
+    def title(self) -> str:
+        model = self.opinion.model
+        return self.say("opinion.title_by", model=model) if model else self.say("opinion.title")
+
+    @property
+    def advice(self) -> Recommendation | None:
+        """None if it is blocked: what a check has refused is not put before anyone to copy."""
+        return None if self.opinion.blocks else self.opinion.recommendation
+
+    @property
+    def verdict(self) -> str:
+        say, advice, current = self.say, self.advice, self.opinion.current
+        if advice is None:
+            return say("opinion.blocked" if self.opinion.response_digest else "opinion.failed")
+        change = advice.targets.energy_kcal - current.energy_kcal if current else 0
+        if change:
+            what = say("headline.cut" if change < 0 else "headline.raise", change_kcal=abs(change))
+        else:
+            what = say(f"opinion_decision.{advice.decision}")
+        return say("opinion.verdict", what=what, confidence=advice.confidence)
+
+    def beside(self, computed: Macros | None) -> list[tuple[str, str, str, str]]:
+        """Each target's label, and its value now, in the candidate and in the model's plan."""
+        if not (self.advice and self.opinion.is_adoptable):
+            return []
+        say, current = self.say, self.opinion.current
+        ours = {each.name: _with_change(each) for each in compared(say, current, computed)}
+        return [
+            (each.label, each.before, ours.get(each.name, say.format(None)), _with_change(each))
+            for each in compared(say, current, self.advice.targets)
+        ]
+
+    @property
+    def blocks(self) -> list[str]:
+        return self._sentences(self.opinion.blocks)
+
+    @property
+    def warnings(self) -> list[str]:
+        lines = self._sentences(self.opinion.warnings)
+        if self.draft and self.opinion.polish and (causes := self.opinion.polish.objections):
+            lines.append(self.say("opinion.unpolished", causes=" ".join(self._sentences(causes))))
+        return lines
+
+    @property
+    def evidence(self) -> list[str]:
+        """The facts that it cites in one line, then each principle as it stood at the time."""
+        cited = self.advice.evidence if self.advice else ()
+        principles = self.practice.principles_at(self.opinion.principles)
+        facts = [self.say(f"evidence.{each}") for each in cited if self.say.has(f"evidence.{each}")]
+        lines = [principle_text(self.say, each) for each in principles if each.id in cited]
+        return [", ".join(facts), *lines] if facts else lines
+
+    @property
+    def focus(self) -> str:
+        steps = self.advice.focus if self.advice else ()
+        return ", ".join(self.say(f"question_title.{each}") for each in steps)
+
+    @property
+    def draft(self) -> str | None:
+        polish = self.opinion.polish
+        return polish.accepted if polish and self.opinion.is_adoptable else None
+
+    @property
+    def sections(self) -> list[tuple[str, list[str]]]:
+        """All but the verdict and the targets, as headings over lines, for plain text."""
+        lines = {
+            "blocks": self.blocks,
+            "warnings": self.warnings,
+            "rationale": [self.advice.rationale] if self.advice else [],
+            "evidence": self.evidence,
+            "focus": [self.focus] if self.focus else [],
+            "draft": [self.draft] if self.draft else [],
+        }
+        return [(self.say(f"opinion.{name}"), each) for name, each in lines.items() if each]
+
+    def _sentences(self, objections: tuple[Objection, ...]) -> list[str]:
+        return [on_screen(self.say, each.finding) for each in objections]
+
+
+def principle_text(say: Phrases, principle: Principle) -> str:
+    return say("principles.cited", text=principle.text, source=principle.source)
+
+
+def principle_differences(
+    say: Phrases, before: tuple[Principle, ...], after: tuple[Principle, ...]
+) -> list[tuple[str, str, str]]:
+    """Each id that differs, as it was and as it would be. Either may be empty."""
+    old, new = ({each.id: principle_text(say, each) for each in side} for side in (before, after))
+    return [
+        (name, old.get(name, ""), new.get(name, ""))
+        for name in new | old
+        if old.get(name) != new.get(name)
+    ]
+
+
+def _with_change(row: Compared) -> str:
+    return f"{row.after} ({row.change})" if row.change else row.after
