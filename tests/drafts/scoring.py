@@ -1,4 +1,4 @@
-"""Puts labelled drafts through the checks on a second opinion's draft. Run it to list the errors."""
+"""Puts labelled drafts through the checks on a second opinion. Run it to list the errors."""
 
 import csv
 import sys

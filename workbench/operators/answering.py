@@ -19,7 +19,7 @@ from workbench.operators.cards import Card, card_key
 from workbench.operators.topic import acting_operators
 from workbench.outbox.buttons import Choice
 from workbench.practice.access_log import record_access
-from workbench.review import drafting
+from workbench.review import adopting, drafting, opinions
 from workbench.review.steps import STEPS
 from workbench.review.transitions import Outcome
 from workbench.wording.customers import flag_texts
@@ -85,6 +85,8 @@ class _Turn:
             self._ask(card, action)
             return self.say("topic_card.asked")
         try:
+            if action.startswith(("opinion ", "adopt ")):
+                return self._act_on_opinion(*action.split())
             return self._report(action, self._act(card, action, reply or ""))
         except Refusal as refusal:
             return self._refuse(action, refusal_on_screen(self.say, refusal))
@@ -92,6 +94,9 @@ class _Turn:
     def _act(self, card: Card, action: str, reply: str) -> Outcome:
         logged = "edit" if action in _EDITS else action
         record_access(self.home, self.by, commands.ORIGIN, logged, self.ledgers.id)
+        if action == "regenerate":
+            explainer = commands.brief_explainer(self.home)
+            return drafting.regenerate(self.home, self.revision_id, self.by, explainer=explainer)
         if action not in _EDITS:
             return STEPS[action](self.home, self.revision_id, self.by, reply)
         if not reply.strip():
@@ -131,6 +136,17 @@ class _Turn:
             self.update.key, flags.question_about(open_flags), text, self.update.user_id
         )
         return why_again or self.say("topic_card.asked")
+
+    def _act_on_opinion(self, action: str, seen: str) -> str:
+        """A request is only recorded: every chat would wait while the model was asked here."""
+        record_access(self.home, self.by, commands.ORIGIN, action, self.ledgers.id)
+        if action == "adopt":
+            adopted = adopting.adopt(self.home, self.revision_id, self.by, int(seen)).tracked
+            self._post_card(self._card(adopted.id))
+            return self.say("opinion.adopted")
+        asked = opinions.request(self.home, self.revision_id, self.by, self.say.language, int(seen))
+        is_waiting = asked.tracked.unanswered_request is not None
+        return self.say("opinion.waiting" if is_waiting else "opinion.has_newer")
 
     def _report(self, action: str, outcome: Outcome) -> str:
         card = self._card(outcome.tracked.id)

@@ -5,6 +5,7 @@ from typing import Final
 from pipelines.history.revisions import Tracked
 from workbench.case import Case
 from workbench.outbox.status import Status
+from workbench.review.opinion_offers import OpinionOffers
 from workbench.review.remarks import remarks_on
 from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Compared, Explained
@@ -13,6 +14,7 @@ from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import MESSAGE_UNITS, units_in
 
 _RULE: Final = "━━━━━━━━━━"
+_THIN_RULE: Final = "┄┄┄┄┄┄┄┄┄┄"
 _ELLIPSIS: Final = "…"
 
 
@@ -22,10 +24,16 @@ def title(say: Phrases, case: Case, tracked: Tracked) -> str:
 
 
 def card_texts(
-    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str], hint: str
+    say: Phrases,
+    case: Case,
+    tracked: Tracked,
+    status: Status | None,
+    blocks: list[str],
+    hint: str,
+    opinion: OpinionOffers,
 ) -> list[str]:
     """One message or, if that is too long, two. The customer's message is never cut."""
-    evidence = f"{_evidence(say, case, tracked, status, blocks)}\n\n{hint}".strip()
+    evidence = f"{_evidence(say, case, tracked, status, blocks, opinion)}\n\n{hint}".strip()
     message = tracked.content.message
     if message is None:
         return [clipped(evidence)]
@@ -45,7 +53,12 @@ def clipped(text: str, last_line: str = "") -> str:
 
 
 def _evidence(
-    say: Phrases, case: Case, tracked: Tracked, status: Status | None, blocks: list[str]
+    say: Phrases,
+    case: Case,
+    tracked: Tracked,
+    status: Status | None,
+    blocks: list[str],
+    opinion: OpinionOffers,
 ) -> str:
     """What must not be missed comes first, since the end is what a long card loses."""
     told, customer = Explained.of_revision(say, tracked.content), case.customer
@@ -63,12 +76,29 @@ def _evidence(
         ),
         _section(say("topic_card.reasons"), [" ".join(each).strip() for each in told.reasons]),
         _section(say("topic_card.targets"), [_compared(say, each) for each in told.comparison]),
+        _opinion(say, opinion, told),
         _section(
             say("card.facts", day=told.candidate.as_of),
             [f"{label}: {value}" for label, value in told.facts],
         ),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _opinion(say: Phrases, opinion: OpinionOffers, told: Explained) -> str:
+    """Between rules, so that none of the model's words can pass for the code's."""
+    if (text := opinion.text) is None:
+        return say("opinion.waiting") if opinion.is_waiting else ""
+    targets = [
+        say("opinion.beside", label=label, models=models, computed=computed)
+        for label, _, computed, models in text.beside(told.candidate.targets)
+    ]
+    sections = [
+        _section(heading, [" ".join(line.split()) for line in lines])
+        for heading, lines in [(text.verdict, targets), *text.sections]
+    ]
+    parts = "\n\n".join([sections[0] or text.verdict, *sections[1:]])
+    return f"{_THIN_RULE}\n◇ {text.title}\n{parts}\n{_THIN_RULE}"
 
 
 def _standing(say: Phrases, tracked: Tracked, told: Explained) -> str:

@@ -25,6 +25,7 @@ from workbench.queue.items import Item, items_of
 from workbench.queue.notices import Notice
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import offers_for
+from workbench.review.opinion_offers import OpinionOffers, opinion_offers
 from workbench.review.steps import STEPS
 from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
@@ -67,7 +68,7 @@ class Card:
             return
         found = [on_screen(self.say, each) for each in self._blocks]
         *before, last = card_texts(
-            self.say, self.case, self.tracked, self.status, found, self._hint
+            self.say, self.case, self.tracked, self.status, found, self._hint, self._opinion
         )
         for text in before:
             self._post(self._about(f"{key} evidence", audience, text, ()))
@@ -107,6 +108,10 @@ class Card:
         )
         return offers.in_view + offers.more
 
+    @cached_property
+    def _opinion(self) -> OpinionOffers:
+        return opinion_offers(self.say, self.home, self.case, self.tracked)
+
     @property
     def _hint(self) -> str:
         """Where to go, if the likeliest next step has no button here."""
@@ -121,7 +126,17 @@ class Card:
         leading = 1 if buttons and buttons[0].action in ("approve", "send") else 0
         starts = range(leading, len(buttons), _BUTTONS_IN_A_ROW)
         rows = [buttons[:leading], *(buttons[at : at + _BUTTONS_IN_A_ROW] for at in starts)]
-        return tuple(tuple(row) for row in rows if row)
+        return tuple(tuple(row) for row in [*rows, self._opinion_buttons()] if row)
+
+    def _opinion_buttons(self) -> list[Button]:
+        """Each carries how many opinions its card had had, so that an old one does nothing new."""
+        opinion, buttons = self._opinion, []
+        if opinion.can_adopt:
+            buttons.append(Button(label=self.say("offer.adopt"), action=f"adopt {opinion.seen}"))
+        if opinion.can_ask:
+            label = self.say(opinion.ask_phrase)
+            buttons.append(Button(label=label, action=f"opinion {opinion.seen}"))
+        return buttons
 
     def _buttons(self, offer: str) -> list[Button]:
         if offer == "edit":
@@ -168,6 +183,9 @@ def post_owed_cards(home: Home) -> list[Refusal]:
 
 
 def card_key(tracked: Tracked, topic: Destination, occasion: str = "card") -> str:
+    """Each second opinion brings the card once more."""
+    if occasion == "card" and tracked.opinions:
+        occasion = f"opinion {len(tracked.opinions)}"
     return f"{occasion} {tracked.id} in {topic.chat_id}/{topic.topic_id}"
 
 

@@ -14,11 +14,13 @@ from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access
 from workbench.queue.items import items_of, read_queue
 from workbench.review import proposals
+from workbench.review.explanations import Explainer
 from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 ORIGIN: Final = "Telegram"  # in the access log
 _KEYS_IN_A_GROUP: Final = 15
+_EXPLAINER_S: Final = 10
 
 
 def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
@@ -32,6 +34,11 @@ def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
             reply(home, said, refusal_on_screen(say, refusal))
     elif said.command in ("card", "run", "help", "start"):
         reply(home, said, say("topic_card.help"))
+
+
+def brief_explainer(home: Home) -> Explainer:
+    """Customers' check-ins wait while an operator is answered."""
+    return Explainer(home, call_s=_EXPLAINER_S)
 
 
 def _queue_text(home: Home, say: Phrases) -> str:
@@ -48,7 +55,8 @@ def _post_cards(home: Home, say: Phrases, said: Said, by: str) -> None:
     ledgers = home.customer(said.argument)
     record_access(home, by, ORIGIN, "run" if said.command == "run" else "view_card", ledgers.id)
     if said.command == "run":
-        proposals.run(home, by, everyone=[ledgers], with_reports=True)
+        explainer = brief_explainer(home)
+        proposals.run(home, by, everyone=[ledgers], with_reports=True, explainer=explainer)
     case = read_case(home, ledgers)
     waiting = [item.tracked for item in items_of(home, case) if item.tracked]
     for tracked in waiting:

@@ -15,7 +15,7 @@ from workbench.wording.phrases import Phrases
 
 MAX_PRINCIPLES: Final = 30  # all of them go into every request
 _ID: Final = re.compile(r"[a-z][a-z0-9_-]{0,39}")
-_STARTERS: Final = ("trend_first", "adherence_first", "one_change", "keep_protein", "recovery")
+_STARTERS: Final = ("trend-first", "adherence-first", "one-change", "keep-protein", "recovery")
 
 
 class PrinciplesForm(Value):
@@ -41,7 +41,7 @@ def approve_principles(
 
     `replaces` is the number of the version that their author started from, or 0 for none.
     """
-    tidy = checked(principles)
+    tidy = _checked(principles)
     with locked_practice(home, by) as (practice, record):
         if tidy == practice.principles:
             return False
@@ -51,7 +51,12 @@ def approve_principles(
     return True
 
 
-def checked(principles: Sequence[Principle]) -> tuple[Principle, ...]:
+def is_filled(principle: Principle) -> bool:
+    """One that is wholly empty is a form's spare row, and is passed over."""
+    return bool(principle.id or principle.text or principle.source)
+
+
+def _checked(principles: Sequence[Principle]) -> tuple[Principle, ...]:
     """As they would be stored, or a refusal with everything that is wrong with them."""
     if len(principles) > MAX_PRINCIPLES:
         raise Refusal("principles_too_many", limit=MAX_PRINCIPLES)
@@ -61,13 +66,15 @@ def checked(principles: Sequence[Principle]) -> tuple[Principle, ...]:
         Principle(
             id=each.id, text=one_line(each.text, "note"), source=one_line(each.source, "note")
         )
-        for each in principles
+        for each in filter(is_filled, principles)
     )
 
 
 def _findings(principles: Sequence[Principle]) -> Iterator[Finding]:
     for place, principle in enumerate(principles):
         path = f"principles[{place + 1}]"
+        if not is_filled(principle):
+            continue
         if not _ID.fullmatch(principle.id):
             yield finding("principle_id_invalid", field=f"{path}.id")
         elif principle.id in (each.id for each in principles[:place]):

@@ -45,7 +45,7 @@ _TEMPLATE: Final = """\
 # model = "my-model"
 # base_url = "http://127.0.0.1:8080/v1"
 # timeout_seconds = 60
-# Whether to ask about every new plan, and not only when an operator does.
+# Whether to ask about every plan that `run` proposes, and not only when an operator does.
 # automatic = false
 
 # [models.selector]

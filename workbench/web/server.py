@@ -38,7 +38,16 @@ _SCREENS: Final = (
     PracticeScreen,
 )
 _HERE: Final = Path(__file__).parent
-_STYLESHEETS: Final = ("marimo", "base", "layout", "review", "meals", "coach", "uploads")
+_STYLESHEETS: Final = (
+    "marimo",
+    "base",
+    "layout",
+    "review",
+    "meals",
+    "opinions",
+    "coach",
+    "uploads",
+)
 _HEAD: Final = "".join(
     [
         *(f'<link rel="stylesheet" href="/static/{name}.css">' for name in _STYLESHEETS),

@@ -20,12 +20,13 @@ from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened
 from workbench.web.practice.care import CarePanel
 from workbench.web.practice.catalog import CatalogPanel
+from workbench.web.practice.principles import PrinciplesPanel
 from workbench.web.practice.recovery import RecoveryPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
 
-TABS: Final = ("setup", "policy", "catalog", "features", "staff", "care", "log")
+TABS: Final = ("setup", "policy", "catalog", "principles", "features", "staff", "care", "log")
 LOG_LINES: Final = 200
 
 
@@ -52,6 +53,7 @@ class PracticeScreen(Screen):
         self.customers: list[Customer] = []
         self.proposed: Policy | None = None
         self.catalog = CatalogPanel(self)
+        self.principles = PrinciplesPanel(self)
         self.care = CarePanel(self)
         self.recovery = RecoveryPanel(self)
         self.bridge_is_running = False
@@ -66,7 +68,7 @@ class PracticeScreen(Screen):
     def looks(self) -> dict[str, Look]:
         return {
             "tab": self._change_tab,
-            "preview": self._preview_policy,
+            "preview": self._preview,
             **self.catalog.looks(),
             **self.recovery.looks(),
         }
@@ -103,6 +105,8 @@ class PracticeScreen(Screen):
                 return self.catalog.context(practice)
             case "care":
                 return self.recovery.context()
+            case "principles":
+                return self.principles.context(practice)
             case "features":
                 return {"features": FEATURES}
             case "log":
@@ -140,7 +144,12 @@ class PracticeScreen(Screen):
         self.visit.operator()
         self.tab, self.proposed = command.id if command.id in TABS else self.tab, None
         self.clear_form("policy", self.practice.policy_digest or "")
+        self.principles.forget(self.practice)
         self._read()
+
+    def _preview(self, command: Command) -> None:
+        preview = self.principles.preview if command.form == "principles" else self._preview_policy
+        preview(command)
 
     def _preview_policy(self, command: Command) -> None:
         self.proposed = command.read(PolicyForm).policy()
@@ -158,6 +167,7 @@ class PracticeScreen(Screen):
         return {
             "approve_policy": self._approve_policy,
             "approve_catalog": self.catalog.approve,
+            "approve_principles": self.principles.approve,
             "start_planning": self._start_planning,
             "enable": self._enable,
             "disable": self._disable,

@@ -19,6 +19,7 @@ from workbench.queue.notices import of_messages
 from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import Offers, offers_for
+from workbench.review.opinion_offers import OpinionOffers, opinion_offers
 from workbench.review.remarks import remarks_on
 from workbench.web.progress_charts import progress_charts
 from workbench.web.visit import Visit
@@ -51,6 +52,7 @@ class Card:
     corrections: list[str]
     history: list[tuple[str, str, str, str]]
     offers: Offers
+    opinion: OpinionOffers | None
     report: Tracked | None  # the week's, beside a plan
     report_blocks: list[str]
 
@@ -112,6 +114,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         offers=offers_for(
             case, tracked, status, is_blocked=bool(found), is_stale=is_stale_by(found)
         ),
+        opinion=opinion_offers(say, visit.home, case, tracked) if tracked else None,
         report=report,
         report_blocks=[on_screen(say, each) for each in blocks(case, report)] if report else [],
     )

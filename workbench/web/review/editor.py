@@ -36,7 +36,7 @@ def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
             choices = Choices(energy_kcal=active.energy_kcal, protein_g=active.protein_g)
     else:
         choices = drafting.choices_of(case, tracked)
-    wording, actions = _codes_own_words(case, tracked)
+    wording, actions = _words_not_theirs(case, tracked)
     fields = flattened(structs.replace(choices, loads=scheduled_loads(case) | choices.loads))
     return fields | {
         "wording": choices.wording or wording,
@@ -45,9 +45,9 @@ def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
 
 
 def choices_in(command: Command, case: Case, tracked: Tracked | None) -> Choices:
-    """What was left as the code had it is no choice, and so goes on following the numbers."""
+    """What was left as the code or a model had it is no choice, and so follows the numbers."""
     form = command.read(_EditorForm)
-    wording, actions = _codes_own_words(case, tracked)
+    wording, actions = _words_not_theirs(case, tracked)
     scheduled = scheduled_loads(case)
     kept_loads = tracked.content.choices.loads if tracked else {}
     own_actions = () if normalised(form.actions) == actions else form.actions.splitlines()
@@ -80,7 +80,7 @@ def scheduled_loads(case: Case) -> dict[date, Load]:
     return {case.plan_day + timedelta(days=offset): load for offset, load in enumerate(loads)}
 
 
-def _codes_own_words(case: Case, tracked: Tracked | None) -> tuple[str, str]:
+def _words_not_theirs(case: Case, tracked: Tracked | None) -> tuple[str, str]:
     if tracked and (report := tracked.content.report):
         week = weekly.ReportStory(
             case.customer.authority.profile, tracked.content.candidate, report
@@ -89,4 +89,5 @@ def _codes_own_words(case: Case, tracked: Tracked | None) -> tuple[str, str]:
     if tracked is None or tracked.content.targets is None:
         return "", ""
     story = compiler.story_of(case, tracked.content, tracked.content.targets)
-    return explanation(story), "\n".join(suggested_actions(story))
+    models = tracked.content.model_words.text if tracked.content.model_words else None
+    return models or explanation(story), "\n".join(suggested_actions(story))

@@ -13,7 +13,8 @@ from workbench.case import Case, read_case
 from workbench.diary.flags import clear_flags
 from workbench.queue import notices
 from workbench.queue.items import summary
-from workbench.review import drafting, proposals
+from workbench.review import adopting, drafting, opinions, proposals
+from workbench.review.explanations import Explainer
 from workbench.review.foods import FoodRequest, change_foods
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
@@ -23,6 +24,7 @@ from workbench.web.review import editor
 from workbench.web.review.batch import BATCH_SIZE, Batch
 from workbench.web.review.card import CHART_WEEKS, Card, read_card
 from workbench.web.review.meals import meals_panel
+from workbench.web.review.opinions import Seen, answer_in_background, has_been_answered
 from workbench.web.review.panels import EDITORS, PANELS, starting_fields
 from workbench.web.review.queue import Queue
 from workbench.web.revision_commands import (
@@ -37,6 +39,7 @@ from workbench.wording.on_screen import refusal_on_screen
 
 # After any other action the same customer stays in view, since there is more to do for them.
 _OPENS_THE_NEXT: Final = ("send", "hold", "reject", "acknowledge", "reconcile", "abandon")
+_MODEL_TIME_S: Final = 45  # of one run, since the browser gives up on an answer in the end
 _POLLS_BETWEEN_FULL_READS: Final = 10
 
 
@@ -78,6 +81,8 @@ class ReviewScreen(Screen):
             **dict.fromkeys(("approve_together", "send_together"), self._act_together),
             **dict.fromkeys(("approve_both", "send_both"), self._act_on_both),
             "foods": self._change_foods,
+            "opinion": self._ask_for_opinion,
+            "adopt": self._adopt_opinion,
             "run": self._run,
             "dismiss": self._dismiss,
             "dismiss_outage": self._dismiss_outage,
@@ -95,6 +100,8 @@ class ReviewScreen(Screen):
             ]
             self.queue.read_again(*(item.ledgers for item in watched))
         changed = {gist[0] for gist in set(before) ^ set(self.queue.gist)}
+        if self.card and self.panel is None and has_been_answered(self.home, self.card):
+            changed.add(self.selected)
         if self.selected in changed and self.panel is None:
             self._show(self.selected)
         return bool(changed)
@@ -220,6 +227,23 @@ class ReviewScreen(Screen):
         self.changed_foods = True
         self.done("meals_card.changed", changed=outcome.changed)
 
+    def _ask_for_opinion(self, command: Command, by: str) -> None:
+        ledgers, seen = self.changing(command), command.read(Seen).seen
+        opinions.request(self.home, command.id, by, self.say.language, seen)
+        self.queue.read_again(ledgers)
+        self._show(command.id)
+        answer_in_background(self.home, [ledgers])
+
+    def _adopt_opinion(self, command: Command, by: str) -> None:
+        ledgers, shown = self.changing(command), command.id
+        try:
+            outcome = adopting.adopt(self.home, command.id, by, command.read(Seen).seen)
+            shown = outcome.tracked.id
+        finally:
+            self.queue.read_again(ledgers)
+            self._show(shown)
+        self.done("opinion.adopted", changed=outcome.changed)
+
     def _require_plans_unchanged(self, live: Case) -> None:
         """An own plan names no revision, so it is held against what its card was showing."""
         if self.card and _latest_plan(self.card.case) != _latest_plan(live):
@@ -272,6 +296,7 @@ class ReviewScreen(Screen):
         self._show(self.queue.first_of(theirs))
         phrase = _run_phrase(proposed) if command.do == "propose" else f"card.did_{command.do}"
         self.done(phrase, count=len(proposed))
+        self._answer_requests_of(proposed)
 
     def _act_together(self, command: Command, by: str) -> None:
         batch = self.batch or Batch([])
@@ -296,10 +321,18 @@ class ReviewScreen(Screen):
 
     def _run(self, _: Command, by: str) -> None:
         self.visit.log("run")
-        proposed = proposals.run(self.home, by, with_reports=True).proposed
+        explainer = Explainer(self.home, batch_s=_MODEL_TIME_S)
+        run = proposals.run(self.home, by, with_reports=True, explainer=explainer)
+        proposed = run.proposed
         self.queue.read_all()
         self._show(self.queue.first_of([] if proposed else [self.selected or ""]))
-        self.done(_run_phrase(proposed), count=len(proposed))
+        phrase = "did.run_unfinished" if run.put_off else _run_phrase(proposed)
+        self.done(phrase, count=len(proposed), left=len(run.put_off))
+        self._answer_requests_of(proposed)
+
+    def _answer_requests_of(self, proposed: list[Tracked]) -> None:
+        asked = (each.id for each in proposed if each.unanswered_request)
+        answer_in_background(self.home, [self.home.owner_of(each) for each in asked])
 
 
 def _after_customers_id(identity: str) -> str:
