@@ -1,6 +1,8 @@
 """Second opinions and principles as an operator meets them: commands, screens and the chat."""
 
+import html
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -125,8 +127,10 @@ def test_principles_in_the_practice_app(desk, language):
 
     def approve(page, **changes):
         form = page.html.split('data-form="principles"')[1]
+        texts = re.findall(r'<textarea name="([^"]*)"[^>]*>([^<]*)', form)
+        fields = fields_in(form) | {name: html.unescape(text) for name, text in texts}
         version = str(len(page.screen.practice.principle_versions))
-        return page.send("approve_principles", version, "principles", **fields_in(form) | changes)
+        return page.send("approve_principles", version, "principles", **fields | changes)
 
     assert approve(page).is_well_drawn()
     emptied = {f"principles.0.{name}": "" for name in ("id", "text", "source")}
@@ -134,7 +138,11 @@ def test_principles_in_the_practice_app(desk, language):
     assert page.screen.say("on_screen.principle_id_invalid") in approve(page, **added).text
     assert approve(page, **emptied | added | {"principles.5.id": "ours"}).is_well_drawn()
     principles = desk.case().practice.principles
-    assert (len(principles), principles[0].id, principles[-1].text) == (5, "adherence-first", MARKUP)
+    assert (len(principles), principles[0].id, principles[-1].text) == (
+        5,
+        "adherence-first",
+        MARKUP,
+    )
     assert "<del>" in page.html
     assert page.screen.say("problem.changed_meanwhile") in approve(other).text
 

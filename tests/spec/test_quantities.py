@@ -34,6 +34,7 @@ READINGS = {
     "6 of 7 days, 6/7 days, 3.2/5": "6 days; 7 days; 6 days; 7 days; 3.2 score; 5 score",
     "60 jumping jacks, 150미리": "60 other; 150 other",
     "수백 칼로리, 두세 번, a few hundred": "0 unreadable; 0 unreadable; 0 unreadable",
+    "hundred " * 20: "0 unreadable",
     "1.2.3, 2,10,0, 三": "0 unreadable; 0 unreadable; 0 unreadable",
 }
 ORDINARY = [

@@ -33,7 +33,7 @@ _KOREAN_IDIOMS: Final = (
     r"한 ?주(?!먹)|일주일|한 ?걸음|하루 ?이틀|삼시 ?세 ?끼|[두세네] ?번째|두 번 다시|두 마리 토끼",
     r"한 ?끼(?:도| 한 끼|[를가는]?(?: 정도)? (?:실수|놓|많이|과식|때문|망|흐트|어긋))",
     r"한 번(?:에|도| 더|쯤|의|만 [더해])|(?<!하루 )(?<![에주] )한 ?번(?!만|씩)",
-    r"만일|만회|만점|천장|천일염|십분 [활발이]|백분율|백 ?[번배] (?:말|낫|나[아은]|옳|공감|이해)",
+    r"한 분 한 분|만일|만회|만점|천장|천일염|십분 [활발이]|백분율|백 ?[번배] (?:말|낫|나[아은]|옳|공감|이해)",
     r"(?:습관|것|거|중|가지|기록|목표|하나|차근|천천히) 하나|(?<![\d,.])119(?=[에를나로])",
 )
 _TAKING: Final = (
@@ -52,7 +52,7 @@ _ENGLISH_IDIOMS: Final = (
     r"one (?:bad|big|high|heavy|tough|rough|off|missed) (?:day|meal|night|morning)",
     r"(?:two|three) (?:small |simple )?(?:things|reasons|of us)\b|(?:day|week) or two|think twice",
     r"double[- ](?:check|down)|(?:first|second|latter|other) half\b|half(?: the battle|-hearted)",
-    r"zero in\b|thanks a million|an? (?:glass|bottle|plate|portion|serving)\b",
+    r"only one (?:who|that|to)\b|zero in\b|thanks a million|an? (?:glass|bottle|plate|portion|serving)\b",
     r"(?:call|dial) (?:119|911)\b",
 )
 _LIST_NUMBER: Final = r"(?m:^ ?\d[.)](?= [^\W\d]))"
@@ -118,6 +118,7 @@ _DAYS_AND_DATES: Final = (
     Form(rf"\d\d?{_ORDINAL} (?:of )?{_MONTH}", _date_amount, "date"),
     # As in "March 30, 2026". With a unit after it, it is an amount.
     Form(rf"(?<=[\da-z][,a-z] )20[23][1-9]\b(?![.,]\d|{_UNIT_NEXT})", int, "year"),
+    Form(r"\b(?:week|month) \d{1,2}\b(?![.,]\d)(?= [a-z]{2}\b|[.,:!]|$)", _first_number, "other"),
     Form("|".join(_DAY_WORDS), _word_in(_DAY_WORDS), "days"),
 )
 # 6/7 days, 3.2/5, 1/2 cup, 3/30 and 3분의 1.
@@ -146,10 +147,10 @@ _SINO_KOREAN: Final = (
     rf"(?=\d)(?:{SINO}|{SINO_MYRIADS}{_UNIT_NEXT})",
     rf"{_STARTS}(?:{numerals.SINO_DECIMAL}|{SINO_MYRIADS}|{SINO}){_UNIT_NEXT}",
     rf"(?=[가-힣][^ 칼킬키그퍼프]){SINO}{_MEASURE_NEXT}",
-    rf"{_STARTS}(?=.{SINO_DIGIT}?[십백천]|십[삼사오육칠팔구]){SINO}(?:{WORD_END})",
+    rf"{_STARTS}(?=.{SINO_DIGIT}?[십백천]|십[삼사오육칠팔구]){SINO}(?!(?<=이)[에라])(?:{WORD_END})",
     rf"{_STARTS}(?!이 ?칼로리){SINO_DIGIT}{_MEASURE_NEXT}",
     rf"{_STARTS}[삼사오육칠팔구](?= (?:일|분|주|회|개월|인분)(?:{WORD_END}))",
-    rf"{_STARTS}[이삼사](?=주일|주간|인분)",
+    rf"{_STARTS}[이삼사](?=주일|주간|인분)|(?<=주 ){SINO_DIGIT}(?= ?회)",
 )
 _NATIVE_KOREAN: Final = (
     Form(
@@ -167,7 +168,7 @@ _NATIVE_KOREAN: Final = (
 _ENGLISH: Final = (
     Form(r"\b(?:halv|doubl|tripl)(?:e[ds]?|ing)\b|[곱갑]절", _word_in(_MULTIPLES), "other"),
     Form(
-        r"\b(?:twice|thrice|once(?= (?:a|per|every|daily|weekly)\b))\b",
+        r"\b(?:twice|thrice|once(?= (?:(?:a|per|every) (?:day|week|month)|daily|weekly)\b))\b",
         _word_in(_FREQUENCIES),
         "times",
     ),

@@ -15,6 +15,7 @@ from typing import Final
 from workbench.wording.measures import WORD_END, Unit, implied_unit, unit_after
 from workbench.wording.number_forms import FORMS, HALF, IDIOMS
 
+_LARGEST: Final = 10**12  # far larger ones would overflow the arithmetic
 _RANGE: Final = re.compile(
     r" ?(?:[-–—~〜→]|to|or|and|of(?: the)?(?: last)?|out of|에서|내지) ?[-−+]?"
 )
@@ -68,7 +69,9 @@ def _written_quantities(text: str) -> Iterator[Quantity]:
     while match := _any_form().search(counting, place):
         form = FORMS[(match.lastindex or 1) - 1]
         quantity = Quantity(match[0], Decimal(form.amount(match[0])), form.unit, match.start())
-        if form.unit is None:
+        if quantity.amount > _LARGEST:
+            quantity = replace(quantity, amount=Decimal(0), unit="unreadable")
+        elif form.unit is None:
             quantity = _measured(text, quantity)
         yield quantity
         place = quantity.end
