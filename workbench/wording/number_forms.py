@@ -33,7 +33,8 @@ _KOREAN_IDIOMS: Final = (
     r"한 ?주(?!먹)|일주일|한 ?걸음|하루 ?이틀|삼시 ?세 ?끼|[두세네] ?번째|두 번 다시|두 마리 토끼",
     r"한 ?끼(?:도| 한 끼|[를가는]?(?: 정도)? (?:실수|놓|많이|과식|때문|망|흐트|어긋))",
     r"한 번(?:에|도| 더|쯤|의|만 [더해])|(?<!하루 )(?<![에주] )한 ?번(?!만|씩)",
-    r"한 분 한 분|만일|만회|만점|천장|천일염|십분 [활발이]|백분율|백 ?[번배] (?:말|낫|나[아은]|옳|공감|이해)",
+    r"한 분 한 분|만일|만회|만점|천장|천일염",
+    r"십분 [활발이]|백분율|백 ?[번배] (?:말|낫|나[아은]|옳|공감|이해)",
     r"(?:습관|것|거|중|가지|기록|목표|하나|차근|천천히) 하나|(?<![\d,.])119(?=[에를나로])",
 )
 _TAKING: Final = (
@@ -52,7 +53,8 @@ _ENGLISH_IDIOMS: Final = (
     r"one (?:bad|big|high|heavy|tough|rough|off|missed) (?:day|meal|night|morning)",
     r"(?:two|three) (?:small |simple )?(?:things|reasons|of us)\b|(?:day|week) or two|think twice",
     r"double[- ](?:check|down)|(?:first|second|latter|other) half\b|half(?: the battle|-hearted)",
-    r"only one (?:who|that|to)\b|zero in\b|thanks a million|an? (?:glass|bottle|plate|portion|serving)\b",
+    r"only one (?:who|that|to)\b|zero in\b|thanks a million",
+    r"an? (?:glass|bottle|plate|portion|serving)\b",
     r"(?:call|dial) (?:119|911)\b",
 )
 _LIST_NUMBER: Final = r"(?m:^ ?\d[.)](?= [^\W\d]))"

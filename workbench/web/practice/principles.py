@@ -10,7 +10,7 @@ from workbench.practice.principles import (
     starter_principles,
 )
 from workbench.web.fields import flattened
-from workbench.web.screen import Command, Screen
+from workbench.web.screen import Command, Notice, Screen
 from workbench.wording.opinions import principle_differences
 
 
@@ -28,8 +28,13 @@ class PrinciplesPanel:
         """The command names the version that its author was changing."""
         if not command.id.isdecimal():
             raise Refusal("changed_meanwhile")
-        rows = self._rows(command)
-        changed = approve_principles(self._screen.home, rows, by, replaces=int(command.id))
+        screen, rows = self._screen, self._rows(command)
+        try:
+            changed = approve_principles(screen.home, rows, by, replaces=int(command.id))
+        except Refusal as refusal:
+            if refusal.code == "changed_meanwhile":  # the form that would have said so is gone
+                screen.notice = Notice("problem", screen.say.refusal(refusal))
+            raise
         self._proposed, self._rows_typed = None, 0
         self._screen.done("principles.approved", changed=changed)
 
