@@ -264,6 +264,7 @@ def test_a_prompt_does_not_wait_for_the_end_of_a_long_run(bench, monkeypatch):
     def ten_minutes(*_, **__):
         prompts_before_batch.append(len(posted(shelf)))
         bench.clock.now += timedelta(minutes=10)
+        return noon.proposals.Run()
 
     monkeypatch.setattr(noon, "_BATCH", 1)
     monkeypatch.setattr(noon.proposals, "run", ten_minutes)
