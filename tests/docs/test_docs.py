@@ -71,6 +71,10 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_in(target), f"{name}#{anchor}"
 
 
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(README)] == []
+
+
 def test_every_field_of_a_customers_file_is_described():
     described = set(
         re.findall(r"\w+", " ".join(re.findall("`(.*?)`", text_of(DOCS / "formats.md"))))
