@@ -1,10 +1,12 @@
 PYTHON ?= python3
 SEEDS ?= 0-9999
+GGUF ?= .local-model/smol.gguf
+LAPS ?= 3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test pytest lint chromium test-long test-faults test-install simulate bench screenshot docs pins
+.PHONY: install demo test pytest lint chromium test-long test-faults test-install test-local-model simulate bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -53,6 +55,13 @@ test-faults: install
 
 test-install: chromium
 	$(BIN)/pytest -q tests/shipping/installs.py tests/shipping/deployment.py
+
+# It needs llama.cpp's llama-server on the PATH. GGUF=FILE tries a model of your own.
+test-local-model: install $(GGUF)
+	$(BIN)/python -m tests.local_model.run $(GGUF) $(LAPS)
+
+.local-model/smol.gguf: | install
+	$(BIN)/uv run --quiet --script tests/local_model/small_model.py $@
 
 simulate: install
 	$(BIN)/python -m tests.crash.long seeds $(SEEDS)

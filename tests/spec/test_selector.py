@@ -150,7 +150,7 @@ def test_new_reports_and_cards_are_counted_and_cause_no_call(desk, select, model
         proposals.run(desk.home, OPERATOR, with_reports=True)
         post_owed_cards(desk.home)
     counted = [each["surface"] for each in readings(desk)]
-    assert counted == ["weekly"]
+    assert counted == ["weekly", "adaptive_operator", "adaptive_operator"]
     assert (set(outcomes(desk)), model_server.requests) == ({"no_eligible_slot"}, [])
 
 

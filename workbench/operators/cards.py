@@ -15,6 +15,7 @@ from pipelines.records.authority import Destination
 from pipelines.records.findings import Finding, Refusal
 from workbench.case import Case, read_case
 from workbench.checkin.alerts import alert
+from workbench.models.selector.choosing import Selector
 from workbench.operators import flags
 from workbench.operators.card_text import card_texts, clipped, title
 from workbench.outbox.posts import Audience, Button, Post, post, posted
@@ -72,7 +73,8 @@ class Card:
         )
         for text in before:
             self._post(self._about(f"{key} evidence", audience, text, ()))
-        self._post(self._about(key, audience, last, self._keyboard()))
+        if self._post(self._about(key, audience, last, self._keyboard())):
+            Selector.of(self.home).pass_over("adaptive_operator")
 
     def post_anew(self, asked: str) -> None:
         """For an operator's request. If it is the first card, no second follows by itself."""
@@ -161,8 +163,8 @@ class Card:
             lasts=_LASTS,
         )
 
-    def _post(self, message: Post) -> None:
-        post(Shelf(self.home, self.case.customer.ledgers), message)
+    def _post(self, message: Post) -> bool:
+        return post(Shelf(self.home, self.case.customer.ledgers), message)
 
 
 def post_owed_cards(home: Home) -> list[Refusal]:

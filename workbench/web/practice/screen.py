@@ -22,11 +22,12 @@ from workbench.web.practice.care import CarePanel
 from workbench.web.practice.catalog import CatalogPanel
 from workbench.web.practice.principles import PrinciplesPanel
 from workbench.web.practice.recovery import RecoveryPanel
+from workbench.web.practice.models import ModelsPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
 
-TABS: Final = ("setup", "policy", "catalog", "principles", "features", "staff", "care", "log")
+TABS: Final = ("setup", "policy", "catalog", "principles", "features", "models", "staff", "care", "log")
 LOG_LINES: Final = 200
 
 
@@ -55,6 +56,7 @@ class PracticeScreen(Screen):
         self.catalog = CatalogPanel(self)
         self.principles = PrinciplesPanel(self)
         self.care = CarePanel(self)
+        self.models = ModelsPanel(self)
         self.recovery = RecoveryPanel(self)
         self.bridge_is_running = False
         self.tab = query.get("tab", "")
@@ -109,6 +111,8 @@ class PracticeScreen(Screen):
                 return self.principles.context(practice)
             case "features":
                 return {"features": FEATURES}
+            case "models":
+                return self.models.context()
             case "log":
                 names = {each.ledgers.id: each.authority.profile.name for each in self.customers}
                 return {"accesses": latest_accesses(self.home, LOG_LINES), "names": names}
@@ -180,6 +184,7 @@ class PracticeScreen(Screen):
             "assign_coaches": self._assign_coaches,
             "verify": self.care.check,
             "back_up": self.care.back_up,
+            "check_model": self.models.check,
             **self.recovery.acts(),
         }
 
