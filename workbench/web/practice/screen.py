@@ -20,14 +20,24 @@ from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened
 from workbench.web.practice.care import CarePanel
 from workbench.web.practice.catalog import CatalogPanel
+from workbench.web.practice.models import ModelsPanel
 from workbench.web.practice.principles import PrinciplesPanel
 from workbench.web.practice.recovery import RecoveryPanel
-from workbench.web.practice.models import ModelsPanel
 from workbench.web.practice.setup import setup_steps
 from workbench.web.screen import Act, Command, Look, Screen
 from workbench.wording.policy import policy_differences, policy_lines
 
-TABS: Final = ("setup", "policy", "catalog", "principles", "features", "models", "staff", "care", "log")
+TABS: Final = (
+    "setup",
+    "policy",
+    "catalog",
+    "principles",
+    "features",
+    "models",
+    "staff",
+    "care",
+    "log",
+)
 LOG_LINES: Final = 200
 
 
