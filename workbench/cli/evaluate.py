@@ -19,6 +19,7 @@ from workbench.cli.options import (
     YearOption,
 )
 from workbench.cli.shell import shell_of
+from workbench.cli.usage import Misused
 from workbench.cli.workers import Scheduler
 
 MOST_CUSTOMERS: Final = 20_000
@@ -70,7 +71,7 @@ def evaluate(
     from workbench.reports.pages import require_writable
 
     if files and practice:
-        raise typer.BadParameter("Give logs or --practice, not both.", param_hint="--practice")
+        raise Misused("logs_or_practice", "--practice")
     shell = shell_of(ctx)
     trial = trial_of(customers, seed, cohort or (), body or ())
     options = ReadOptions(
