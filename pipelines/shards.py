@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -36,6 +36,11 @@ _may_be_answering: Final = threading.Lock()
 class Workers(Protocol):
     def map(self, work: Callable[[S], R], shards: Sequence[S]) -> Iterator[R]:
         """Each shard's result, in the shards' order. What `work` raises is raised here."""
+
+
+class Progress(Protocol):
+    def __call__(self, items: Sequence[S], /) -> Iterable[S]:
+        """The same items, counted for somebody who is waiting. `iter` counts nothing."""
 
 
 class InProcess:

@@ -21,6 +21,7 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.partition import Shard, partition
 from pipelines.ledger.streams import Checkpoint
 from pipelines.ledger.verification import LedgerDamaged
+from pipelines.shards import Progress
 
 FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
 _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
@@ -28,11 +29,14 @@ _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is
 _Known = tuple[Entry, Diary]
 
 
-def read_for_looking(home: Home, wanted: list[Ledgers]) -> list[Customer | Damaged]:
+def read_for_looking(
+    home: Home, wanted: list[Ledgers], progress: Progress = iter
+) -> list[Customer | Damaged]:
     """By way of the cache if they are the whole practice, which is all that it is laid out for."""
     if len(wanted) < FEWEST_CUSTOMERS or sorted(each.id for each in wanted) != home.customer_ids():
         return read_customers(wanted)
-    by_id = {each.ledgers.id: each for shard in partition(home) for each in read_shard(shard)}
+    shards = progress(partition(home))
+    by_id = {each.ledgers.id: each for shard in shards for each in read_shard(shard)}
     return [by_id[each.id] for each in wanted if each.id in by_id]
 
 

@@ -7,7 +7,7 @@ import msgspec
 from typer.testing import CliRunner
 
 from pipelines.history.customer import read_customer
-from workbench.cli.documents import candidate_document
+from workbench.cli.candidates import candidate_document
 from workbench.cli.main import app
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from typing import Final
 
@@ -18,6 +18,7 @@ from workbench.practice.bells import PROMPT_TIMES
 from workbench.review import opinions
 
 _RETRY_AFTER: Final = timedelta(minutes=30)
+_NEVER: Final = datetime.max.replace(tzinfo=UTC)
 
 
 class Agenda:
@@ -26,6 +27,7 @@ class Agenda:
         self._day: date | None = None
         self._has_prompts = False
         self._next_look: dict[str, datetime] = {}  # by customer's id
+        self._first_look = _NEVER  # none of those is earlier, so an idle tick looks at none
 
     def tick(self) -> list[Refusal]:
         """Does what is due now. A refusal stops that job alone, and is returned for the log."""
@@ -41,20 +43,24 @@ class Agenda:
         self._update_timetable()
         with _noting(refusals):
             outages.note_alive(self._home, has_prompts=self._has_prompts)
-        now = self._home.clock()
+        if (now := self._home.clock()) < self._first_look:
+            return
         for identity in [each for each, due in self._next_look.items() if due <= now]:
             self._next_look[identity] = now + _RETRY_AFTER
             with _noting(refusals):
                 self._attend(identity)
+        self._first_look = min(self._next_look.values(), default=_NEVER)
 
     def _update_timetable(self) -> None:
         home = self._home
         if self._day != (today := home.today()):
             self._next_look = dict(self._prompt_times(today))
             self._day, self._has_prompts = today, bool(self._next_look)
+            self._first_look = min(self._next_look.values(), default=_NEVER)
         for identity in PROMPT_TIMES.ringing(home):
             PROMPT_TIMES.silence(home, identity)
             self._next_look[identity], self._has_prompts = home.clock(), True
+            self._first_look = min(self._first_look, self._next_look[identity])
 
     def _prompt_times(self, day: date) -> Iterator[tuple[str, datetime]]:
         for ledgers in self._home.customers():

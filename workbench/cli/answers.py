@@ -11,7 +11,7 @@ from pipelines.frames import records_of
 from pipelines.records.findings import Refusal
 from pipelines.trends.projection import Projected
 from workbench import exports
-from workbench.cli.documents import candidate_document
+from workbench.cli.candidates import candidate_document
 from workbench.cli.shell import Shell
 from workbench.insight.progress import Progress
 from workbench.insight.reading import Reading, read_one, read_views
@@ -27,7 +27,7 @@ MOST_PRINTED_ROWS = 1_000
 def read_everyone(
     shell: Shell, as_of: date | None = None, known_at: datetime | None = None
 ) -> Reading:
-    reading = read_views(shell.home, shell.everyone(), as_of, known_at)
+    reading = read_views(shell.home, shell.everyone(), as_of, known_at, shell.reading)
     for finding in reading.left_out:
         shell.warn(shell.say.finding(finding))
     return reading

@@ -1,11 +1,33 @@
 """Prints candidates. As JSON it loads no Polars, which leaves every core to the workers."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from pipelines.candidates.everyone import Look
 from pipelines.history.customer import Damaged
-from workbench.cli.documents import candidate_document
+from pipelines.records.candidate import Candidate, Decision, Snapshot
+from pipelines.records.event import Value
+from pipelines.records.targets import Targets
 from workbench.cli.shell import Shell
+
+
+class CandidateDocument(Value):
+    """Scripts depend on these keys."""
+
+    customer: str
+    as_of: date
+    program_day: int | None
+    decision: Decision | None
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...]
+    snapshot: Snapshot | None
+    targets: Targets | None
+
+
+def candidate_document(candidate: Candidate) -> CandidateDocument:
+    return CandidateDocument(
+        **{name: getattr(candidate, name) for name in CandidateDocument.__struct_fields__}
+    )
 
 
 def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:

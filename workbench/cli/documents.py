@@ -1,31 +1,19 @@
-"""The JSON of candidates and revisions. Scripts depend on these keys."""
-
-from datetime import date
+"""The JSON of revisions. Scripts depend on these keys."""
 
 from msgspec import structs
 
 from pipelines.history.revisions import State, Tracked
 from pipelines.ledger.home import Home
 from pipelines.records.adaptive import Kind
-from pipelines.records.candidate import Candidate, Confidence, Decision, Snapshot
+from pipelines.records.candidate import Candidate, Confidence
 from pipelines.records.event import Value
 from pipelines.records.meals import Cause
 from pipelines.records.opinions import Advice, Opinion
-from pipelines.records.targets import Macros, Targets
+from pipelines.records.targets import Macros
 from pipelines.records.units import Load
+from workbench.cli.candidates import CandidateDocument, candidate_document
 from workbench.cli.meal_documents import MealDocument, meals_document
 from workbench.outbox.status import status_of
-
-
-class CandidateDocument(Value):
-    customer: str
-    as_of: date
-    program_day: int | None
-    decision: Decision | None
-    reasons: tuple[str, ...]
-    warnings: tuple[str, ...]
-    snapshot: Snapshot | None
-    targets: Targets | None
 
 
 class OpinionDocument(Value):
@@ -59,12 +47,6 @@ class RevisionDocument(CandidateDocument):
     no_meals_cause: Cause | None = None
     explained_by: str | None = None  # the model whose words are in the message
     opinion: OpinionDocument | None = None
-
-
-def candidate_document(candidate: Candidate) -> CandidateDocument:
-    return CandidateDocument(
-        **{name: getattr(candidate, name) for name in CandidateDocument.__struct_fields__}
-    )
 
 
 def unrecorded_document(candidate: Candidate) -> RevisionDocument:

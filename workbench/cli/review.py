@@ -91,6 +91,7 @@ def run(
         lambda due: shell.progress(due, "cli.proposing"),
         everyone=shell.everyone(),
         with_reports=reports,
+        reading=shell.reading,
     )
     result = proposals.with_opinions(
         shell.home, result, lambda asked: shell.progress(asked, "opinion.title")
@@ -105,7 +106,7 @@ def queue(ctx: typer.Context, as_json: AsJson = False) -> None:
     from workbench.queue.items import read_queue
 
     shell = shell_of(ctx)
-    show_queue(shell, read_queue(shell.home, shell.everyone()), as_json)
+    show_queue(shell, read_queue(shell.home, shell.everyone(), shell.reading), as_json)
 
 
 @app.command()

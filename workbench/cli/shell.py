@@ -116,6 +116,9 @@ class Shell:
             return items
         return track(items, self.say(name), console=console, transient=True)
 
+    def reading(self, shards: Sequence[T]) -> Iterable[T]:
+        return self.progress(shards, "shards.reading")
+
 
 class Commands(TyperGroup):
     """An expected failure is a sentence and exit status 1, with no traceback."""

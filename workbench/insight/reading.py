@@ -9,6 +9,7 @@ from pipelines.history.customer import Customer, read_customer, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.shards import Progress
 from workbench.practice.features import require_feature
 from workbench.times import evaluation_day
 
@@ -20,10 +21,14 @@ class Reading:
 
 
 def read_views(
-    home: Home, everyone: list[Ledgers], as_of: date | None = None, known_at: datetime | None = None
+    home: Home,
+    everyone: list[Ledgers],
+    as_of: date | None = None,
+    known_at: datetime | None = None,
+    progress: Progress = iter,
 ) -> Reading:
     """Nobody outside `everyone` is read, so nobody else can appear in anything made from it."""
-    current = read_for_looking(home, everyone)
+    current = read_for_looking(home, everyone, progress)
     sound = [each for each in current if isinstance(each, Customer)]
     left_out = {
         "left_out_damaged": tuple(each.key for each in current if not isinstance(each, Customer)),

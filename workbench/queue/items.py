@@ -10,6 +10,7 @@ from pipelines.history.customer import Customer, Damaged
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.shards import Progress
 from workbench.case import Case
 from workbench.outbox.status import Status, status_of
 from workbench.queue.allergens import of_allergens
@@ -64,10 +65,14 @@ class Item:
         return self.tracked.id if self.tracked else self.ledgers.id
 
 
-def read_queue(home: Home, everyone: list[Ledgers] | None = None) -> list[Item]:
+def read_queue(
+    home: Home, everyone: list[Ledgers] | None = None, progress: Progress = iter
+) -> list[Item]:
     practice, now = read_practice(home), home.clock()
     items: list[Item] = []
-    for customer in read_for_looking(home, home.customers() if everyone is None else everyone):
+    for customer in read_for_looking(
+        home, home.customers() if everyone is None else everyone, progress
+    ):
         if isinstance(customer, Damaged):
             items.append(Item("review", customer.ledgers, customer.key, None, None))
         else:

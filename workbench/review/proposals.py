@@ -18,7 +18,7 @@ from pipelines.records.adaptive import Revision, RevisionLapsed
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
-from pipelines.shards import shards_of
+from pipelines.shards import Progress, shards_of
 from workbench.case import Case, Erased, LockedCase, locked_case, read_case
 from workbench.models.selector.choosing import Selector
 from workbench.outbox.requests import cancellation
@@ -53,17 +53,19 @@ class Owed:
 def run(
     home: Home,
     by: str,
-    progress: Callable[[list[Owed]], Iterable[Owed]] = iter,
+    progress: Progress = iter,
     *,
     everyone: list[Ledgers] | None = None,
     with_reports: bool = False,
     explainer: Explainer | None = None,
+    reading: Progress = iter,
 ) -> Run:
     """Those who need no model come first, so that no matter of safety waits for one."""
     explainer = explainer or Explainer(home)
     now, practice, result = home.clock(), read_practice(home), Run()
     owed: list[Owed] = []
-    for shard in shards_of(home.customers() if everyone is None else everyone, MOST_CUSTOMERS):
+    shards = shards_of(home.customers() if everyone is None else everyone, MOST_CUSTOMERS)
+    for shard in reading(shards):
         customers = read_customers(shard)
         result.damaged.extend(each for each in customers if isinstance(each, Damaged))
         sound = [each for each in customers if isinstance(each, Customer)]
