@@ -75,7 +75,7 @@ bench: chromium
 	$(BIN)/python -m tests.benchmarks.meals
 	$(BIN)/python -m tests.benchmarks.screens
 	$(BIN)/python -m tests.benchmarks.cohort
-	$(BIN)/python -m tests.benchmarks.projection
+	$(BIN)/python -m tests.benchmarks.estimate
 
 screenshot: chromium
 	$(BIN)/python -m tests.docs.screenshot

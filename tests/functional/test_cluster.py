@@ -10,6 +10,8 @@ from distributed import LocalCluster
 from typer.testing import CliRunner
 
 from bridge.sandbox import running
+from pipelines.evaluation.rules import OURS, Rule
+from pipelines.evaluation.trial import Trial
 from pipelines.ledger import partition
 from pipelines.records.findings import Refusal
 from tests.clinic import Clinic
@@ -98,6 +100,11 @@ def test_and_so_does_a_cluster_whose_worker_is_killed_in_a_shard(
     result = candidates(home, "--scheduler", dask.scheduler_address)
     assert len(before - set(dask.scheduler.workers)) == 1
     assert (result.stdout_bytes, result.stderr) == expected
+
+
+def test_a_trial_gives_the_same_scores_on_a_cluster(dask):
+    trial = Trial(customers=3, seed=7, cohorts=("ordinary",), rules=(Rule(OURS),))
+    assert trial.run(Cluster(dask.scheduler_address, home=None)) == trial.run()
 
 
 def test_a_worker_with_other_code_is_refused(home, dask, monkeypatch):

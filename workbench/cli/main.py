@@ -14,6 +14,7 @@ from workbench.cli import (
     customers,
     deliveries,
     diary,
+    evaluate,
     imports,
     launch,
     meals,
@@ -52,6 +53,7 @@ def coachbench(
 app.command()(launch.demo)
 app.command()(launch.serve)
 app.command()(analyze.analyze)
+app.command()(evaluate.evaluate)
 for commands in (
     practice,
     catalog,

@@ -195,6 +195,7 @@ class Explained:
                 doubt=snapshot.expenditure_sd_kcal,
             ),
             "goal": say("working.signed_kcal", kcal=total.goal_kcal),
+            "offset": say("working.signed_kcal", kcal=total.offset_kcal),
             "active": say("working.kcal", kcal=situation.active.energy_kcal),
             "need": say("working.signed_kcal", kcal=total.need_kcal),
             "tolerance": say("working.plus_minus", kcal=total.tolerance_kcal),
@@ -203,7 +204,12 @@ class Explained:
         if candidate.decision == "adjust_energy" and candidate.targets:
             lines["stepped"] = say("working.signed_kcal", kcal=total.stepped_kcal)
             lines["result"] = say("working.kcal", kcal=candidate.targets.energy_kcal)
-        return [(say(f"working.{name}"), value) for name, value in lines.items()]
+        if not total.offset_kcal:
+            del lines["offset"]
+        offset_bp = snapshot.offset_bp
+        return [
+            (say(f"working.{name}", offset_bp=offset_bp), value) for name, value in lines.items()
+        ]
 
     @property
     def _codes(self) -> list[str]:
