@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import customers, models
+from workbench.cli import customers
 from workbench.cli.options import AsJson, By, Key
 from workbench.cli.shell import shell_of
 
 app = typer.Typer()
-app.add_typer(models.app)
 
 BackupFile = Annotated[Path, typer.Argument(metavar="FILE", help="An encrypted backup.")]
 Mending = Annotated[

@@ -18,6 +18,7 @@ from workbench.cli import (
     imports,
     launch,
     meals,
+    models,
     opinions,
     practice,
     review,
@@ -69,6 +70,7 @@ for commands in (
     deliveries,
     coach,
     care,
+    models,
 ):
     app.add_typer(commands.app)
 
