@@ -47,7 +47,7 @@ UNITS: Final[dict[Unit, str]] = {
     "pct": r"%|per ?cent\b|퍼센트|프로(?!그|틴|필|젝)",
     "program_day": r"일 ?[차째]",
     "weeks": rf"weeks?\b|주일?(?!차)(?:{WORD_END})",
-    "days": rf"days?\b|nights?\b|mornings?\b|(?:일|밤)(?:{WORD_END})",
+    "days": rf"days?\b|nights?\b|mornings?\b|(?:일|밤|날)(?:{WORD_END})",
     "hours": r"hours?\b|hrs?\b|h\b|시간",
     "times": rf"times\b|weigh-?ins?\b|sessions?\b|workouts?\b|(?:회|번|차례)(?:{WORD_END})",
     "score": rf"점(?:{WORD_END})",
