@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test pytest lint chromium test-long test-faults test-install test-local-model simulate bench screenshot docs pins
+.PHONY: install demo test pytest lint chromium test-long test-faults test-install test-local-model simulate rehearse bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -65,6 +65,9 @@ test-local-model: install $(GGUF)
 
 simulate: install
 	$(BIN)/python -m tests.crash.long seeds $(SEEDS)
+
+rehearse: install
+	$(BIN)/python -m tests.rehearsal.long $(OPTIONS)
 
 bench: chromium
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -r pyproject.toml --extra bench
