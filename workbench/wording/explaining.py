@@ -10,7 +10,7 @@ from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate, Confidence, Decision
 from pipelines.records.targets import Macros, Targets
 from workbench.wording.meals import obstacle_text
-from workbench.wording.messages import goal_direction, rate_is_in_band
+from workbench.wording.messages import goal_direction, is_unweighed, rate_is_in_band
 from workbench.wording.phrases import Phrases
 from workbench.wording.weekly import lacking_records
 
@@ -152,7 +152,7 @@ class Explained:
     @property
     def warnings(self) -> list[str]:
         # That a starting plan comes before the start is its headline already.
-        unsaid = ("not_started", *(_FROM_THE_ESTIMATE if self._is_unweighed else ()))
+        unsaid = ("not_started", *(_FROM_THE_ESTIMATE if is_unweighed(self.candidate) else ()))
         return [self._warning(code) for code in self.warning_codes if code not in unsaid]
 
     @property
@@ -160,7 +160,9 @@ class Explained:
         """In the estimate, where a decision rests on one."""
         snapshot = self.candidate.snapshot
         return (
-            snapshot.confidence if snapshot and self.decision and not self._is_unweighed else None
+            snapshot.confidence
+            if snapshot and self.decision and not is_unweighed(self.candidate)
+            else None
         )
 
     @property
@@ -230,19 +232,19 @@ class Explained:
         snapshot = self.candidate.snapshot
         return snapshot.current_weigh_ins if snapshot else 0
 
-    @property
-    def _is_unweighed(self) -> bool:
-        return self._weigh_ins == 0
-
     def _is_known(self, field: str) -> bool:
-        is_made_up = field in _ESTIMATED and self._is_unweighed
+        is_made_up = field in _ESTIMATED and is_unweighed(self.candidate)
         return self._figures.get(field) is not None and not is_made_up
 
     def _as_it_reads(self, code: str) -> str:
         """A gate's code, or one for words that fit this customer better."""
         if code == "too_few_weights" and code not in lacking_records(self.candidate):
             return "weights_building_up"
-        return "goal_reached_unweighed" if code == "goal_reached" and self._is_unweighed else code
+        return (
+            "goal_reached_unweighed"
+            if code == "goal_reached" and is_unweighed(self.candidate)
+            else code
+        )
 
     def _remedy(self, code: str) -> str:
         return self.say(f"next.{code}") if self.say.has(f"next.{code}") else ""
