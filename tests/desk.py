@@ -117,7 +117,7 @@ def _shelf():
 
 @cache
 def _prepared(prepare):
-    desk = Desk(Path(_shelf().name) / prepare.__name__)
+    desk = Desk(Path(_shelf().name) / f"{prepare.__module__}.{prepare.__name__}")
     prepare(desk)
     return desk
 

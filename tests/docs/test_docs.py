@@ -49,9 +49,11 @@ def commands_in(page):
 
 
 def run_commands_in(page, stand_ins=None):
-    """What each printed. `serve` is left to the browser tests."""
+    """What each printed. `serve` is left to the browser tests, and no other host is ever tried."""
     outputs = []
-    for words in (each for each in commands_in(page) if each[0] != "serve"):
+    for words in commands_in(page):
+        if words[0] == "serve" or "://" in " ".join(words):
+            continue
         result = CliRunner().invoke(app, [(stand_ins or {}).get(word, word) for word in words])
         assert result.exit_code == 0, (words, result.output)
         outputs.append(result.stdout)
