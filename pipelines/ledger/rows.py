@@ -74,6 +74,11 @@ def seal(envelope: Envelope, event: Event) -> bytes:
     return body + CLOSING % sha256(body).hexdigest().encode()
 
 
+def stated_hash(line: bytes) -> str:
+    """Unchecked, and so only for a line that has just been sealed."""
+    return line[-66:-2].decode()
+
+
 def own_hash(line: bytes) -> bytes | None:
     """The line's hash, or None if the line does not end in it."""
     digest = sha256(line[:-CLOSING_LENGTH]).hexdigest().encode()

@@ -22,6 +22,7 @@ from pipelines.ledger.rows import (
     event_id,
     joined,
     seal,
+    stated_hash,
 )
 from pipelines.ledger.verification import (
     Chain,
@@ -188,11 +189,11 @@ class Stream(Generic[E]):
 def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) -> list[bytes]:
     is_batch = len(entries) > 1
     first, last = head.rows + 1, head.rows + len(entries)
-    lines = []
-    for identity, entry in entries.items():
+    lines, previous = [], head.hash
+    for seq, (identity, entry) in enumerate(entries.items(), first):
         envelope = Envelope(
-            prev=head.hash,
-            seq=head.rows + 1,
+            prev=previous,
+            seq=seq,
             v=FORMAT_VERSION,
             id=identity,
             at=(entry.at or now).astimezone(UTC),
@@ -202,5 +203,5 @@ def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) ->
             batch_last=last if is_batch else None,
         )
         lines.append(seal(envelope, entry.event))
-        head = head_after(head, lines[-1:])
+        previous = stated_hash(lines[-1])
     return lines

@@ -56,7 +56,7 @@ class Mornings:
             carbs_g=eaten.carbs_g if eaten else None,
             fat_g=eaten.fat_g if eaten else None,
             sleep_min=30 * round(2 * self._random.gauss(character.sleep_h, 0.6)),
-            condition=self._random.choices((2, 3, 4, 5), (1, 6, 10, 3))[0],
+            condition=self._random.choices((2, 3, 4, 5), cum_weights=(1, 7, 17, 20))[0],
             flags=flags,
         )
         at = min(self._now, datetime.combine(day, CHECK_IN_TIME, KST))
