@@ -35,7 +35,11 @@ _UNDERWEIGHT_AND_LOSING: Final = _UNDERWEIGHT & (_GOAL_DIRECTION < 0)
 _VERY_LOW_INTAKE: Final = (col("very_low_days") >= 3) | (
     (col("nutrition_days") >= 3) & (col("intake_ratio_bp") < 6_500)
 )
-_RAPID_CHANGE: Final = (col("rate_bp").abs() > RAPID_BP) & (_FEWER_WEIGH_INS >= 3)
+# The trend sets aside the water that goes with eating less, and so is slow to show a crash diet.
+_CRASHING: Final = (col("rate_with_glycogen_bp") < -RAPID_BP) & (
+    col("intake_ratio_bp") < BP_PER_WHOLE - ADHERENCE_BP
+)
+_RAPID_CHANGE: Final = ((col("rate_bp").abs() > RAPID_BP) | _CRASHING) & (_FEWER_WEIGH_INS >= 3)
 _EXTENSION_REQUIRED: Final = col("program_day").is_between(
     LAST_DAY_WITHOUT_EXTENSION + 1, PROGRAM_DAYS
 ) & (col("as_of") > col("extended_through")).fill_null(True)

@@ -24,6 +24,7 @@ WARNINGS: Final = {
     "low_protein": col("protein_ratio_bp") < 8_500,
     "steady_offset": (col("long_nutrition_days") >= 14)
     & ~col("long_intake_ratio_bp").is_between(9_200, 10_800),
+    "allows_for_offset": col("may_change") & (col("offset_bp") != 0),
     "poor_sleep": col("poor_sleep_days") >= _REPEATED_DAYS,
     "poor_condition": col("poor_condition_days") >= _REPEATED_DAYS,
     "digestive_trouble": col("digestive_trouble_days") >= _REPEATED_DAYS,

@@ -17,6 +17,7 @@ from pipelines.history.timeline import Overlay
 from pipelines.records.candidate import Snapshot
 from pipelines.records.event import Value
 from pipelines.records.units import BP_PER_WHOLE
+from pipelines.trends.offset import eaten_kcal
 from pipelines.trends.projection import expected_change_g
 
 TRIAL_DAYS: Final = 14
@@ -101,7 +102,6 @@ def _predicted_bp(snapshot: Snapshot | None, before_kcal: int, after_kcal: int) 
     """From the estimate that the plan was made on, so that hindsight never improves it."""
     if not (snapshot and snapshot.expenditure_kcal and snapshot.trend_weight_g):
         return None
-    eaten_kcal = round(after_kcal * (1 + snapshot.offset_bp / BP_PER_WHOLE))
-    balance_kcal = eaten_kcal - snapshot.expenditure_kcal
+    balance_kcal = eaten_kcal(after_kcal, snapshot.offset_bp) - snapshot.expenditure_kcal
     change_g = expected_change_g(balance_kcal, after_kcal - before_kcal, TRIAL_DAYS)
     return round(BP_PER_WHOLE * change_g * 7 / TRIAL_DAYS / snapshot.trend_weight_g)

@@ -25,11 +25,13 @@ HORIZON_DAYS: Final = 28
 METHODS: Final = ("no_change", "regression", "basic_filter", OURS)
 MIN_LOGS: Final = 20  # in the four weeks ahead
 MIN_WEIGH_INS: Final = 3  # in the week around each end
-MIN_DAYS: Final = rivals.REGRESSION_DAYS + HORIZON_DAYS + MIN_WEIGH_INS
+MIN_FORECASTS: Final = 7
+MIN_DAYS: Final = rivals.REGRESSION_DAYS + HORIZON_DAYS + MIN_FORECASTS
 
 # Forecasts that overlap err alike, so whole blocks of them are resampled.
 _BLOCK_DAYS: Final = 2 * HORIZON_DAYS
 _MIN_BLOCKS: Final = 5
+_MIN_FORECASTS_FOR_INTERVALS: Final = 100
 _RESAMPLES: Final = 1_000
 
 
@@ -44,6 +46,9 @@ class Accuracy(Value):
     ratio_bp: int | None  # to regression's error
     ratio_low_bp: int | None
     ratio_high_bp: int | None
+    behind_g: int  # our estimate, on the same forecasts
+    behind_low_g: int | None
+    behind_high_g: int | None
 
 
 @dataclass(frozen=True)
@@ -66,9 +71,11 @@ class Backtest:
 
 def backtest(days: pl.DataFrame, customers: Sequence[Customer] = ()) -> Backtest:
     """From trend days, which are those of `customers` or else of logs that belong to nobody."""
+    if days["intake_kcal"].is_null().all():
+        raise Refusal("backtest_needs_intake")
     placed = days.with_columns(key="customer", customer=pl.col("customer").rle_id().cast(pl.Int64))
     forecasts = _forecasts(placed, customers)
-    if forecasts.is_empty():
+    if len(forecasts) < MIN_FORECASTS:
         raise too_short()
     held = logged_ranges(placed)
     return Backtest(
@@ -123,6 +130,7 @@ def _accuracy(forecasts: pl.DataFrame) -> list[Accuracy]:
         low_g, high_g = _interval(resampled_g[method])
         ratios_bp = BP_PER_WHOLE * resampled_g[method] / resampled_g["regression"].clip(min=1)
         low_bp, high_bp = _interval(ratios_bp) if yardstick_g else (None, None)
+        behind_low_g, behind_high_g = _interval(resampled_g[method] - resampled_g[OURS])
         return Accuracy(
             method=method,
             forecasts=len(forecasts),
@@ -132,6 +140,9 @@ def _accuracy(forecasts: pl.DataFrame) -> list[Accuracy]:
             ratio_bp=round(BP_PER_WHOLE * error_g / yardstick_g) if yardstick_g else None,
             ratio_low_bp=low_bp,
             ratio_high_bp=high_bp,
+            behind_g=round(error_g - float(np.median(errors_g[OURS]))),
+            behind_low_g=behind_low_g,
+            behind_high_g=behind_high_g,
         )
 
     return [accuracy_of(method) for method in METHODS]
@@ -143,7 +154,8 @@ def _resampled_medians(errors_g: dict[str, Floats], forecasts: pl.DataFrame) -> 
     block = pl.struct("customer", age // _BLOCK_DAYS).rle_id()
     blocks = forecasts.select(block).to_series().to_numpy()
     count = int(blocks[-1]) + 1
-    resamples = _RESAMPLES if count >= _MIN_BLOCKS else 0
+    is_enough = count >= _MIN_BLOCKS and len(forecasts) >= _MIN_FORECASTS_FOR_INTERVALS
+    resamples = _RESAMPLES if is_enough else 0
     times_drawn = np.random.default_rng(0).multinomial(count, [1 / count] * count, resamples)
 
     def medians(errors: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Who is simulated: ordinary customers, and the same customers under each of seven hardships."""
+"""Who is simulated: ordinary customers, and the same customers under each of eight hardships."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -38,6 +38,12 @@ def _steady_offset(person: Person, random: Generator) -> Person:
     return replace(person, eats_share=random.normal(1, 0.08))
 
 
+def _offset_that_ends(person: Person, random: Generator) -> Person:
+    return replace(
+        _steady_offset(person, random), keeps_to_target_from=int(random.integers(21, 57))
+    )
+
+
 def _unlogged_weekends(person: Person, random: Generator) -> Person:
     return replace(person, weekend_extra_kcal=random.uniform(300, 900))
 
@@ -73,6 +79,7 @@ def _typos(person: Person, random: Generator) -> Person:
 COHORTS: Final[dict[str, Callable[[Person, Generator], Person]]] = {
     "ordinary": _as_they_are,
     "steady_offset": _steady_offset,
+    "offset_that_ends": _offset_that_ends,
     "unlogged_weekends": _unlogged_weekends,
     "sparse_weigh_ins": _sparse_weigh_ins,
     "unmarked_periods": _unmarked_periods,

@@ -24,10 +24,8 @@ def simulated_ranges(intake: Intake) -> pl.DataFrame:
         clients.eat()
     clients.weigh_in()
     everyone = trends_of(clients.days(), clients.customers).partition_by("customer")
-    eaten_kcal = clients.cohort.usual_log_kcal(clients.target_kcal)
-    outlooks = [
-        outlook_of(each, round(kcal)) for each, kcal in zip(everyone, eaten_kcal, strict=True)
-    ]
+    planned = zip(everyone, clients.target_kcal, strict=True)
+    outlooks = [outlook_of(days, round(target_kcal)) for days, target_kcal in planned]
 
     true_g = []
     for _ in range(FAR_DAYS):

@@ -33,6 +33,7 @@ class Person:
     skips_weigh_ins: float = 0.15
     skips_logs: float = 0.10
 
+    keeps_to_target_from: int = NEVER  # whatever share of it they ate before
     weekend_extra_kcal: float = 0  # on Saturday and on Sunday, and never logged
     period_water_kg: float = 0
     cycle_days: int = 28
@@ -91,7 +92,8 @@ class Cohort:
 
     def usual_log_kcal(self, target_kcal: Floats) -> Floats:
         """What they log on average when this is their target."""
-        return target_kcal * self._each["eats_share"]
+        has_reformed = self._day >= self._each["keeps_to_target_from"]
+        return target_kcal * np.where(has_reformed, 1, self._each["eats_share"])
 
     def log_kcal_for(self, gain_kg: Floats) -> Floats:
         """The truth: the average logged intake on which they would gain this much a day."""

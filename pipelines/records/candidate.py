@@ -54,6 +54,7 @@ class Snapshot(Value):
     confidence: Confidence | None
     estimate_weigh_ins: int
     offset_bp: int = 0  # how far above their target they steadily eat
+    rate_with_glycogen_bp: int | None = None
 
 
 class Limits(Value):

@@ -43,6 +43,7 @@ class Estimate(Value):
     trend_weight_g: int | None
     trend_sd_g: int | None
     rate_bp: int | None
+    rate_with_glycogen_bp: int | None  # shows a sudden drop in intake some days sooner
     expenditure_kcal: int | None
     expenditure_sd_kcal: int | None
     confidence: Confidence | None
@@ -65,7 +66,7 @@ def with_estimate(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions
     estimates = _filtered(days.select(_USED).filter(has_started), priors, assumed)
     rows = days.select(pl.when(has_started).then(has_started.cum_sum() - 1)).to_series()
     return (
-        _with_rate(days.hstack(estimates[rows]))
+        _with_rates(days.hstack(estimates[rows]))
         .with_columns(confidence=_confidence())
         .with_columns(pl.col("is_in_gap").fill_null(False))
     )
@@ -79,6 +80,7 @@ def _filtered(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions) ->
     outputs = run_filter(inputs, day_counts.to_numpy(), assumed)
     return told.select(
         trend_weight_g=_whole(1_000 * outputs.trend_kg),
+        with_glycogen_g=_whole(1_000 * (outputs.trend_kg + outputs.passing_kg)),
         trend_sd_g=_whole(1_000 * np.sqrt(outputs.trend_variance)),
         expenditure_kcal=pl.when("has_logged").then(_whole(outputs.expenditure_kcal)),
         expenditure_sd_kcal=pl.when("has_logged").then(
@@ -157,14 +159,20 @@ def _days_since(happened: pl.Expr) -> pl.Expr:
     return (pl.col("day") - latest).dt.total_days()
 
 
-def _with_rate(days: pl.DataFrame) -> pl.DataFrame:
+def _with_rates(days: pl.DataFrame) -> pl.DataFrame:
     """Unknown if a gap touches the week: the jump to a new level is no weekly rate."""
-    trend, week_ago = pl.col("trend_weight_g"), pl.col("week_ago_g")
     is_clear = (_days_since(pl.col("is_in_gap")) > 7).fill_null(True)
-    is_theirs = pl.col("customer").shift(7) == pl.col("customer")
-    days = days.with_columns(week_ago_g=pl.when(is_clear, is_theirs).then(trend.shift(7)))
-    rate_bp = divide(BP_PER_WHOLE * (trend - week_ago), week_ago)
-    return days.with_columns(rate_bp=rate_bp).drop("week_ago_g")
+    days = days.with_columns(
+        has_rate=is_clear & (pl.col("customer").shift(7) == pl.col("customer"))
+    )
+    for rate, weight in (
+        ("rate_bp", "trend_weight_g"),
+        ("rate_with_glycogen_bp", "with_glycogen_g"),
+    ):
+        days = days.with_columns(before_g=pl.when("has_rate").then(pl.col(weight).shift(7)))
+        change_g = pl.col(weight) - pl.col("before_g")
+        days = days.with_columns(divide(BP_PER_WHOLE * change_g, pl.col("before_g")).alias(rate))
+    return days.drop("has_rate", "before_g", "with_glycogen_g")
 
 
 def _confidence() -> pl.Expr:

@@ -60,12 +60,13 @@ class Outputs:
 
     trend_kg: Floats
     trend_variance: Floats
+    passing_kg: Floats  # the glycogen that the trend leaves out
     expenditure_kcal: Floats
     expenditure_variance: Floats
 
 
 def run_filter(inputs: Inputs, day_counts: Ints, assumed: Assumptions) -> Outputs:
-    outputs = Outputs(*np.empty((4, len(inputs.weight_kg))))
+    outputs = Outputs(*np.empty((5, len(inputs.weight_kg))))
     # Longest history first, so that those who still have days are always at the front.
     order = np.argsort(-day_counts, kind="stable")
     first_rows = np.cumsum(day_counts) - day_counts
@@ -125,6 +126,7 @@ class _Beliefs:
         mean, covariance, rows = self.mean, self.covariance, self.rows
         passing_kg = self.assumed.passing_glycogen_share * self.passing_kg
         outputs.trend_kg[rows] = mean[TISSUE] + mean[GLYCOGEN] - passing_kg
+        outputs.passing_kg[rows] = passing_kg
         outputs.trend_variance[rows] = (
             covariance[TISSUE, TISSUE]
             + 2 * covariance[TISSUE, GLYCOGEN]

@@ -4,6 +4,9 @@ Somebody who always logs 8% over reaches their goal on a target that is 8% lower
 by a fifth, so a few weeks' mean is off by several percent in anyone, and steering by that would
 only add noise. The mean is therefore drawn toward zero by its own sampling variance, and counts
 for nothing until it stands out from it (a James–Stein estimate).
+
+It must also have been there from first to last. Otherwise somebody who has begun to keep to their
+target would be cut for their old habit, and somebody who ignores a cut would be cut again for that.
 """
 
 from typing import Final
@@ -13,41 +16,63 @@ import polars as pl
 
 from pipelines.frames import divide
 from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
+from pipelines.trends.kalman import Floats, Ints
 
-MIN_DAYS: Final = 14
+MIN_LOGS: Final = 14
+LEAST_BP: Final = 200
 MOST_BP: Final = 1_500  # past this, the answer is to ask what is in the way
+_BENEFIT_OF_DOUBT_SDS: Final = 1.5
+
+
+def eaten_kcal(target_kcal: int, offset_bp: int) -> int:
+    """What they can be expected to log on this target."""
+    return round(target_kcal * (BP_PER_WHOLE + offset_bp) / BP_PER_WHOLE)
 
 
 def steady_offset_bp(days: pl.DataFrame, evidence: int | None) -> pl.Series:
     """For each of the judged days, from the twelve weeks before it. Zero when none shows."""
+    offsets_bp = np.zeros(len(days), np.int64)
     if evidence is None:
-        return pl.zeros(len(days), pl.Int64, eager=True)
+        return pl.Series(offsets_bp)
     is_ordinary = ~pl.any_horizontal("away", "ill", "fast_confirmed")
     ratio_bp = divide(BP_PER_WHOLE * pl.col("intake_kcal"), pl.col("target_kcal"))
     off_bp = days.select(pl.when(is_ordinary).then(ratio_bp - BP_PER_WHOLE)).to_series()
-    customers = days["customer"]
-    sums = pl.DataFrame(
-        {
-            "count": _sums_before(off_bp.is_not_null().cast(pl.Int64), customers),
-            "total": _sums_before(off_bp.fill_null(0), customers),
-            "squares": _sums_before((off_bp * off_bp).fill_null(0), customers),
-        }
-    )
-    return sums.select(_shrunk_mean(evidence)).to_series()
+    logs = _Logs(off_bp.drop_nulls().to_numpy())
+    firsts, ends = _windows(off_bp.is_not_null(), days["customer"])
+
+    rows = np.flatnonzero(ends - firsts >= MIN_LOGS)
+    mean, variance = logs.mean_and_its_variance(firsts[rows], ends[rows])
+    stands_out = mean * mean > evidence * variance
+    rows, mean, variance = rows[stands_out], mean[stands_out], variance[stands_out]
+
+    way = np.sign(mean)
+    size = np.minimum(np.abs(mean - evidence * variance / mean), MOST_BP)
+    for first in (firsts[rows], ends[rows] - MIN_LOGS):
+        mean, variance = logs.mean_and_its_variance(first, first + MIN_LOGS)
+        size = np.minimum(size, way * mean + _BENEFIT_OF_DOUBT_SDS * np.sqrt(variance))
+    offsets_bp[rows] = np.rint(way * size * (size >= LEAST_BP))
+    return pl.Series(offsets_bp)
 
 
-def _sums_before(values: pl.Series, customers: pl.Series) -> pl.Series:
-    """Differences of one running total, which is far quicker than a window for each customer."""
-    before = np.concatenate([[0], values.to_numpy().cumsum()])
-    rows = np.arange(len(values))
+class _Logs:
+    """Everyone's distances from target, end to end. Running totals spare a window for each."""
+
+    def __init__(self, off_bp: Ints) -> None:
+        self._totals, self._squares = _running_total(off_bp), _running_total(off_bp * off_bp)
+
+    def mean_and_its_variance(self, firsts: Ints, ends: Ints) -> tuple[Floats, Floats]:
+        count, total = ends - firsts, self._totals[ends] - self._totals[firsts]
+        spread = count * (self._squares[ends] - self._squares[firsts]) - total * total
+        return total / count, spread / (count * count * (count - 1))
+
+
+def _windows(is_logged: pl.Series, customers: pl.Series) -> tuple[Ints, Ints]:
+    """For each day, where the logs of the twelve weeks before it begin and end."""
+    logs_before = _running_total(is_logged.cast(pl.Int64).to_numpy())
+    rows = np.arange(len(customers))
     first_rows = np.maximum.accumulate(rows * customers.ne_missing(customers.shift()).to_numpy())
-    return pl.Series(before[rows] - before[np.maximum(rows - PROGRAM_DAYS, first_rows)])
+    return logs_before[np.maximum(rows - PROGRAM_DAYS, first_rows)], logs_before[rows]
 
 
-def _shrunk_mean(evidence: int) -> pl.Expr:
-    """The mean, less `evidence` times its variance over itself, with the fractions cleared."""
-    count, total = pl.col("count"), pl.col("total")
-    spread = count * pl.col("squares") - total * total
-    excess = total * total * (count - 1) - evidence * spread
-    shrunk = total.sign() * divide(excess, count * (count - 1) * total.abs())
-    return pl.when(count >= MIN_DAYS, excess > 0).then(shrunk.clip(-MOST_BP, MOST_BP)).otherwise(0)
+def _running_total(values: Ints) -> Ints:
+    return np.concatenate([[0], values.cumsum()])

@@ -17,6 +17,7 @@ from pipelines.frames import divide, frame_of
 from pipelines.records.event import Value
 from pipelines.records.units import KCAL_PER_KG
 from pipelines.trends.assumptions import ASSUMED, GLYCOGEN_KG_PER_KCAL, GLYCOGEN_MEMORY
+from pipelines.trends.offset import eaten_kcal
 
 HORIZON_DAYS: Final = 365
 HABIT_DAYS: Final = 28
@@ -49,16 +50,23 @@ class Outlook:
     scatter_kcal: int = _DAILY_SCATTER_KCAL  # of one day's intake
     shift_kcal: int = 0  # from what they have been eating
     steps_kcal: Mapping[date, int] = field(default_factory=dict)  # changes that are scheduled
+    offset_bp: int = 0  # how far above `energy_kcal`, as a target, they are expected to eat
+
+    def aiming_at(self, target_kcal: int) -> Self:
+        """The same person on another target, which they miss as they usually do."""
+        eating = self.eating(eaten_kcal(target_kcal, self.offset_bp))
+        return replace(eating, energy_kcal=target_kcal, offset_bp=self.offset_bp)
 
     def eating(self, energy_kcal: int) -> Self:
         """The same person on another intake, which stays as it is."""
-        step = energy_kcal - self.energy_kcal if self.energy_kcal else 0
+        step = energy_kcal - eaten_kcal(self.energy_kcal, self.offset_bp) if self.energy_kcal else 0
         return replace(
             self,
             energy_kcal=energy_kcal,
             balance_kcal=self.balance_kcal + step,
             shift_kcal=self.shift_kcal + step,
             steps_kcal={},
+            offset_bp=0,
         )
 
 
@@ -107,7 +115,10 @@ def outlook_of(days: pl.DataFrame, target_kcal: int | None) -> Outlook | None:
         balance_sd_kcal=today["expenditure_sd_kcal"],
         scatter_kcal=round(recent.select(pl.col("intake_kcal").shift().std()).item()),
     )
-    return replace(on_habit.eating(target_kcal), basis="target") if target_kcal else on_habit
+    if not target_kcal:
+        return on_habit
+    on_target = on_habit.eating(eaten_kcal(target_kcal, today["offset_bp"]))
+    return replace(on_target, basis="target", energy_kcal=target_kcal, offset_bp=today["offset_bp"])
 
 
 def habit_kcal(days: pl.DataFrame) -> int | None:

@@ -28,6 +28,7 @@ _ESTIMATE: Final = (
     "expenditure_sd_kcal",
     "confidence",
     "offset_bp",
+    "rate_with_glycogen_bp",
 )
 
 _SNAPSHOTS: Final = contract_of(

@@ -35,8 +35,8 @@ def log(tmp_path):
 def test_both_parts_as_json_and_as_a_report_that_fetches_nothing(log, tmp_path, monkeypatch):
     monkeypatch.setattr("workbench.cli.workers.LocalProcesses", lambda: LocalProcesses(1))
     report = tmp_path / "report.html"
-    small = ("--customers", 3, "--body", "hall", "--cohort", "typos", "--cohort", "holiday")
-    result = evaluate(log, "--simulate", *small, "--json", "--report", report, language="ko")
+    small = ("--customers", 20, "--body", "hall", "--cohort", "typos", "--cohort", "holiday")
+    result = evaluate(log, *small, "--json", "--report", report, language="ko")
     rows = json.loads(result.stdout)
     simulated = [(x["cohort"], x["rule"]) for x in rows if x["part"] == "closed_loop"]
     assert simulated == [(cohort, rule.name) for cohort in ("holiday", "typos") for rule in RULES]

@@ -215,7 +215,13 @@ def steady_offset_bp(earlier):
     average, by_chance = mean(off_bp), variance(map(Fraction, off_bp)) / len(off_bp)
     if average**2 <= 3 * by_chance:
         return 0
-    return max(-1_500, min(round(average - 3 * by_chance / average), 1_500))
+    way = 1 if average > 0 else -1
+    at_either_end = [
+        way * mean(logs) + 1.5 * (variance(logs) / 14) ** 0.5
+        for logs in (off_bp[:14], off_bp[-14:])
+    ]
+    size = min(abs(average - 3 * by_chance / average), 1_500, *at_either_end)
+    return way * round(size) if size >= 200 else 0
 
 
 def mean(values):
@@ -254,6 +260,7 @@ def snapshot(rows):
         coverage_days=sum(row.is_recorded for row in current),
         very_low_days=sum(row.very_low for row in current),
         offset_bp=today.offset_bp,
+        rate_with_glycogen_bp=today.rate_with_glycogen_bp,
         trend_weight_g=today.trend_weight_g,
         rate_bp=today.rate_bp,
         expenditure_kcal=today.expenditure_kcal,
@@ -288,7 +295,8 @@ def failed_gates(log, rows, seen):
     is_underfed = adherence is not None and adherence < 6_500 and seen.nutrition_days >= 3
     if seen and (seen.very_low_days >= 3 or is_underfed):
         yield "very_low_intake", "human_review"
-    if seen and abs(seen.rate_bp or 0) > 150 and min(weigh_ins) >= 3:
+    is_crashing = seen and (seen.rate_with_glycogen_bp or 0) < -150 and adherence in range(8_500)
+    if seen and (abs(seen.rate_bp or 0) > 150 or is_crashing) and min(weigh_ins) >= 3:
         yield "rapid_change", "human_review"
     if not goal:
         yield "goal_missing", "observe"

@@ -15,7 +15,14 @@ FROM_INTAKE = np.array([[1 / 7700], [0], [STORED], [30 / 7700], [0]])
 A_DAY_IN_BALANCE = np.diag([1, 0.42, KEPT, 1, 1])
 SCALE = np.array([[1.0, 1, 1, 0, 0]])
 TREND = np.array([1.0, 0, 1, 0, 0])
-FIELDS = ("trend_weight_g", "trend_sd_g", "rate_bp", "expenditure_kcal", "expenditure_sd_kcal")
+FIELDS = (
+    "trend_weight_g",
+    "trend_sd_g",
+    "rate_bp",
+    "rate_with_glycogen_bp",
+    "expenditure_kcal",
+    "expenditure_sd_kcal",
+)
 
 
 def a_day(usual_moved_kcal):
@@ -43,7 +50,7 @@ def _run(log, days, weights_g):
     goal_kcal = round(midpoint_bp * Fraction(weights_g[0], 1_000) / 10_000 * 7_700 / 7)
     assumed_kcal = prior_kcal = log.weeks[1].energy_kcal - goal_kcal
     kalman = _start(weights_g[0] / 1000, prior_kcal)
-    trends_g = []  # since the last long gap
+    trends_g, with_glycogen_g = [], []  # since the last long gap
     usual_kcal = last_target_kcal = None
     logs = silent_days = run = passing_kg = 0
     for day, weight_g in zip(days, weights_g, strict=True):
@@ -53,11 +60,13 @@ def _run(log, days, weights_g):
         is_in_gap = (day.day - weighed_on).days > 14
         trend_g = round(1000 * ((TREND @ kalman.x).item() - passing_kg))
         trends_g = [] if is_in_gap else [*trends_g, trend_g]
-        week_ago_g = trends_g[-8] if len(trends_g) >= 8 else None
+        whole_g = round(1000 * (TREND @ kalman.x).item())
+        with_glycogen_g = [] if is_in_gap else [*with_glycogen_g, whole_g]
         yield {
             "trend_weight_g": trend_g,
             "trend_sd_g": round(1000 * sqrt(TREND @ kalman.P @ TREND)),
-            "rate_bp": week_ago_g and round(10_000 * Fraction(trend_g - week_ago_g, week_ago_g)),
+            "rate_bp": _rate_bp(trends_g),
+            "rate_with_glycogen_bp": _rate_bp(with_glycogen_g),
             "expenditure_kcal": round(kalman.x[3, 0].item()) if logs else None,
             "expenditure_sd_kcal": round(sqrt(kalman.P[3, 3])) if logs else None,
         }
@@ -87,6 +96,12 @@ def _run(log, days, weights_g):
         else:
             sd_kcal = 3000 if day.away or day.ill else 500 + 1000 * max(silent_days - 1, 0)
             kalman.predict(u=assumed_kcal, F=a_day(0), Q=_noise(min(sd_kcal, 3000), latest_kg))
+
+
+def _rate_bp(weights_g):
+    if len(weights_g) < 8:
+        return None
+    return round(10_000 * Fraction(weights_g[-1] - weights_g[-8], weights_g[-8]))
 
 
 def _weigh(kalman, weight_kg, run):

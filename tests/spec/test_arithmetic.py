@@ -78,6 +78,7 @@ class TestEnergy:
         assert candidate.snapshot.offset_bp == 1_000
         assert candidate.energy_sum.need_kcal == round(2300 / 1.1) - 2300
         assert candidate.targets.energy_kcal == 2100
+        assert "allows_for_offset" in candidate.warnings
 
     def test_whoever_steadily_eats_under_target_is_given_a_higher_one(self):
         assert energies(needing(0, rate_bp=-90).days(1, 29, energy_kcal=2070)) == [2550]
@@ -89,6 +90,19 @@ class TestEnergy:
         [candidate] = candidates(scattered)
         assert candidate.snapshot.long_intake_ratio_bp == 10_500
         assert (candidate.snapshot.offset_bp, candidate.reasons) == (0, ("on_track",))
+
+    def test_an_offset_ends_once_they_have_kept_to_target_for_a_fortnight(self):
+        reformed, not_yet = (needing(0).days(1, last, energy_kcal=2640) for last in (14, 21))
+        assert [each.snapshot.offset_bp > 0 for each in candidates(reformed, not_yet)] == [
+            False,
+            True,
+        ]
+
+    def test_whoever_ignores_a_cut_is_not_cut_again_for_that(self):
+        [candidate] = candidates(needing(-200).plan(15, flat(2100)))
+        assert candidate.snapshot.long_intake_ratio_bp > 10_400
+        assert candidate.snapshot.offset_bp == 0
+        assert candidate.reasons == ("on_track",)
 
     def test_an_offset_takes_a_fortnight_leaves_out_holidays_and_stops_at_15_percent(self):
         logs = (

@@ -149,8 +149,10 @@ class TestBacktest:
         assert tested.accuracy == backtest(days).accuracy
         assert tested.ranges == 6 * 5
 
-    @pytest.mark.parametrize(("days", "kcal"), [(54, 2_400), (100, None)], ids=["short", "unfed"])
+    @pytest.mark.parametrize(("days", "kcal"), [(60, 2_400), (100, None)], ids=["short", "unfed"])
     def test_too_little_is_refused(self, days, kcal):
         records = log_of([80.0] * days, pl.Series([kcal] * days, dtype=pl.Int64))
-        with pytest.raises(Refusal, match="backtest_too_short"):
+        with pytest.raises(
+            Refusal, match="backtest_too_short" if kcal else "backtest_needs_intake"
+        ):
             backtest(trend_days_of_log(records))

@@ -321,6 +321,15 @@ class TestAdherenceAndCooldown:
         )
 
 
+def test_a_crash_diet_is_rapid_before_the_trend_shows_all_of_it():
+    def losing(kcal):
+        log = stalled().days(22, 29, energy_kcal=kcal)
+        return log.estimated(rate_bp=-120, rate_with_glycogen_bp=-151)
+
+    assert outcomes(losing(1_950))[0] == "human_review: rapid_change, low_adherence"
+    assert "rapid_change" not in outcomes(losing(1_960))[0]
+
+
 class TestFeasibility:
     def test_a_cut_needs_room_of_25_kcal_above_the_floor(self):
         def on(energy_kcal, fat_g):

@@ -1,6 +1,7 @@
 """What a customer reads, and the checks on what an operator writes into it."""
 
 import unicodedata
+from unittest.mock import ANY
 
 import pytest
 
@@ -8,7 +9,9 @@ from pipelines.records.adaptive import Choices
 from tests.builders import OPERATOR, d
 from tests.desk import desk_after, registered, stalled
 from workbench.review import drafting
+from workbench.wording.explaining import Explained
 from workbench.wording.grounding import Facts
+from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import normalised
 
 SCHEDULE = {"mon": "high", "tue": "medium", "thu": "high", "fri": "medium"}
@@ -202,3 +205,13 @@ def test_a_note_that_states_other_targets_is_refused(blank, text):
 def test_a_note_may_state_the_active_targets_or_the_size_of_a_snack(blank):
     note = blank.note("하루 2,300kcal, 단백질 150g이에요. 간식은 200kcal까지.")
     assert blank.revision(note).content.unverified == ("200kcal",)
+
+
+def test_a_cut_that_allows_for_an_offset_says_so_to_the_customer_and_the_operator(tmp_path):
+    desk = desk_after(registered, tmp_path)
+    desk.log(1, 29, energy_kcal=2_530)
+    [plan] = desk.run()
+    assert "목표보다 조금 더 드시는 편이라" in plan.content.message
+    told = Explained.of_candidate(Phrases("en"), plan.content.candidate)
+    assert ("Allowing for eating +10% against target", ANY) in told.working
+    assert "They steadily eat +10% against target" in told.headline

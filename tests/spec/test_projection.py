@@ -58,13 +58,19 @@ def test_a_steady_loss_is_carried_on_to_the_goal(bench):
     assert forecast.arrival.earliest < d(1) + timedelta(days=4_000 // 68) < forecast.arrival.latest
 
 
-def test_it_is_for_the_target_even_of_somebody_who_eats_more(bench):
+def test_it_allows_for_a_steady_offset_as_the_plan_does(bench):
     bench.register()
-    bench.log(1, 29, energy_kcal=2_700)
+    bench.log(1, 29, energy_kcal=2_530)
     progress = progress_of(bench)
-    as_they_eat = progress.forecast_from(progress.outlook.eating(2_700))
-    assert as_they_eat.after(weeks=4).projected_g == pytest.approx(78_000, abs=300)
-    assert progress.forecast.after(weeks=4).projected_g < 76_700
+    on_target = progress.forecast_from(progress.outlook.eating(2_300))
+    assert progress.forecast.after(weeks=4).projected_g == pytest.approx(78_000, abs=400)
+    assert on_target.after(weeks=4).projected_g < 77_000
+    lower = progress.outlook.aiming_at(2_100)
+    assert lower.balance_kcal == progress.outlook.balance_kcal - 220
+    remarks = progress_text.forecast_remarks(progress, progress.forecast, Phrases("en"))
+    assert remarks == [
+        "The projection assumes that they go on eating +10% against the target of 2,300 kcal."
+    ]
 
 
 def test_without_food_logs_it_carries_the_pace_on(bench):

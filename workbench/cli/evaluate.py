@@ -22,7 +22,10 @@ from workbench.cli.shell import shell_of
 from workbench.cli.usage import Misused
 from workbench.cli.workers import Scheduler
 
+FEWEST_CUSTOMERS: Final = 20  # for whom an interval still means what it says
 MOST_CUSTOMERS: Final = 20_000
+USUAL_CUSTOMERS: Final = 150
+USUAL_SEED: Final = 2026
 
 Logs = Annotated[
     list[Path] | None, typer.Argument(metavar="[FILE]...", help="Backtest on these logs.")
@@ -30,7 +33,10 @@ Logs = Annotated[
 OnPractice = Annotated[bool, typer.Option("--practice", help="Backtest on the home's customers.")]
 Simulate = Annotated[bool, typer.Option("--simulate", help="Simulate as well as backtest.")]
 Customers = Annotated[
-    int, typer.Option(min=2, max=MOST_CUSTOMERS, metavar="N", help="Simulated, in each cohort.")
+    int,
+    typer.Option(
+        min=FEWEST_CUSTOMERS, max=MOST_CUSTOMERS, metavar="N", help="Simulated, in each cohort."
+    ),
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed, the same scores.")]
 Cohorts = Annotated[
@@ -46,8 +52,8 @@ def evaluate(
     files: Logs = None,
     practice: OnPractice = False,
     simulate: Simulate = False,
-    customers: Customers = 150,
-    seed: Seed = 2026,
+    customers: Customers = USUAL_CUSTOMERS,
+    seed: Seed = USUAL_SEED,
     cohort: Cohorts = None,
     body: Bodies = None,
     scheduler: Scheduler = None,
@@ -90,7 +96,8 @@ def evaluate(
     if report is not None:  # before the simulation, which takes a while
         require_other_than(files or (), report)
         require_writable(report)
-    simulates = simulate or backtest is None
+    names_a_trial = trial != trial_of(USUAL_CUSTOMERS, USUAL_SEED, (), ())
+    simulates = simulate or names_a_trial or backtest is None
     scores = trial.run(workers_for(shell, "evaluate.simulating", scheduler)) if simulates else []
     evaluating.show(shell, scores, seed, backtest, as_json=as_json)
     if report is not None:

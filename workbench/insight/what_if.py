@@ -39,7 +39,7 @@ def try_target(progress: Progress, energy_kcal: int) -> TargetTrial:
     present = progress.require_forecast()
     if present.outlook.energy_kcal is None:
         raise Refusal("no_projection", key=progress.customer.key)
-    supposed = progress.forecast_from(present.outlook.eating(energy_kcal))
+    supposed = progress.forecast_from(present.outlook.aiming_at(energy_kcal))
     if not (progress.candidate.limits and progress.active):
         return TargetTrial(present, supposed, None, (), ())
     try:

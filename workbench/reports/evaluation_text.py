@@ -43,7 +43,7 @@ def trial_verdict(scores: Sequence[Score], say: Phrases) -> list[str]:
 
 
 def accuracy_table(backtest: Backtest, say: Phrases) -> Table:
-    headers = [say(f"evaluate_column.{name}") for name in ("method", "error", "ratio")]
+    headers = [say(f"evaluate_column.{name}") for name in ("method", "error", "ratio", "behind")]
     rows = [[say(f"rule.{each.method}"), *_errors(each, say)] for each in backtest.accuracy]
     return Table(say("evaluate.accuracy_title"), headers, rows)
 
@@ -51,16 +51,17 @@ def accuracy_table(backtest: Backtest, say: Phrases) -> Table:
 def customers_table(backtest: Backtest, say: Phrases, names: Mapping[str, str] = {}) -> Table:
     """Those on whom the estimate did worst come first."""
     everyone = backtest.by_customer().sort(OURS, descending=True, maintain_order=True)
+    ours_first = METHODS[::-1]  # so that a phone shows it
     rows = [
         [
-            names.get(customer, customer) or say("analysis.unnamed"),
-            say.format(count, "n"),
-            *(_kg(each) for each in errors_g),
+            names.get(row["customer"], row["customer"]) or say("analysis.unnamed"),
+            *(_kg(row[method]) for method in ours_first),
+            say.format(row["forecasts"], "n"),
         ]
-        for customer, count, *errors_g in everyone.head(MOST_LISTED).rows()
+        for row in everyone.head(MOST_LISTED).iter_rows(named=True)
     ]
-    headers = [say("cohort_column.name"), say("evaluate_column.forecasts")]
-    headers += [say(f"rule.{method}") for method in METHODS]
+    methods = [say(f"rule.{method}") for method in ours_first]
+    headers = [say("cohort_column.name"), *methods, say("evaluate_column.forecasts")]
     return Table(say("evaluate.customers_title"), headers, rows)
 
 
@@ -126,7 +127,14 @@ def _errors(accuracy: Accuracy, say: Phrases) -> list[str]:
     if accuracy.ratio_low_bp is not None and accuracy.method != "regression":
         low = say.format(accuracy.ratio_low_bp, "pct0")
         ratio += f" ({low}–{_percent(accuracy.ratio_high_bp, say)})"
-    return [error, ratio]
+    behind = _signed_kg(accuracy.behind_g)
+    if accuracy.behind_low_g is not None and accuracy.behind_high_g is not None:
+        behind += f" ({_signed_kg(accuracy.behind_low_g)}, {_signed_kg(accuracy.behind_high_g)})"
+    return [error, ratio, "" if accuracy.method == OURS else behind]
+
+
+def _signed_kg(grams: int) -> str:
+    return f"{grams / 1_000:+.2f}".replace("-", "−")
 
 
 def _kg(grams: int) -> str:

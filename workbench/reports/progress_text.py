@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from pipelines.candidates.gates import ADHERENCE_BP
 from pipelines.records.units import BP_PER_WHOLE
+from pipelines.trends.offset import eaten_kcal
 from pipelines.trends.projection import Arrival, habit_kcal
 from workbench.insight.progress import Forecast, Progress
 from workbench.reports import analysis_text
@@ -79,14 +80,20 @@ def forecast_figures(progress: Progress, forecast: Forecast, say: Phrases) -> li
 def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> list[str]:
     """What it assumes and, if they eat otherwise than their target, where that leads instead."""
     outlook = forecast.outlook
-    remarks = [say(f"progress.assumes_{outlook.basis}", energy_kcal=outlook.energy_kcal)]
+    assumes = (
+        "progress.assumes_offset" if outlook.offset_bp else f"progress.assumes_{outlook.basis}"
+    )
+    remarks = [say(assumes, energy_kcal=outlook.energy_kcal, offset_bp=outlook.offset_bp)]
     if outlook.steps_kcal:
         day, step_kcal = min(outlook.steps_kcal.items())
         remarks.append(say("progress.follows_steps", day=day, step_kcal=step_kcal))
     habit, target = habit_kcal(progress.views.trend_days), outlook.energy_kcal
     if outlook.basis != "target" or not (habit and target):
         return remarks
-    if BP_PER_WHOLE * abs(habit - target) > _HABIT_DIFFERS_BP * target:
+    if (
+        BP_PER_WHOLE * abs(habit - eaten_kcal(target, outlook.offset_bp))
+        > _HABIT_DIFFERS_BP * target
+    ):
         ahead = progress.forecast_from(outlook.eating(habit)).after(WEEKS_QUOTED)
         remarks.append(say("progress.on_habit", habit=habit, count=WEEKS_QUOTED, **asdict(ahead)))
     return remarks

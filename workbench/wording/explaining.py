@@ -6,6 +6,7 @@ from typing import Final, Self
 
 from msgspec import structs
 
+from pipelines.candidates.gates import RAPID_BP
 from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate, Confidence, Decision
 from pipelines.records.targets import Macros, Targets
@@ -261,7 +262,12 @@ class Explained:
     def _why(self, code: str) -> str:
         if code == "operator_plan" and self.revision and self.revision.reason:
             return self.revision.reason
-        if code == "on_track" and not rate_is_in_band(self.candidate):
+        total, snapshot = self.candidate.energy_sum, self.candidate.snapshot
+        if total and total.offset_kcal and self.say.has(f"why.{code}_offset"):
+            code = f"{code}_offset"
+        elif code == "rapid_change" and snapshot and abs(snapshot.rate_bp or 0) <= RAPID_BP:
+            code = "rapid_change_underfed"
+        elif code == "on_track" and not rate_is_in_band(self.candidate):
             code = "on_track_despite_rate"
         return self.say(self._for_the_goal(f"why.{code}"), **self._figures)
 

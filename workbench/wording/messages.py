@@ -172,8 +172,17 @@ def reasons_in_words(story: PlanStory) -> list[str]:
         reason = as_the_week_reads(story.candidate, reason)
         for name in (f"because.{reason}_{direction}", f"because.{reason}"):
             if say.has(name):
-                return [in_turn(say, name, whole_weeks(story.candidate))]
+                return [in_turn(say, name, whole_weeks(story.candidate)), *_on_offset(story)]
     return []
+
+
+def _on_offset(story: PlanStory) -> list[str]:
+    """They must know that a new target counts on their habit, or keeping to it would overshoot."""
+    total, computed = story.candidate.energy_sum, story.candidate.targets
+    is_as_computed = computed is not None and computed.energy_kcal == story.targets.energy_kcal
+    if not (total and total.offset_kcal and story.is_change and is_as_computed):
+        return []
+    return [story.say("offset.over" if total.offset_kcal < 0 else "offset.under")]
 
 
 def _reasons_to_give(story: PlanStory) -> tuple[str, ...]:
