@@ -86,6 +86,7 @@ screenshot: chromium
 docs: install
 	$(BIN)/python -m tests.docs.generated
 	$(BIN)/python -m tests.docs.schemas
+	$(BIN)/python -m tests.frozen.surface
 
 pins: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
