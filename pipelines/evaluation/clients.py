@@ -26,7 +26,7 @@ from pipelines.history.revisions import Revisions
 from pipelines.ledger.home import Ledgers
 from pipelines.records.authority import ConsentGranted, Profile
 from pipelines.records.targets import BaselineWeek, Macros
-from pipelines.records.units import ONE_DAY, PROGRAM_DAYS
+from pipelines.records.units import ACCEPTED, ONE_DAY, PROGRAM_DAYS
 
 STARTS_ON: Final = date(2026, 1, 5)  # a Monday, as the simulator's first day is
 _ENDS_ON: Final = STARTS_ON + timedelta(days=PROGRAM_DAYS - 1)
@@ -40,7 +40,7 @@ class Clients:
 
     def __init__(self, enrolled: Sequence[Enrolled], body: BodyName, seed: int) -> None:
         self.cohort = Cohort([each.person for each in enrolled], seed, body)
-        self.customers = [customer_of(place, each) for place, each in enumerate(enrolled)]
+        self.customers = [_customer_of(place, each) for place, each in enumerate(enrolled)]
         self.target_kcal = np.array([each.first_plan_kcal for each in enrolled], dtype=np.float64)
         self.today = STARTS_ON
         self._weights_kg: list[Floats] = []
@@ -80,11 +80,17 @@ class Clients:
             },
             nan_to_null=True,
         ).cast({"weight_g": pl.Int64, "energy_kcal": pl.Int64})
+        # A check-in refuses an absurd figure, so it never reaches a ledger.
+        reported = reported.with_columns(_if_accepted("weight_g"), _if_accepted("energy_kcal"))
         days = days_of_records(reported.drop("away"), count, through=self.today)
         return days.update(reported.filter("away").select(*KEYS, "away"), on=KEYS)
 
 
-def customer_of(place: int, enrolled: Enrolled) -> Customer:
+def _if_accepted(name: str) -> pl.Expr:
+    return pl.when(pl.col(name).is_between(*ACCEPTED[name])).then(name)
+
+
+def _customer_of(place: int, enrolled: Enrolled) -> Customer:
     key, weight_kg = f"simulated-{place}", enrolled.person.weight_kg
     profile = Profile(
         key=key,

@@ -84,6 +84,15 @@ class TestSimulator:
 
 
 class TestClosedLoop:
+    def test_a_figure_that_a_check_in_would_refuse_is_not_recorded(self):
+        [enrolled] = enrol("ordinary", 1, seed=1)
+        glutton = replace(enrolled.person, eats_share=20, skips_logs=0)
+        clients = Clients([replace(enrolled, person=glutton)], "plain", seed=1)
+        clients.weigh_in()
+        clients.eat()
+        clients.weigh_in()
+        assert clients.days()["energy_kcal"].count() == 0
+
     def test_the_estimate_comes_between_never_adjusting_and_the_oracle(self):
         rules = tuple(RULE[name] for name in ("never", "regression", "coachbench", "oracle"))
         never, regression, ours, oracle = Trial(80, 1, ("ordinary",), ("hall",), rules).run()
