@@ -1,7 +1,8 @@
 """The one seam for large work: a function mapped over shards, here or on other processes.
 
 The function must be importable by name (or a `partial` of one), and it, its shards and its results
-must pickle. A shard may be run twice or cut short, so the function records nothing.
+must pickle. A shard may be cut short, and a cluster may run it twice, so work that could go to one
+records nothing.
 """
 
 import atexit

@@ -1,13 +1,14 @@
 """The demo from start to finish: the practice, the sandbox, the bridge and the apps."""
 
 import os
-from functools import partial
 from typing import Final
 
 from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess, running_sandbox
 from workbench.cli.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
-from workbench.demo.building import BY, build_demo
+from workbench.cli.workers import workers_for
+from workbench.demo.building import build_demo
+from workbench.demo.past import BY
 from workbench.demo.stage import OPERATOR_ID, set_the_stage, trainer
 from workbench.practice import features
 from workbench.practice.settings import default_home_path
@@ -19,9 +20,9 @@ _TOKEN: Final = "1:sandbox"
 def run_demo(shell: Shell, customers: int, port: int | None) -> None:
     """Without a port, it only builds."""
     path = shell.home_path if shell.named_home else default_home_path().with_name("coachbench-demo")
-    progress = partial(shell.progress, name="demo.building")
+    workers = workers_for(shell, "demo.building")
     home = build_demo(
-        path, customers, progress, with_reports=port is not None, trainer=trainer(shell.say)
+        path, customers, workers, with_reports=port is not None, trainer=trainer(shell.say)
     )
     with stopped_by_a_signal(), running_sandbox() as sandbox_url:
         # Whatever token the environment holds, the demo's bridge never sees it.

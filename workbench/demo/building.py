@@ -1,25 +1,25 @@
 """Builds the demo's home with the same functions as a real practice uses, on a moving clock."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from pipelines.candidates.policy import SHIPPED
 from pipelines.history.customer import read_customer
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.ledger.rows import Entry
 from pipelines.records.authority import Trainer
 from pipelines.records.findings import Refusal
-from pipelines.records.observations import Marked, Observed
-from pipelines.records.units import KST, ONE_DAY
+from pipelines.records.observations import Marked
+from pipelines.shards import IN_PROCESS, Workers
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
 from workbench.demo.cast import CROWD_PROGRAM_DAY, SHOWCASE, Character, crowd
 from workbench.demo.checkins import Mornings
+from workbench.demo.crowding import add_crowd
+from workbench.demo.past import BY, check_in, on_day, registration_day
 from workbench.diary.marks import mark_days
 from workbench.outbox.status import bridge_is_running
 from workbench.practice import features
@@ -29,12 +29,9 @@ from workbench.review import deciding, delivering, proposals
 from workbench.roster.chat import set_trainer
 from workbench.roster.enrolment import register
 
-BY: Final = "demo"
 _LABEL: Final = "DEMO"
 _TRAINEES: Final = 3
 _BEFORE_EVERYTHING: Final = timedelta(days=CROWD_PROGRAM_DAY + 1)
-
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 def is_demo(path: Path) -> bool:
@@ -44,7 +41,7 @@ def is_demo(path: Path) -> bool:
 def build_demo(
     path: Path,
     customers: int,
-    progress: Progress = iter,
+    workers: Workers = IN_PROCESS,
     *,
     with_reports: bool = False,
     trainer: Trainer | None = None,
@@ -55,7 +52,7 @@ def build_demo(
     disk.replace(
         path / _LABEL, b"Every customer here is invented. `coachbench demo` replaces this folder.\n"
     )
-    opening_day = _on(home, home.today() - _BEFORE_EVERYTHING)
+    opening_day = on_day(home, home.today() - _BEFORE_EVERYTHING)
     approve_policy(opening_day, SHIPPED, BY)
     approve_catalog(opening_day, starter_catalog(), BY)
     for feature in ("candidates", "activation", "hand_over"):
@@ -63,14 +60,14 @@ def build_demo(
 
     showcase = SHOWCASE[:customers]
     for character, ledgers in zip(
-        showcase, _registered(home, showcase, first_number=1), strict=True
+        showcase, _registered(home, showcase), strict=True
     ):
         if trainer and character in showcase[:_TRAINEES]:
             set_trainer(home, ledgers, trainer, BY)
         _live_programme(home, character, ledgers)
     proposals.run(home, BY, with_reports=with_reports)
     if extras := crowd(customers - len(showcase)):
-        _add_crowd(home, extras, progress)
+        add_crowd(home, extras, workers)
     return home
 
 
@@ -83,12 +80,10 @@ def _clear(path: Path) -> None:
         raise Refusal("demo_home_in_use", path=str(path))
 
 
-def _registered(home: Home, characters: Sequence[Character], first_number: int) -> list[Ledgers]:
-    """Before any of them starts, so that `--known-at` finds them in the past."""
+def _registered(home: Home, characters: Sequence[Character]) -> list[Ledgers]:
     today = home.today()
-    forms = [each.form(number, today) for number, each in enumerate(characters, first_number)]
-    first_day = min(form.program.starts_on for form in forms) - ONE_DAY
-    return [each.ledgers for each in register(_on(home, first_day), forms, BY)]
+    forms = [each.form(number, today) for number, each in enumerate(characters, 1)]
+    return [each.ledgers for each in register(on_day(home, registration_day(forms)), forms, BY)]
 
 
 def _live_programme(home: Home, character: Character, ledgers: Ledgers) -> None:
@@ -99,9 +94,9 @@ def _live_programme(home: Home, character: Character, ledgers: Ledgers) -> None:
         day = today - timedelta(days=days_ago)
         target = timeline.average_on(day)
         for entry in filter(None, mornings.live(day, [target] if target else [])):
-            _check_in(home, ledgers, [entry], now=entry.at or home.clock())
+            check_in(home, ledgers, [entry], now=entry.at or home.clock())
         if days_ago in character.reviewed_days_ago:
-            _review(_on(home, day), ledgers)
+            _review(on_day(home, day), ledgers)
             timeline = read_customer(ledgers).timeline
     if character.period_days_ago:
         first, last = (today - timedelta(days=each) for each in character.period_days_ago)
@@ -115,24 +110,3 @@ def _review(home: Home, ledgers: Ledgers) -> None:
         if plan.content.targets:
             deciding.approve(home, plan.id, BY)
             delivering.hand_over(home, plan.id, "KakaoTalk", BY)
-
-
-def _add_crowd(home: Home, characters: list[Character], progress: Progress) -> None:
-    """They keep to their baselines, and have no proposal yet."""
-    everyone = _registered(home, characters, first_number=len(SHOWCASE) + 1)
-    baselines = [read_customer(each).authority.programs[0].weeks[0] for each in everyone]
-    mornings = Mornings(characters, seed=len(characters), now=home.clock())
-    days = [home.today() - timedelta(days=ago) for ago in reversed(range(CROWD_PROGRAM_DAY))]
-    histories = zip(*(mornings.live(day, baselines) for day in days), strict=True)
-    for ledgers, history in progress(list(zip(everyone, histories, strict=True))):
-        _check_in(home, ledgers, list(filter(None, history)), now=home.clock())
-
-
-def _check_in(home: Home, ledgers: Ledgers, entries: list[Entry[Observed]], now: datetime) -> None:
-    with home.lock(ledgers.id) as held:
-        ledgers.observations.append(held, entries, by=BY, now=now)
-
-
-def _on(home: Home, day: date) -> Home:
-    noon = datetime.combine(day, time(12), KST)
-    return replace(home, clock=lambda: noon)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from pipelines.evaluation.simulator import Cohort
 from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Observed
 from pipelines.records.targets import Macros
-from pipelines.records.units import KST, scaled
+from pipelines.records.units import KST, kst_day, scaled
 from workbench.demo.cast import Character
 
 CHECK_IN_TIME = time(7, 30)
@@ -28,25 +28,32 @@ class Mornings:
 
     def live(self, day: date, targets: Sequence[Macros]) -> list[Entry[Observed] | None]:
         """Each one's check-in on this morning, or None for silence."""
-        weights_kg = self._cohort.weigh()
-        mornings = zip(self._characters, weights_kg, self._yesterday_kcal, targets, strict=True)
-        entries = [self._check_in(day, *each) for each in mornings]
+        days_ago, key = (kst_day(self._now) - day).days, f"check-in {day}"
+        at = min(self._now, datetime.combine(day, CHECK_IN_TIME, KST)).astimezone(UTC)
+        weights_kg, kcal = self._cohort.weigh().tolist(), self._yesterday_kcal.tolist()
+        mornings = zip(self._characters, weights_kg, kcal, targets, strict=True)
+        check_ins = [self._check_in(day, days_ago, *each) for each in mornings]
         self._yesterday_kcal = self._cohort.eat(
             np.array([each.energy_kcal for each in targets], float)
         )
-        return entries
+        return [Entry(each, key, at) if each else None for each in check_ins]
 
     def _check_in(
-        self, day: date, character: Character, weight_kg: float, kcal: float, target: Macros
-    ) -> Entry[Observed] | None:
-        days_ago = (self._now.astimezone(KST).date() - day).days
+        self,
+        day: date,
+        days_ago: int,
+        character: Character,
+        weight_kg: float,
+        kcal: float,
+        target: Macros,
+    ) -> Observed | None:
         weight_kg = character.typos.get(days_ago, weight_kg)
         flags = (character.danger_sign,) if character.danger_sign and days_ago == 0 else ()
         has_nothing = math.isnan(weight_kg) and math.isnan(kcal) and not flags
         if has_nothing or days_ago < character.silent_days:
             return None
         eaten = None if math.isnan(kcal) else self._eaten(int(kcal), target)
-        observed = Observed(
+        return Observed(
             flow="daily",
             day=day,
             looks_back=True,
@@ -59,8 +66,6 @@ class Mornings:
             condition=self._random.choices((2, 3, 4, 5), cum_weights=(1, 7, 17, 20))[0],
             flags=flags,
         )
-        at = min(self._now, datetime.combine(day, CHECK_IN_TIME, KST))
-        return Entry(observed, key=f"check-in {day}", at=at)
 
     def _eaten(self, kcal: int, target: Macros) -> Macros:
         share = kcal / target.energy_kcal

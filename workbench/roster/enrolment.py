@@ -1,7 +1,7 @@
 """Registers customers, and records each changed part of their terms as a row of its own."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Final
 
@@ -28,14 +28,39 @@ class Enrolled:
     is_new: bool
 
 
+@dataclass(frozen=True)
+class Admission:
+    terms: list[Terms]  # of each form in turn
+    existing: dict[str, Ledgers]  # the customers that there are, by key
+
+
 def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolled]:
     """All are checked before any is written. Registering the same terms again changes nothing."""
+    with admitted(home, forms) as admission:
+        return [
+            Enrolled(ledgers, is_new=False)
+            if (ledgers := admission.existing.get(terms.profile.key))
+            else Enrolled(enrol(home, terms, by), is_new=True)
+            for terms in admission.terms
+        ]
+
+
+@contextmanager
+def admitted(home: Home, forms: Sequence[CustomerForm]) -> Iterator[Admission]:
+    """Checks them all, and keeps others from taking their keys and chats until the block ends."""
     everyones_terms = terms_of(forms, home.today())
     with home.lock(ROSTER):
-        existing = _require_no_clash(home, everyones_terms)
-        return [
-            _enrol(home, terms, existing.get(terms.profile.key), by) for terms in everyones_terms
-        ]
+        yield Admission(everyones_terms, _require_no_clash(home, everyones_terms))
+
+
+def enrol(home: Home, terms: Terms, by: str) -> Ledgers:
+    """Writes a new customer. It checks nothing, so it is only for terms that stand `admitted`."""
+    blank = Authority(terms.profile)
+    rows = [events.ProfileSet(profile=terms.profile), *_changes(blank, terms)]
+    entries = [Entry(event, key=f"row {seq}") for seq, event in enumerate(rows, 1)]
+    ledgers = home.register(terms.profile.key, entries, by)
+    _tell_the_agenda(home, ledgers, terms)
+    return ledgers
 
 
 def new_keys(home: Home, forms: Sequence[CustomerForm]) -> set[str]:
@@ -111,17 +136,6 @@ def _require_no_clash(home: Home, everyones_terms: list[Terms]) -> dict[str, Led
         claim_room(rooms, terms.address, key)
         _refuse_the_review_chat(practice, terms)
     return existing
-
-
-def _enrol(home: Home, terms: Terms, existing: Ledgers | None, by: str) -> Enrolled:
-    if existing:
-        return Enrolled(existing, is_new=False)
-    blank = Authority(terms.profile)
-    rows = [events.ProfileSet(profile=terms.profile), *_changes(blank, terms)]
-    entries = [Entry(event, key=f"row {seq}") for seq, event in enumerate(rows, 1)]
-    ledgers = home.register(terms.profile.key, entries, by)
-    _tell_the_agenda(home, ledgers, terms)
-    return Enrolled(ledgers, is_new=True)
 
 
 def _tell_the_agenda(home: Home, ledgers: Ledgers, terms: Terms) -> None:
