@@ -35,18 +35,8 @@ _CYCLE: Final = Contract(
 
 def cycled(plans: pl.DataFrame) -> pl.DataFrame:
     """`customer` and `targets`, for plans whose average day is within its bounds."""
-    rows = _slots(plans)
-    while True:
-        rows = _shared_out(rows)
-        too_wide = (_BREAKS_A_BOUND & (_SPREAD > 0)).any().over("customer")
-        if not rows.select(too_wide.any()).item():
-            break
-        narrower = (_SPREAD - NARROWING_PCT).clip(lower_bound=0)
-        rows = rows.with_columns(
-            pl.when(too_wide).then(narrower).otherwise(_SPREAD).alias("carb_spread_pct")
-        )
     weeks = (
-        checked(_CYCLE, rows)
+        checked(_CYCLE, _within_bounds(_slots(plans)))
         .group_by("customer")
         .agg(
             days=struct_of(DayTarget).filter(_IS_PLANNED),
@@ -54,6 +44,16 @@ def cycled(plans: pl.DataFrame) -> pl.DataFrame:
         )
     )
     return plans.join(weeks, on="customer").select("customer", targets=struct_of(Targets))
+
+
+def _within_bounds(slots: pl.DataFrame) -> pl.DataFrame:
+    """Each week shared out, and again with a narrower spread for as long as a day breaks a bound."""
+    rows = _shared_out(slots)
+    too_wide = rows.select((_BREAKS_A_BOUND & (_SPREAD > 0)).any().over("customer")).to_series()
+    if not too_wide.any():
+        return rows
+    narrower = rows.filter(too_wide).with_columns((_SPREAD - NARROWING_PCT).clip(lower_bound=0))
+    return pl.concat([rows.filter(~too_wide), _within_bounds(narrower)])
 
 
 def _slots(plans: pl.DataFrame) -> pl.DataFrame:

@@ -18,20 +18,50 @@ _LOWEST, _HIGHEST = np.iinfo(np.int32).min, np.iinfo(np.int32).max
 
 @dataclass(frozen=True)
 class Dated:
-    """Some rows of a frame: the position, customer and day number of each."""
+    """The customer and day number of each row of a frame."""
 
-    positions: Ints
     customers: Ints
     days: Ints
 
     @classmethod
     def of(cls, frame: pl.DataFrame, day: str = "day") -> Self:
-        customers, days = frame["customer"].to_numpy(), frame[day].cast(pl.Int64).to_numpy()
-        return cls(np.arange(len(frame)), customers, days)
+        return cls(frame["customer"].to_numpy(), frame[day].cast(pl.Int64).to_numpy())
 
     def where(self, holds: pl.Series) -> "Dated":
-        chosen = np.flatnonzero(holds.to_numpy())
-        return Dated(self.positions[chosen], self.customers[chosen], self.days[chosen])
+        chosen = holds.to_numpy()
+        return Dated(self.customers[chosen], self.days[chosen])
+
+
+@dataclass(frozen=True)
+class Placed:
+    """The row of a calendar on which each position of a frame falls."""
+
+    rows: Ints
+    is_inside: NDArray[np.bool_]
+    height: int  # of the calendar
+
+    def best(self, among: pl.Series, *ranks: Ints) -> pl.Series:
+        """For each day, the position that ranks highest of those on it and `among`, or else null.
+
+        A rank has a number for each position. Later ranks break ties, and at last the position.
+        """
+        if not among.any():
+            return pl.Series(dtype=pl.UInt32).clear(self.height)
+        positions = np.flatnonzero(among.to_numpy() & self.is_inside)
+        rows = self.rows[positions]
+        best = self._highest(rows, positions, -1)
+        if np.count_nonzero(best >= 0) < len(positions):  # some of them share a day
+            for rank in ranks:
+                scores = rank[positions]
+                is_best = scores == self._highest(rows, scores, np.iinfo(np.int64).min)[rows]
+                rows, positions = rows[is_best], positions[is_best]
+            best = self._highest(rows, positions, -1)
+        return pl.Series(best).cast(pl.UInt32, strict=False)
+
+    def _highest(self, rows: Ints, scores: Ints, otherwise: int) -> Ints:
+        highest = np.full(self.height, otherwise)
+        np.maximum.at(highest, rows, scores)
+        return highest
 
 
 @dataclass(frozen=True)
@@ -60,32 +90,19 @@ class Calendar:
     def keys(self) -> pl.DataFrame:
         customers = np.repeat(np.arange(len(self.lengths)), self.lengths)
         days = np.arange(self.height) + (self.first_days - self._first_rows)[customers]
-        return pl.DataFrame({"customer": customers, "day": pl.Series(days).cast(pl.Date)})
+        keys = pl.DataFrame({"customer": customers, "day": pl.Series(days).cast(pl.Date)})
+        return keys.set_sorted("customer")  # which spares every later window its hashing
 
-    def best(self, dated: Dated, *ranks: Ints) -> pl.Series:
-        """For each day, the position that ranks highest among those on it, or else null.
-
-        A rank has a number for each position. Later ranks break ties, and at last the position.
-        """
+    def place(self, dated: Dated) -> Placed:
         offsets = dated.days - self.first_days[dated.customers]
         is_inside = (offsets >= 0) & (offsets < self.lengths[dated.customers])
-        rows = (self._first_rows[dated.customers] + offsets)[is_inside]
-        positions = dated.positions[is_inside]
-        for rank in ranks:
-            scores = rank[positions]
-            is_best = scores == self._highest(rows, scores, np.iinfo(np.int64).min)[rows]
-            rows, positions = rows[is_best], positions[is_best]
-        return pl.Series(self._highest(rows, positions, -1)).cast(pl.UInt32, strict=False)
+        return Placed(self._first_rows[dated.customers] + offsets, is_inside, self.height)
 
     def spread(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The other columns of a frame that has at most one row for a `customer` and `day`."""
-        return frame.drop("customer", "day")[self.best(Dated.of(frame))]
+        positions = self.place(Dated.of(frame)).best(frame["day"].is_not_null())
+        return frame.drop("customer", "day")[positions]
 
     @cached_property
     def _first_rows(self) -> Ints:
         return np.cumsum(self.lengths) - self.lengths
-
-    def _highest(self, rows: Ints, scores: Ints, otherwise: int) -> Ints:
-        highest = np.full(self.height, otherwise)
-        np.maximum.at(highest, rows, scores)
-        return highest

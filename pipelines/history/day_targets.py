@@ -27,9 +27,10 @@ class _Standing(Value):
     customer: int
     day: date
     last_day: date
-    high_kcal: int
-    medium_kcal: int
-    low_kcal: int
+    average_kcal: int
+    high_kcal: int | None  # these three only under an overlay
+    medium_kcal: int | None
+    low_kcal: int | None
     target_protein_g: int
 
 
@@ -44,21 +45,18 @@ _TARGETS: Final = contract_of(DayTargets, rules={"positive": pl.col("target_kcal
 
 
 def with_targets(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
-    spans = [
-        (place, span) for place, each in enumerate(customers) for span in each.timeline.spans()
-    ]
+    spans = [(place, span) for place, each in enumerate(customers) for span in each.timeline.spans]
     standing = frame_of(_Standing, (_standing(place, span) for place, span in spans))
     planned = frame_of(_Planned, (day for place, span in spans for day in _planned(place, span)))
-    standing_kcal = pl.coalesce(pl.when(load=load).then(f"{load}_kcal") for load in LOADS)
+    spanned = days.select(*KEYS, "session").join_asof(
+        standing, on="day", by="customer", check_sortedness=False
+    )
+    cycled = _cycled(spanned, planned, customers)
+    kcal = spanned["average_kcal"].scatter(cycled["row"], cycled["kcal"])
     in_span = pl.col("day") <= pl.col("last_day")
-    targets = (
-        with_loads(days.select(*KEYS, "session"), customers)
-        .join_asof(standing, on="day", by="customer", check_sortedness=False)
-        .join(planned, on=[*KEYS, "load"], how="left", maintain_order="left")
-        .select(
-            target_kcal=pl.when(in_span).then(pl.coalesce("planned_kcal", standing_kcal)),
-            target_protein_g=pl.when(in_span).then("target_protein_g"),
-        )
+    targets = spanned.select(
+        target_kcal=pl.when(in_span).then(kcal),
+        target_protein_g=pl.when(in_span).then("target_protein_g"),
     )
     return days.hstack(checked(_TARGETS, targets))
 
@@ -70,17 +68,30 @@ def without_targets(days: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _cycled(
+    spanned: pl.DataFrame, planned: pl.DataFrame, customers: Sequence[Customer]
+) -> pl.DataFrame:
+    """The `row` and `kcal` of each day under an overlay, which alone depends on the load."""
+    overlaid = spanned.with_row_index("row").filter(pl.col("medium_kcal").is_not_null())
+    standing_kcal = pl.coalesce(pl.when(load=load).then(f"{load}_kcal") for load in LOADS)
+    return (
+        with_loads(overlaid, customers)
+        .join(planned, on=[*KEYS, "load"], how="left", maintain_order="left")
+        .select("row", kcal=pl.coalesce("planned_kcal", standing_kcal))
+    )
+
+
 def _standing(place: int, span: Span) -> _Standing:
-    kcal = dict.fromkeys(LOADS, span.average.energy_kcal)  # a baseline is the same on every day
-    if span.overlay:
-        kcal = {each.load: each.energy_kcal for each in span.overlay.targets.standing}
+    standing = span.overlay.targets.standing if span.overlay else ()
+    kcal = {each.load: each.energy_kcal for each in standing}
     return _Standing(
         customer=place,
         day=span.first_day,
         last_day=span.last_day,
-        high_kcal=kcal["high"],
-        medium_kcal=kcal["medium"],
-        low_kcal=kcal["low"],
+        average_kcal=span.average.energy_kcal,
+        high_kcal=kcal.get("high"),
+        medium_kcal=kcal.get("medium"),
+        low_kcal=kcal.get("low"),
         target_protein_g=span.average.protein_g,
     )
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from pipelines.contracts import checked, contract_of
 from pipelines.frames import frame_of
-from pipelines.history.calendar import Calendar, Dated, Ints
+from pipelines.history.calendar import Calendar, Dated, Ints, Placed
 from pipelines.history.diary import Diary
 from pipelines.history.parsing import RECORD_SCHEMA, parsed_records
 from pipelines.records.event import Value
@@ -91,25 +91,24 @@ def fold_days(
     # Each value lands on the day it describes, which for a morning's intake is the day before.
     days_back = pl.col("looks_back").fill_null(False).cast(pl.Int32)
     records = records.with_columns(evening=(pl.col("day").to_physical() - days_back).cast(pl.Date))
-    mornings, evenings = Dated.of(records), Dated.of(records, "evening")
-    recorded = [
-        mornings.where(_tells(records, "weight_g", *_MORNING)),
-        evenings.where(_tells(records, *INTAKE_FIELDS, *_EVENING, "session")),
-    ]
-    calendar = Calendar.around(recorded, customers, through)
-    in_the_morning, in_the_evening = (calendar.best(each).is_not_null() for each in recorded)
+    days, eves = Dated.of(records), Dated.of(records, "evening")
+    of_morning = _tells(records, "weight_g", *_MORNING)
+    of_evening = _tells(records, *INTAKE_FIELDS, *_EVENING, "session")
+    calendar = Calendar.around([days.where(of_morning), eves.where(of_evening)], customers, through)
+    mornings, evenings = calendar.place(days), calendar.place(eves)
+    is_recorded = mornings.best(of_morning).is_not_null() | evenings.best(of_evening).is_not_null()
     parts = [
-        calendar.keys().with_columns(is_recorded=in_the_morning | in_the_evening),
-        _earliest_weight(records, mornings, calendar),
-        _latest_intake(records, evenings, calendar),
-        _latest_each(records, mornings, calendar, _MORNING),
-        _latest_each(records, evenings, calendar, _EVENING),
+        calendar.keys().with_columns(is_recorded=is_recorded),
+        _earliest_weight(records, mornings),
+        _latest_intake(records, evenings),
+        _latest_each(records, mornings, _MORNING),
+        _latest_each(records, evenings, _EVENING),
         calendar.spread(_sessions(records)),
         calendar.spread(_marked_days(marks)),
     ]
-    days = pl.DataFrame([column for part in parts for column in part])
-    days = days.with_columns(pl.col(_FLAGS).fill_null(False))
-    return checked(_DAYS, days.select(Day.__struct_fields__))
+    folded = pl.DataFrame([column for part in parts for column in part])
+    folded = folded.with_columns(pl.col(_FLAGS).fill_null(False))
+    return checked(_DAYS, folded.select(Day.__struct_fields__))
 
 
 def _tells(records: pl.DataFrame, *names: str) -> pl.Series:
@@ -120,7 +119,7 @@ def _ranks(records: pl.DataFrame, **ranks: pl.Expr) -> list[Ints]:
     return [rank.cast(pl.Int64).to_numpy() for rank in records.select(**ranks)]
 
 
-def _earliest_weight(records: pl.DataFrame, dated: Dated, calendar: Calendar) -> pl.DataFrame:
+def _earliest_weight(records: pl.DataFrame, placed: Placed) -> pl.DataFrame:
     """A weigh-in with only a date ranks after the timed ones, and of equals the last wins."""
     ranks = _ranks(
         records,
@@ -128,30 +127,22 @@ def _earliest_weight(records: pl.DataFrame, dated: Dated, calendar: Calendar) ->
         earliness=-pl.col("weighed_at").cast(pl.Int64).fill_null(0),
         order=pl.coalesce("weight_seq", "seq"),
     )
-    return records[["weight_g"]][calendar.best(dated.where(_tells(records, "weight_g")), *ranks)]
+    return records[["weight_g"]][placed.best(_tells(records, "weight_g"), *ranks)]
 
 
-def _latest_intake(records: pl.DataFrame, dated: Dated, calendar: Calendar) -> pl.DataFrame:
+def _latest_intake(records: pl.DataFrame, placed: Placed) -> pl.DataFrame:
     """All four numbers come from one record, since sources cannot be added or mixed."""
     ranks = _ranks(
         records,
         has_energy=pl.col("energy_kcal").is_not_null(),
         order=pl.coalesce("intake_seq", "seq"),
     )
-    eaten = dated.where(_tells(records, *INTAKE_FIELDS))
-    return records[list(INTAKE_FIELDS)][calendar.best(eaten, *ranks)]
+    return records[list(INTAKE_FIELDS)][placed.best(_tells(records, *INTAKE_FIELDS), *ranks)]
 
 
-def _latest_each(
-    records: pl.DataFrame, dated: Dated, calendar: Calendar, names: Sequence[str]
-) -> pl.DataFrame:
+def _latest_each(records: pl.DataFrame, placed: Placed, names: Sequence[str]) -> pl.DataFrame:
     order = records["seq"].to_numpy()
-    return pl.DataFrame(
-        [
-            records[name][calendar.best(dated.where(records[name].is_not_null()), order)]
-            for name in names
-        ]
-    )
+    return pl.DataFrame([each[placed.best(each.is_not_null(), order)] for each in records[names]])
 
 
 def _sessions(records: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,7 @@ Nearly every row is a plain record. Those stay as bytes, for Polars to parse in 
 everyone else's; only the rare rows are decoded here.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -36,8 +36,7 @@ class Flag:
     signs: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(msgspec.Struct, frozen=True):
     """Records that the cache has parsed already: some rows of a frame that a shard shares."""
 
     frame: "pl.DataFrame"
@@ -48,13 +47,12 @@ class Parsed:
         return int(self.rows.stop - self.rows.start)
 
 
-@dataclass(frozen=True)
-class Diary:
+class Diary(msgspec.Struct, frozen=True):
     rows: int = 0
-    records: list[bytes] = field(default_factory=list)  # JSON objects, corrections applied
-    marks: list[Marked] = field(default_factory=list)
-    flags: list[Flag] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
+    records: list[bytes] = []  # JSON objects, corrections applied
+    marks: list[Marked] = []
+    flags: list[Flag] = []
+    conflicts: list[Conflict] = []
     parsed: Parsed | None = None  # further records, in a diary that came by way of the cache
 
 
@@ -73,9 +71,11 @@ def extended(diary: Diary, stream: Stream[ObservationEvent], lines: list[bytes])
 
     Corrections can, and so can any record if a correction is still waiting for its own.
     """
+    if not lines:
+        return diary
     rare = _rare_rows(stream, lines, first_seq=diary.rows + 1)
     reaches_back = any(isinstance(row.event, Corrected | ConflictResolved) for row in rare)
-    return None if reaches_back or (lines and diary.conflicts) else _continued(diary, lines, rare)
+    return None if reaches_back or diary.conflicts else _continued(diary, lines, rare)
 
 
 def _rare_rows(

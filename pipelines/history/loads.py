@@ -13,7 +13,7 @@ from pipelines.history.days import KEYS
 from pipelines.records.event import Value
 from pipelines.records.units import Load
 
-_LEVELS: Final = {"low": 0, "medium": 1, "high": 2}
+_LEVELS: Final[dict[Load | None, int]] = {"low": 0, "medium": 1, "high": 2}
 _SHIFTS: Final = {"as_planned": 0, "above_plan": 1, "below_plan": -1, "not_done": -2}
 
 
@@ -26,7 +26,7 @@ class _Week(Value):
 class _Exception(Value):
     customer: int
     day: date
-    exception: Load
+    exception: int  # a level
 
 
 def with_loads(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
@@ -35,34 +35,35 @@ def with_loads(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFram
     exceptions = frame_of(_Exception, _exceptions(customers)).unique(KEYS, keep="last")
     scheduled = pl.lit(weekdays).gather(pl.col("monday") + pl.col("day").dt.weekday() - 1)
     planned = pl.coalesce("exception", scheduled)
-    unplanned = pl.when(pl.col("monday").is_null()).then(pl.lit("medium")).otherwise(pl.lit("low"))
+    unplanned = (
+        pl.when(pl.col("monday").is_null()).then(_LEVELS["medium"]).otherwise(_LEVELS["low"])
+    )
+    level = pl.coalesce(_as_it_turned_out(pl.col("planned")), "planned", unplanned)
     return (
         days.join_asof(weeks, on="day", by="customer", check_sortedness=False)
         .join(exceptions, on=KEYS, how="left", maintain_order="left")
         .with_columns(planned=planned)
-        .with_columns(load=pl.coalesce(_as_it_turned_out(pl.col("planned")), "planned", unplanned))
+        .with_columns(load=pl.lit(pl.Series(list(_LEVELS))).gather(level))
         .drop("monday", "exception", "planned")
     )
 
 
 def _as_it_turned_out(planned: pl.Expr) -> pl.Expr:
     """Null without a session. A session that nobody planned is measured against medium."""
-    level = planned.fill_null("medium").replace_strict(_LEVELS, return_dtype=pl.Int64)
-    shift = pl.col("session").replace_strict(_SHIFTS, default=None, return_dtype=pl.Int64)
-    names = {number: load for load, number in _LEVELS.items()}
-    return (level + shift).clip(0, 2).replace_strict(names, default=None, return_dtype=pl.String)
+    shift = pl.coalesce(pl.when(session=name).then(by) for name, by in _SHIFTS.items())
+    return (planned.fill_null(_LEVELS["medium"]) + shift).clip(_LEVELS["low"], _LEVELS["high"])
 
 
 def _weeks(customers: Sequence[Customer]) -> tuple[pl.DataFrame, pl.Series]:
     """The days lie apart, since a join would copy a list of seven to every day of the batch."""
     weeks: list[_Week] = []
-    weekdays: list[Load | None] = []
+    weekdays: list[int | None] = []
     for place, customer in enumerate(customers):
         for since, schedule in customer.authority.schedules.items():
             monday = len(weekdays) if schedule else None
             weeks.append(_Week(customer=place, day=since, monday=monday))
-            weekdays.extend(schedule.week if schedule else ())
-    return frame_of(_Week, weeks).sort(KEYS), pl.Series(weekdays, dtype=pl.String)
+            weekdays.extend(map(_LEVELS.get, schedule.week if schedule else ()))
+    return frame_of(_Week, weeks).sort(KEYS), pl.Series(weekdays, dtype=pl.Int64)
 
 
 def _exceptions(customers: Sequence[Customer]) -> Iterator[_Exception]:
@@ -73,8 +74,8 @@ def _exceptions(customers: Sequence[Customer]) -> Iterator[_Exception]:
             schedule = schedules[since]
             for day, load in schedule.exceptions.items() if schedule else ():
                 if since <= day < until:
-                    yield _Exception(customer=place, day=day, exception=load)
+                    yield _Exception(customer=place, day=day, exception=_LEVELS[load])
         for overlay in customer.timeline.overlays:
             for day, load in overlay.plan.content.choices.loads.items():
                 if overlay.first_day <= day <= overlay.last_day:
-                    yield _Exception(customer=place, day=day, exception=load)
+                    yield _Exception(customer=place, day=day, exception=_LEVELS[load])

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import pairwise
+
+from msgspec import Struct
 
 from pipelines.history.authority import Authority, Program
 from pipelines.history.revisions import Revisions, Tracked
@@ -40,8 +43,7 @@ class Overlay:
         return any(each.rolled_back_on and each.rolled_back_on <= day for each in self.lineage)
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     first_day: date
     last_day: date
     average: Macros
@@ -62,13 +64,18 @@ class Timeline:
     overlays: list[Overlay]  # in the order of their activation
 
     def overlay_on(self, day: date) -> Overlay | None:
-        covering = (each for each in self.overlays[::-1] if each.first_day <= day <= each.last_day)
-        return next(covering, None)
+        for overlay in reversed(self.overlays):
+            if overlay.first_day <= day <= overlay.last_day:
+                return overlay
+        return None
 
     def average_on(self, day: date) -> Macros | None:
         if overlay := self.overlay_on(day):
             return overlay.targets.average
-        return next((each.baseline_on(day) for each in self.programs if each.covers(day)), None)
+        for program in self.programs:
+            if program.covers(day):
+                return program.baseline_on(day)
+        return None
 
     def applies(self, plan: Tracked, day: date) -> bool:
         """Whether the plan is the day's overlay, or the one that it repeats."""
@@ -89,8 +96,9 @@ class Timeline:
         next_step = program.next_step_after(day)
         return next_step - ONE_DAY if next_step else program.ends_on
 
+    @cached_property
     def spans(self) -> list[Span]:
-        """Every stretch of days with one target, in order."""
+        """Every stretch of days with one target, in order. For a timeline that is fully built."""
         edges = {day for program in self.programs for day in program.steps}
         edges |= {program.ends_on + ONE_DAY for program in self.programs}
         edges |= {overlay.first_day for overlay in self.overlays}
@@ -107,9 +115,10 @@ class Timeline:
         A change that was rolled back never happened, as far as the cooldown goes.
         """
         kept = [overlay for overlay in self.overlays if not overlay.was_rolled_back_by(day)]
+        timeline = self if len(kept) == len(self.overlays) else Timeline(self.programs, kept)
         starts = {program.starts_on for program in self.programs}
         change = cut = before = None
-        for span in Timeline(self.programs, kept).spans():
+        for span in timeline.spans:
             if span.first_day > day:
                 break
             if span.first_day in starts:
@@ -159,6 +168,8 @@ def _roll_back(timeline: Timeline, plan: Tracked, seq: int) -> None:
 
 def find_untold(timeline: Timeline, revisions: Revisions, day: date) -> Untold | None:
     """The change of the day's targets that has not reached the customer, if there is one."""
+    if not timeline.overlays:
+        return None
     heard = max((_speaks_for(each) for each in revisions if each.is_delivered), default=0)
     if overlay := timeline.overlay_on(day):
         origin = overlay.lineage[-1]

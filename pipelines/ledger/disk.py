@@ -8,17 +8,19 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from pipelines.records.findings import Refusal
 
 _POSIX = os.name == "posix"
 _FLAGS = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
+_READ_BYTES = 2**16
 FILE_MODE = 0o600
 FOLDER_MODE = 0o700
 
 
-def _open_private(path: str, flags: int) -> int:
+def _open_private(path: str | Path, flags: int) -> int:
     return os.open(path, flags | _FLAGS, FILE_MODE)
 
 
@@ -35,8 +37,11 @@ def _naming(path: str | Path) -> Iterator[None]:
 def read(path: str | Path) -> bytes | None:
     """The file's bytes, or None if it is not there. A symlink is an error."""
     try:
-        with open(path, "rb", buffering=0, opener=_open_private) as file:
-            return file.read()
+        descriptor = _open_private(path, os.O_RDONLY)  # `open` would double the system calls
+        try:
+            return b"".join(iter(partial(os.read, descriptor, _READ_BYTES), b""))
+        finally:
+            os.close(descriptor)
     except FileNotFoundError:
         return None
     except OSError:

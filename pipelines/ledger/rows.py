@@ -41,8 +41,7 @@ class Envelope(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return range(self.batch_first or self.seq, (self.batch_last or self.seq) + 1)
 
 
-@dataclass(frozen=True, slots=True)
-class Row(Generic[E_co]):
+class Row(Struct, Generic[E_co], frozen=True):
     envelope: Envelope
     event: E_co
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import takewhile
@@ -46,8 +45,7 @@ class Checkpoint(msgspec.Struct, frozen=True):
     digest: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Stream(Generic[E]):
+class Stream(msgspec.Struct, Generic[E], frozen=True):
     folder: Path
     owner: str  # a customer's id, or "practice"; also the name of the lock that guards it
     name: str

@@ -4,8 +4,6 @@ The head, not the last newline, says what was acknowledged. Damage up to the hea
 or cut, because the lost row could be a withdrawn consent or a safety flag.
 """
 
-from dataclasses import dataclass
-
 import msgspec
 from msgspec import Struct
 
@@ -30,8 +28,7 @@ class LedgerDamaged(Refusal):
         self.problem, self.row = problem, row
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(Struct, frozen=True):
     """The trustworthy part of a stream."""
 
     lines: list[bytes]

@@ -31,13 +31,10 @@ def judge_days(days: pl.DataFrame) -> pl.DataFrame:
     over_triple = (energy > 3 * reference).fill_null(False)
     logged_in_part = pl.col("incomplete") | (under_half & ~pl.col("complete"))
     return (
-        days.join(_weight_outliers(days), on=KEYS, how="left", maintain_order="left")
-        .join(_usual_intake(days), on=KEYS, how="left", maintain_order="left")
-        .with_columns(
-            weight_outlier=pl.col("weight_outlier").fill_null(False) & ~pl.col("weight_confirmed"),
-            reference_kcal=pl.coalesce("target_kcal", "usual_kcal"),
+        days.with_columns(
+            weight_outlier=_weight_outliers(days) & ~days["weight_confirmed"],
+            reference_kcal=pl.coalesce("target_kcal", _usual_intake(days)),
         )
-        .drop("usual_kcal")
         .with_columns(
             intake_outlier=over_triple & ~pl.col("intake_confirmed"),
             partial=energy.is_not_null() & logged_in_part,
@@ -51,18 +48,30 @@ def judge_days(days: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _weight_outliers(days: pl.DataFrame) -> pl.DataFrame:
-    weigh_ins = days.select(*KEYS, "weight_g").drop_nulls()
-    offsets = pl.DataFrame({"offset": range(-NEIGHBOUR_DAYS, NEIGHBOUR_DAYS + 1)})
-    neighbours = (
-        weigh_ins.filter(_could_be_outlier())
-        .join(offsets.filter(pl.col("offset") != 0), how="cross")
-        .with_columns(other_day=pl.col("day") + pl.duration(days="offset"))
-        .join(weigh_ins, left_on=["customer", "other_day"], right_on=KEYS, suffix="_other")
-    )
-    median = pl.col("weight_g_other").median()
+def _weight_outliers(days: pl.DataFrame) -> pl.Series:
+    weigh_ins = days.select(*KEYS, "weight_g").with_row_index("row").drop_nulls()
+    median = pl.col("other_g").median()
     is_far = 100 * (pl.col("weight_g").first() - median).abs() > OUTLIER_PCT * median
-    return neighbours.group_by(KEYS).agg(weight_outlier=is_far & (pl.len() >= MIN_NEIGHBOURS))
+    is_outlier = is_far & (pl.len() >= MIN_NEIGHBOURS)
+    judged = _with_neighbours(weigh_ins).group_by("row").agg(is_outlier=is_outlier)
+    return pl.repeat(False, len(days), eager=True).scatter(judged["row"], judged["is_outlier"])
+
+
+def _with_neighbours(weigh_ins: pl.DataFrame) -> pl.DataFrame:
+    """A row for each doubtful weigh-in and `other_g` near it. So many days hold no more rows."""
+    steps = pl.DataFrame({"step": range(-NEIGHBOUR_DAYS, NEIGHBOUR_DAYS + 1)})
+    pairs = (
+        weigh_ins.with_columns(place=pl.int_range(pl.len()))
+        .filter(_could_be_outlier())
+        .join(steps.filter(pl.col("step") != 0), how="cross")
+        .with_columns(other=pl.col("place") + pl.col("step"))
+        .filter(pl.col("other").is_between(0, len(weigh_ins) - 1))
+    )
+    others = weigh_ins[pairs["other"]]
+    days_apart = (pl.col("day") - others["day"]).dt.total_days().abs()
+    return pairs.with_columns(other_g=others["weight_g"]).filter(
+        pl.col("customer") == others["customer"], days_apart <= NEIGHBOUR_DAYS
+    )
 
 
 def _could_be_outlier() -> pl.Expr:
@@ -73,13 +82,15 @@ def _could_be_outlier() -> pl.Expr:
     return (100 * (highest - lowest) > OUTLIER_PCT * lowest).over("customer")
 
 
-def _usual_intake(days: pl.DataFrame) -> pl.DataFrame:
+def _usual_intake(days: pl.DataFrame) -> pl.Series:
     """The median of earlier days. It takes three, so that one stray entry condemns no other."""
     earlier = pl.when(~pl.col("incomplete"), pl.col("energy_kcal") > 0).then("energy_kcal").shift()
     median = earlier.rolling_median(USUAL_INTAKE_DAYS, min_samples=3).over("customer")
     lacks_a_target = pl.col("target_kcal").is_null().any().over("customer")
-    needed = days.select(*KEYS, "incomplete", "energy_kcal", "target_kcal").filter(lacks_a_target)
-    return needed.select(*KEYS, usual_kcal=median.round().cast(pl.Int64))
+    needed = days.select("customer", "incomplete", "energy_kcal", "target_kcal")
+    needed = needed.with_row_index("row").filter(lacks_a_target)
+    usual_kcal = needed.select(median.round().cast(pl.Int64)).to_series()
+    return pl.repeat(None, len(days), dtype=pl.Int64, eager=True).scatter(needed["row"], usual_kcal)
 
 
 def _energy_disagrees_with_macros() -> pl.Expr:

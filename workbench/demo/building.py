@@ -59,9 +59,7 @@ def build_demo(
         features.enable(opening_day, feature, BY)
 
     showcase = SHOWCASE[:customers]
-    for character, ledgers in zip(
-        showcase, _registered(home, showcase), strict=True
-    ):
+    for character, ledgers in zip(showcase, _registered(home, showcase), strict=True):
         if trainer and character in showcase[:_TRAINEES]:
             set_trainer(home, ledgers, trainer, BY)
         _live_programme(home, character, ledgers)

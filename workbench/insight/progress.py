@@ -132,7 +132,7 @@ def energy_steps(customer: Customer) -> dict[date, int]:
     """By how much the average target moved, on each day that it did, for whatever reason."""
     return {
         after.first_day: step
-        for before, after in pairwise(customer.timeline.spans())
+        for before, after in pairwise(customer.timeline.spans)
         if before.last_day + ONE_DAY == after.first_day
         if (step := after.average.energy_kcal - before.average.energy_kcal)
     }

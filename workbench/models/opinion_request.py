@@ -159,7 +159,7 @@ def _change(case: Case) -> list[Fact]:
 
 def _history(case: Case) -> list[PastTargets]:
     changes: list[PastTargets] = []
-    for span in case.customer.timeline.spans():
+    for span in case.customer.timeline.spans:
         energy_kcal = span.average.energy_kcal
         if span.first_day <= case.today and not (
             changes and changes[-1].energy_kcal == energy_kcal

@@ -96,7 +96,7 @@ def _trend_key(customer):
     authority, timeline = customer.authority, customer.timeline
     spans = [
         (each.first_day, each.last_day, each.average, each.overlay and each.overlay.targets)
-        for each in timeline.spans()
+        for each in timeline.spans
     ]
     loads = [loads for each in timeline.overlays if (loads := each.plan.content.choices.loads)]
     terms = [authority.programs, list(authority.schedules.items()), spans, loads]
