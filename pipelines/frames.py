@@ -27,10 +27,9 @@ def divide(top: pl.Expr, bottom: pl.Expr | int) -> pl.Expr:
     It stays in integers: Polars may divide floats by multiplying with a reciprocal, which would
     round a tie one way in a batch of one and the other way in a batch of many.
     """
-    floor = top // bottom
-    twice_the_rest = 2 * (top - floor * bottom)
-    rounds_up = (twice_the_rest > bottom) | ((twice_the_rest == bottom) & (floor % 2 == 1))
-    return floor + rounds_up.cast(pl.Int64)
+    with_a_half = top * 2 + bottom  # over twice the bottom
+    is_tie_to_odd = with_a_half % (4 * bottom) == 2 * bottom
+    return with_a_half // (2 * bottom) - is_tie_to_odd.cast(pl.Int64)
 
 
 def divide_up(top: pl.Expr, bottom: int) -> pl.Expr:

@@ -47,7 +47,7 @@ def cycled(plans: pl.DataFrame) -> pl.DataFrame:
 
 
 def _within_bounds(slots: pl.DataFrame) -> pl.DataFrame:
-    """Each week shared out, and again with a narrower spread for as long as a day breaks a bound."""
+    """Each week shared out, and again with a narrower spread while a day breaks a bound."""
     rows = _shared_out(slots)
     too_wide = rows.select((_BREAKS_A_BOUND & (_SPREAD > 0)).any().over("customer")).to_series()
     if not too_wide.any():

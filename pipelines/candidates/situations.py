@@ -66,7 +66,8 @@ def situations(
     active = frame_of(
         Macros, (each.timeline.average_on(each.plan_day(as_of)) for each in customers)
     )
-    recent = days.filter(pl.col("day") >= as_of - timedelta(days=PLAN_DAYS))
+    sessions = days.select(*KEYS, "session", "session_ambiguous")
+    recent = sessions.filter(pl.col("day") >= as_of - timedelta(days=PLAN_DAYS))
     ambiguous = recent.group_by("customer").agg(
         schedule_ambiguous=pl.col("session_ambiguous").any()
     )

@@ -1,10 +1,11 @@
 """What people read on evaluation day E: E−7 to E−1 beside E−14 to E−8, and E's estimate."""
 
-from datetime import date
-from functools import cache
+from collections.abc import Mapping
+from datetime import date, timedelta
 from typing import Final
 
 import polars as pl
+from polars import col
 
 from pipelines.contracts import checked, contract_of
 from pipelines.frames import divide
@@ -16,11 +17,6 @@ LONG_WINDOW_DAYS: Final = 42
 SHORT_SLEEP_MIN: Final = 6 * 60
 POOR_SCORE: Final = 2
 
-_AGE: Final = pl.col("days_before")
-_CURRENT: Final = _AGE.is_between(1, WINDOW_DAYS)
-_PRIOR: Final = _AGE.is_between(WINDOW_DAYS + 1, 2 * WINDOW_DAYS)
-_LONG: Final = _AGE.is_between(1, LONG_WINDOW_DAYS)
-_IS_NUTRITION_DAY: Final = pl.col("intake_kcal").is_not_null()
 _ESTIMATE: Final = (
     "trend_weight_g",
     "rate_bp",
@@ -48,103 +44,118 @@ _SNAPSHOTS: Final = contract_of(
 
 def snapshots(days: pl.DataFrame, as_of: date) -> pl.DataFrame:
     """A row for each customer, in order, from trend days that end on `as_of`."""
-    aged = days.lazy().with_columns(days_before=(pl.lit(as_of) - pl.col("day")).dt.total_days())
-    recent = aged.filter(_AGE <= 2 * WINDOW_DAYS).group_by("customer").agg(_recent())
-    long = aged.filter(_AGE <= LONG_WINDOW_DAYS).group_by("customer").agg(**_long_intake())
-    summaries = recent.join(long, on="customer").sort("customer").select(Snapshot.__struct_fields__)
-    return checked(_SNAPSHOTS, summaries.collect(engine="in-memory"))
+
+    def ago(nearest: int, furthest: int) -> pl.LazyFrame:
+        first, last = as_of - timedelta(days=furthest), as_of - timedelta(days=nearest)
+        return days.lazy().filter(col("day").is_between(first, last))
+
+    long_intake = _paired("long_intake", col("intake_kcal"), col("target_kcal"))
+    windows = [
+        ago(0, 0).select(_ESTIMATE),
+        _totals(ago(1, WINDOW_DAYS), _measures() | _counted_days()),
+        _totals(ago(WINDOW_DAYS + 1, 2 * WINDOW_DAYS), {"prior": col("sample_g")}),
+        _totals(ago(0, 2 * WINDOW_DAYS), {"weight_outliers": col("weight_outlier")}),
+        _totals(ago(1, LONG_WINDOW_DAYS), long_intake),
+    ]
+    # Everyone has days in each window, since their days cover at least the fortnight.
+    totals = pl.concat(pl.collect_all(windows, engine="in-memory"), how="horizontal")
+    summaries = totals.with_columns(**_weight(), **_intake(), **_wellbeing())
+    return checked(_SNAPSHOTS, summaries.select(Snapshot.__struct_fields__))
 
 
-@cache
-def _recent() -> list[pl.Expr]:
-    summaries = _weight() | _intake() | _wellbeing() | _quality()
-    return [pl.col(_ESTIMATE).last(), *(each.alias(name) for name, each in summaries.items())]
+def _totals(window: pl.LazyFrame, values: Mapping[str, pl.Expr]) -> pl.LazyFrame:
+    """Each customer's sum of each value under its name, and on how many days it is `_known`."""
+    return (
+        window.select("customer", **values)
+        .group_by("customer", maintain_order=True)
+        .agg(pl.all().sum(), pl.all().count().name.suffix("_known"))
+        .drop("customer")
+        .cast(pl.Int64)
+    )
 
 
-def _long_intake() -> dict[str, pl.Expr]:
-    energy, target = pl.col("intake_kcal"), pl.col("target_kcal")
+def _measures() -> dict[str, pl.Expr]:
+    protein = pl.when(col("intake_kcal").is_not_null()).then("protein_g")
     return {
-        "long_nutrition_days": _known(energy + target, _LONG),
-        "long_intake_ratio_bp": _ratio(energy, target, _LONG),
+        "current": col("sample_g"),
+        "intake": col("intake_kcal"),
+        "protein": protein,
+        "sleep": col("sleep_min"),
+        "condition_tenths": 10 * col("condition"),
+        **_paired("intake", col("intake_kcal"), col("target_kcal")),
+        **_paired("protein", protein, col("target_protein_g")),
+    }
+
+
+def _paired(name: str, value: pl.Expr, target: pl.Expr) -> dict[str, pl.Expr]:
+    """The two sides of a `_ratio`, on the days on which both are known."""
+    return {
+        f"{name}_eaten": pl.when(target.is_not_null()).then(value),
+        f"{name}_asked": pl.when(value.is_not_null()).then(target),
+    }
+
+
+def _counted_days() -> dict[str, pl.Expr]:
+    """The fields that count the current week's days on which something holds."""
+    slept_badly = (col("sleep_min") < SHORT_SLEEP_MIN) | (col("sleep_quality") <= POOR_SCORE)
+    return {
+        "estimate_weigh_ins": col("is_weighed"),
+        "poor_sleep_days": slept_badly,
+        "poor_condition_days": col("condition") <= POOR_SCORE,
+        "digestion_days": pl.any_horizontal(col("bristol_type", "bloated").is_not_null()),
+        "digestive_trouble_days": col("bloated") | ~col("bristol_type").is_between(3, 5),
+        "training_days": pl.coalesce(col("session") != "not_done", "trained"),
+        "coverage_days": col("is_recorded"),
+        "intake_outliers": col("intake_outlier"),
+        "partial_days": col("partial"),
+        "very_low_days": col("very_low"),
+        "mismatched_days": col("mismatched"),
+        "disrupted_days": col("away") | col("ill"),
     }
 
 
 def _weight() -> dict[str, pl.Expr]:
-    weight = pl.col("sample_g")
-    current_sum, current_count = _sum(weight, _CURRENT), _known(weight, _CURRENT)
-    prior_sum, prior_count = _sum(weight, _PRIOR), _known(weight, _PRIOR)
     # From the sums rather than the rounded means, so that it is rounded once.
-    change = current_sum * prior_count - prior_sum * current_count
+    change = col("current") * _known("prior") - col("prior") * _known("current")
     return {
-        "current_mean_g": divide(current_sum, current_count),
-        "prior_mean_g": divide(prior_sum, prior_count),
-        "weekly_change_bp": divide(BP_PER_WHOLE * change, prior_sum * current_count),
-        "current_weigh_ins": current_count,
-        "prior_weigh_ins": prior_count,
-        "estimate_weigh_ins": _days(pl.col("is_weighed")),
+        "current_mean_g": _mean("current"),
+        "prior_mean_g": _mean("prior"),
+        "weekly_change_bp": divide(BP_PER_WHOLE * change, col("prior") * _known("current")),
+        "current_weigh_ins": _known("current"),
+        "prior_weigh_ins": _known("prior"),
     }
 
 
 def _intake() -> dict[str, pl.Expr]:
-    energy, target = pl.col("intake_kcal"), pl.col("target_kcal")
-    protein = pl.when(_IS_NUTRITION_DAY).then("protein_g")
     return {
-        "nutrition_days": _known(energy),
-        "intake_mean_kcal": _mean(energy),
-        "intake_ratio_bp": _ratio(energy, target, _CURRENT),
-        "protein_days": _known(protein),
-        "protein_mean_g": _mean(protein),
-        "protein_ratio_bp": _ratio(protein, pl.col("target_protein_g"), _CURRENT),
+        "nutrition_days": _known("intake"),
+        "intake_mean_kcal": _mean("intake"),
+        "intake_ratio_bp": _ratio("intake"),
+        "protein_days": _known("protein"),
+        "protein_mean_g": _mean("protein"),
+        "protein_ratio_bp": _ratio("protein"),
+        "long_nutrition_days": _known("long_intake_eaten"),
+        "long_intake_ratio_bp": _ratio("long_intake"),
     }
 
 
 def _wellbeing() -> dict[str, pl.Expr]:
-    slept_badly = (pl.col("sleep_min") < SHORT_SLEEP_MIN) | (pl.col("sleep_quality") <= POOR_SCORE)
-    upset = pl.col("bloated") | ~pl.col("bristol_type").is_between(3, 5)
-    trained = pl.coalesce(pl.col("session") != "not_done", "trained")
     return {
-        "sleep_days": _known(pl.col("sleep_min")),
-        "sleep_mean_min": _mean(pl.col("sleep_min")),
-        "poor_sleep_days": _days(slept_badly),
-        "condition_days": _known(pl.col("condition")),
-        "condition_mean_tenths": _mean(10 * pl.col("condition")),
-        "poor_condition_days": _days(pl.col("condition") <= POOR_SCORE),
-        "digestion_days": _days(pl.any_horizontal(pl.col("bristol_type", "bloated").is_not_null())),
-        "digestive_trouble_days": _days(upset),
-        "training_reports": _known(trained),
-        "training_days": _days(trained),
+        "sleep_days": _known("sleep"),
+        "sleep_mean_min": _mean("sleep"),
+        "condition_days": _known("condition_tenths"),
+        "condition_mean_tenths": _mean("condition_tenths"),
+        "training_reports": _known("training_days"),
     }
 
 
-def _quality() -> dict[str, pl.Expr]:
-    return {
-        "coverage_days": _days(pl.col("is_recorded")),
-        "weight_outliers": _days(pl.col("weight_outlier"), _AGE <= 2 * WINDOW_DAYS),
-        "intake_outliers": _days(pl.col("intake_outlier")),
-        "partial_days": _days(pl.col("partial")),
-        "very_low_days": _days(pl.col("very_low")),
-        "mismatched_days": _days(pl.col("mismatched")),
-        "disrupted_days": _days(pl.col("away") | pl.col("ill")),
-    }
+def _known(name: str) -> pl.Expr:
+    return col(f"{name}_known")
 
 
-def _days(holds: pl.Expr, window: pl.Expr = _CURRENT) -> pl.Expr:
-    return (holds & window).sum().cast(pl.Int64)
+def _mean(name: str) -> pl.Expr:
+    return divide(col(name), _known(name))
 
 
-def _known(value: pl.Expr, window: pl.Expr = _CURRENT) -> pl.Expr:
-    return _days(value.is_not_null(), window)
-
-
-def _sum(value: pl.Expr, window: pl.Expr) -> pl.Expr:
-    return pl.when(window).then(value).sum()
-
-
-def _mean(value: pl.Expr) -> pl.Expr:
-    return divide(_sum(value, _CURRENT), _known(value))
-
-
-def _ratio(value: pl.Expr, target: pl.Expr, window: pl.Expr) -> pl.Expr:
-    """Over the days on which both are known."""
-    both = window & value.is_not_null() & target.is_not_null()
-    return divide(BP_PER_WHOLE * _sum(value, both), _sum(target, both))
+def _ratio(name: str) -> pl.Expr:
+    return divide(BP_PER_WHOLE * col(f"{name}_eaten"), col(f"{name}_asked"))

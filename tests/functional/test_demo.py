@@ -5,7 +5,11 @@ import json
 from typer.testing import CliRunner
 
 from pipelines.records.candidate import DECISIONS
+from pipelines.shards import IN_PROCESS, LocalProcesses
 from workbench.cli.main import app
+from workbench.demo import crowding
+from workbench.demo.cast import crowd
+from workbench.practice.settings import create_home
 
 
 def coachbench(home, *arguments, status=0):
@@ -29,6 +33,23 @@ def test_the_demo_shows_all_five_decisions_and_they_are_computed(tmp_path):
     assert (len(computed), len(plans)) == (15, 12)
     for plan in plans:
         assert plan.items() >= computed[plan["customer"]].items()
+
+
+def test_the_crowd_is_the_same_whichever_processes_build_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(crowding, "SHARD_SIZE", 2)
+
+    def built(name, workers):
+        home = create_home(tmp_path / name)
+        crowding.add_crowd(home, crowd(5), workers)
+        return {
+            each.key: [row.event for stream in each.streams for row in stream.rows()]
+            for each in home.customers()
+        }
+
+    here = built("here", IN_PROCESS)
+    assert list(here) == ["demo013", "demo014", "demo015", "demo016", "demo017"]
+    assert all(len(events) > 70 for events in here.values())
+    assert built("apart", LocalProcesses(2)) == here
 
 
 def test_the_demo_replaces_nothing_but_a_demo(bench):
