@@ -77,6 +77,12 @@ class Tracked:
         return [each.opinion for each in happened if isinstance(each, events.OpinionGiven)]
 
     @property
+    def has_advice_to_hold(self) -> bool:
+        """By the model's latest advice, which a later call that failed does not take back."""
+        advised = [each for each in self.opinions if each.recommendation]
+        return self.is_open and bool(advised) and advised[-1].advises_a_hold
+
+    @property
     def unanswered_request(self) -> Row[events.OpinionRequested] | None:
         last = self.last(events.OpinionRequested, events.OpinionGiven)
         if self.is_open and last and isinstance(last.event, events.OpinionRequested):

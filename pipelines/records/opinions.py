@@ -70,6 +70,11 @@ class Opinion(Value):
     polish: Polish | None = None
 
     @property
+    def advises_a_hold(self) -> bool:
+        """Blocked or not: a worry for the customer's health counts however badly it was put."""
+        return self.recommendation is not None and self.recommendation.decision == "safety_hold"
+
+    @property
     def is_adoptable(self) -> bool:
         """To observe or to hold is advice for the operator, and makes no plan."""
         has_plan = self.recommendation and self.recommendation.decision in ("maintain", "adjust")

@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from tests.builders import OPERATOR
 from tests.clinic import PASSWORD
-from tests.model_server import KEY, WARM, Http, selection
+from tests.model_server import KEY, WARM, Http, Stall, selection
+from tests.processes import eventually
 from tests.screens import Page
 from workbench.care import health
 from workbench.cli.main import app
@@ -82,11 +83,17 @@ def test_the_models_tab(bench, model_server, language):
     table = {"provider": "openai", "mode": "shadow", "daily": True, "timeout_seconds": 5}
     model_server.serve(bench.home.path, "selector", **table)
     telemetry.emit(bench.home, "daily", "shadow", "timeout")
-    model_server.will(selection("warm_ack_v1"))
+    model_server.will(Stall(then=selection("warm_ack_v1")))
 
     page = Page(bench, PracticeScreen, language=language, tab="models")
     for phrase in ("models_tab.stays", "selector_mode.shadow", "selector_outcome.timeout"):
         assert page.screen.say(phrase) in page.text
     assert "“gateway”" in page.text
     assert (page.is_well_drawn(), model_server.requests) == (True, [])
-    assert WARM in page.send("check_model", role="selector").text
+    for _ in range(2):
+        assert (
+            page.screen.say("models_tab.checking") in page.send("check_model", role="selector").text
+        )
+    model_server.released.set()
+    eventually(lambda: WARM in page.send("poll").text)
+    assert len(model_server.requests) == 1

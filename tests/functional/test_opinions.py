@@ -13,16 +13,18 @@ from tests.advisers import CONSENT, EXPLANATION, POLISHED, ask, coach, codes, pr
 from tests.builders import OPERATOR
 from tests.chatting import Chats
 from tests.clinic import MARKUP, Clinic
-from tests.desk import desk_after
-from tests.model_server import Stall
+from tests.desk import Desk, desk_after
+from tests.model_server import Drop, Stall
 from tests.processes import eventually
 from tests.review_topic import MINA, STAFF_ROOM, TOPIC, with_review_topic
 from tests.screens import Page, fields_in
+from workbench.care.archive import pack
+from workbench.care.restoring import restore
 from workbench.cli.main import app
 from workbench.models.settings import configured
 from workbench.operators.cards import post_owed_cards
 from workbench.practice.principles import approve_principles, read_principles
-from workbench.review import opinions
+from workbench.review import opinions, proposals
 from workbench.review.model_trial import trial
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.screen import ReviewScreen
@@ -64,9 +66,59 @@ def test_from_the_command_line(tmp_path, model_server):
     assert all(each in shown for each in ("Cut 200 kcal", "2,000 (−300)", "2,100 (−200)", POLISHED))
     assert coachbench(clinic, "opinion", plan["revision"], "--json")["opinion"]["adoptable"]
     assert len(model_server.requests) == 4
+    opinions.request(clinic.home, plan["revision"], OPERATOR, "en", seen=2)
+    model_server.will(coach(confidence="high"), POLISHED)
+    assert "confidence is high" in coachbench(clinic, "opinion", plan["revision"])
     adopted = coachbench(clinic, "adopt", plan["revision"], "--json")
     assert (adopted["targets"]["energy_kcal"], adopted["reasons"]) == (2100, ["model_opinion"])
     assert "Second opinion adopted" in coachbench(clinic, "show", plan["revision"])
+
+
+def on_track(desk):
+    with_review_topic(desk.home)
+    for number in (1, 2):
+        desk.register(f"c00{number}", chat_id=1000 + number, consent=CONSENT)
+        desk.log(1, 29, key=f"c00{number}", g_per_day=-68)
+
+
+def test_a_plan_that_awaits_an_opinion_or_is_advised_against_is_not_routine(tmp_path, model_server):
+    desk = desk_after(on_track, tmp_path)
+    model_server.serve(desk.home.path, "second_opinion", automatic=True)
+    unchanged = {"targets": targets(2300), "rationale": "네.", "customer_draft": "좋아요."}
+    for decision in ("safety_hold", "maintain"):
+        model_server.will(coach(decision=decision, **unchanged), "좋아요.")
+    run = proposals.run(desk.home, OPERATOR)
+    page = Page(desk, ReviewScreen, language="en")
+    assert page.screen.queue.routine == []
+    held, sound = proposals.with_opinions(desk.home, run).proposed
+    page = Page(desk, ReviewScreen, language="en")
+    assert [each.id for each in page.screen.queue.routine] == [sound.id]
+    assert page.screen.selected == held.id
+    assert all(
+        page.screen.say(f"opinion.hold_{each}") in page.text for each in ("brief", "warning")
+    )
+
+
+def test_run_tells_of_a_hold_and_gives_up_on_a_server_that_is_down(tmp_path, model_server):
+    clinic = Clinic(tmp_path / "home")
+    for key in ("c001", "c002", "c003"):
+        clinic.admit(key, consent=CONSENT)
+    model_server.serve(clinic.home.path, "second_opinion", automatic=True)
+    model_server.will(coach(decision="safety_hold"), Drop())
+    said = " ".join(coachbench(clinic, "run").split())
+    for words in ("Model advises", "could not be had: 1.", "still to be asked for: 1."):
+        assert words in said
+    shown = coachbench(clinic, "opinion", clinic.latest(), "--json")["opinion"]
+    assert (shown["decision"], len(model_server.requests)) == ("safety_hold", 2)
+    assert "advised a safety hold" in coachbench(clinic, "approve", clinic.latest())
+
+
+def test_a_request_that_waited_in_a_backup_is_answered_after_a_restore(desk, tmp_path):
+    opinions.request(desk.home, desk.latest(), OPERATOR, "ko", seen=0)
+    anew = Desk(tmp_path / "anew", ready=False)
+    restore(anew.home, pack(desk.home), OPERATOR)
+    assert opinions.answer_waiting(anew.home) == []
+    assert anew.revision(desk.latest()).unanswered_request is None
 
 
 def test_principles_from_a_file_or_the_starters_and_what_is_refused(desk, tmp_path):
@@ -116,6 +168,7 @@ def test_on_the_review_card(desk, model_server, language):
     assert page.send("adopt", plan, seen="1").is_well_drawn()
     assert page.screen.selected == desk.latest() != plan
     assert say("opinion.worded_by", model="tiny") in page.text
+    assert say("opinion.adopted_from", confidence="low") in page.text
     assert POLISHED in page.send("open_edit", desk.latest()).screen.preview.revision.message
     page.submit("edit", **{"energy_kcal:number": "2200"})
     assert POLISHED not in desk.message(desk.latest())

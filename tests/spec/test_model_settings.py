@@ -35,9 +35,9 @@ def explainer(tmp_path, monkeypatch):
         ),
         (
             "model",
-            "kimi Kimi-K2 kimi_dev moonshot-v1-8k moonshot_v1 moonshotai/x a/b/Kimi-VL"
+            "kimi kimi:latest Kimi-K2 kimi_dev moonshot-v1-8k moonshot_v1 moonshotai/x a/b/Kimi-VL"
             " k1.5 k1-mini k2.5 K2-instruct org/k25x ｋ２.5",
-            "kimiko k3-mini tiny work2-large k2",
+            "kimiko kimiko:7b k3-mini tiny work2-large k2",
         ),
         (
             "host",

@@ -26,7 +26,9 @@ from tests.builders import GRANTED, OPERATOR, d
 from tests.desk import desk_after, details, stalled
 from tests.model_server import Http, Stall
 from workbench.agenda.timetable import Agenda
+from workbench.care.erasure import erase
 from workbench.care.export import export
+from workbench.case import Erased
 from workbench.checkin.consents import NOTICE
 from workbench.checkin.flows import FLOWS
 from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS
@@ -117,6 +119,7 @@ HARD_BLOCKS = [
     (energy(value=float("nan")), "model_reply_malformed"),
     (energy(value=10**30), "model_reply_malformed"),
     ({"rationale": "가" * 6000}, "model_reply_too_large"),
+    ({"rationale": " "}, "opinion_no_rationale"),
     ({"customer_key": "c002"}, "opinion_wrong_customer"),
     ({"revision_digest": "0" * 16}, "opinion_wrong_revision"),
     (plan_of(2100, -10), "opinion_negative_target"),
@@ -273,6 +276,44 @@ def test_advice_to_wait_is_shown_and_makes_no_plan(desk, model_server, decision)
     assert ask(desk).blocks == ()
     with desk.refuses("opinion_not_adoptable"):
         adopt(desk)
+
+
+@pytest.mark.parametrize(
+    "worry", ["The note mentions chest pain.", "실신했다고 적었습니다.", "새 약을 먹는다고 합니다."]
+)
+def test_a_hold_may_say_what_worries_it(desk, model_server, worry):
+    held = coach(decision="safety_hold", rationale=worry, **UNCHANGED)
+    model_server.will(held, PLAIN, coach(decision="maintain", rationale=worry, **UNCHANGED))
+    assert [codes(ask(desk).blocks) for _ in range(2)] == [[], ["prose_prohibited"]]
+
+
+def test_a_hold_is_told_though_its_words_are_blocked_or_a_later_call_fails(desk, model_server):
+    model_server.will(coach(decision="safety_hold", rationale="이뇨제를 권하세요.", **UNCHANGED))
+    text = OpinionText(Phrases("en"), ask(desk), desk.case().practice)
+    assert ("advised a safety hold" in text.verdict, text.advice) == (True, None)
+    assert codes(ask(desk).blocks) == ["model_http_error"]
+    assert desk.revision(desk.latest()).has_advice_to_hold
+
+
+def test_a_plan_computed_in_place_of_an_adopted_one_says_so(desk, model_server):
+    model_server.will(coach(), POLISHED)
+    ask(desk), adopt(desk)
+    for day in (32, 35):
+        desk.log(day - 2, day)
+        desk.go_to(d(day))
+        [plan] = desk.run()
+        assert "replaces_adopted_plan" in plan.content.warnings
+
+
+def test_an_erasure_during_the_call_is_not_taken_for_damage(desk, model_server):
+    def meanwhile(request):
+        erase(desk.home, desk.ledgers, OPERATOR)
+        return coach()(request)
+
+    model_server.will(meanwhile, POLISHED)
+    with pytest.raises(Erased):
+        ask(desk)
+    assert len(model_server.requests) == 1
 
 
 def test_nothing_is_asked_without_the_role_the_consent_or_the_gates(tmp_path, model_server):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Final, Literal
 
 from pipelines.history.practice import read_practice
+from pipelines.history.revisions import fold_revisions
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.ledger.rows import joined
@@ -28,6 +29,7 @@ from workbench.checkin.directory import read_authority
 from workbench.checkin.prompts import skip_today
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, sole_bridge
+from workbench.practice.bells import OPINIONS
 from workbench.roster.enrolment import rooms_in_use
 
 _SETTINGS_FILES: Final = ("settings.toml", f"{PRACTICE}/columns.json")
@@ -150,6 +152,8 @@ class _Restore:
         tally["doubted"] = rewind.make_safe(draft, live, withdrawn)
         rewind.put_in_place(draft.streams, live.streams)
         disk.replace(live.folder / "key", key.encode())
+        if any(each.unanswered_request for each in fold_revisions(live.adaptive.rows())):
+            OPINIONS.ring(self.home, live.id)  # no backup holds a bell
         return tally
 
     def _prepare_return(self, rewind: Rewind, draft: Ledgers) -> None:

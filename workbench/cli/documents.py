@@ -17,7 +17,7 @@ from workbench.outbox.status import status_of
 
 
 class OpinionDocument(Value):
-    """A blocked opinion has null for all that the model said."""
+    """A blocked opinion has null for all that the model said, but for a `safety_hold`."""
 
     model: str | None
     adoptable: bool
@@ -85,6 +85,7 @@ def _opinion_document(opinion: Opinion) -> OpinionDocument:
         adoptable=opinion.is_adoptable,
         blocks=[each.code for each in opinion.blocks],
         warnings=[each.code for each in opinion.warnings],
+        decision="safety_hold" if opinion.advises_a_hold else None,
     )
     if opinion.recommendation is None or (polish := opinion.polish) is None:
         return document

@@ -30,8 +30,11 @@ def opinion(
 
     shell = shell_of(ctx)
     ledgers = shell.home.owner_of(shell.revision(revision))
-    given = read_case(shell.home, ledgers).revision(revision).opinions
-    if again or not given or given[-1].blocks:
+    tracked = read_case(shell.home, ledgers).revision(revision)
+    given = tracked.opinions
+    # A hold is not asked away by whoever only meant to read it.
+    is_of_use = given and (given[-1].advises_a_hold or not given[-1].blocks)
+    if again or tracked.unanswered_request or not is_of_use:
         opinions.request(shell.home, revision, shell.actor(by), shell.say.language, len(given))
         shell.warn(shell.say("opinion.waiting"))
         opinions.answer(shell.home, ledgers)

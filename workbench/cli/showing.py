@@ -17,6 +17,7 @@ from workbench.outbox.status import bridge_is_running, status_of
 from workbench.queue.items import Item, summary
 from workbench.review.checks import blocks
 from workbench.review.proposals import Run
+from workbench.review.remarks import model_warnings
 from workbench.review.transitions import Outcome
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, outcome_text, step_lines
@@ -39,6 +40,7 @@ def explain_candidates(shell: Shell, candidates: list[Candidate]) -> None:
 
 def show_run(shell: Shell, run: Run, as_json: bool) -> None:
     warn_of_damage(shell, run.damaged)
+    _warn_of_opinions(shell, run.proposed)
     if as_json:
         unrecorded = map(unrecorded_document, decide(run.damaged, Practice(), shell.home.today()))
         shell.json([*(revision_document(shell.home, each) for each in run.proposed), *unrecorded])
@@ -46,7 +48,9 @@ def show_run(shell: Shell, run: Run, as_json: bool) -> None:
     rows = []
     for tracked in run.proposed:
         told = Explained.of_revision(shell.say, tracked.content)
-        rows.append([told.candidate.customer, told.verdict, told.reason_labels, tracked.id])
+        hold = [shell.say("opinion.hold_brief")] if tracked.has_advice_to_hold else []
+        reasons = " · ".join([*hold, told.reason_labels])
+        rows.append([told.candidate.customer, told.verdict, reasons, tracked.id])
     if rows:
         shell.table(_headers(shell, "key", "decision", "reasons", "revision"), rows, align="   =")
     shell.tell("did.run" if rows else "did.run_nothing", count=len(rows))
@@ -117,7 +121,7 @@ def save_chart(shell: Shell, revision_id: str, path: Path) -> None:
 def show_draft(shell: Shell, outcome: Outcome, as_json: bool) -> None:
     told = Explained.of_revision(shell.say, outcome.tracked.content)
     if as_json:
-        for warning in told.warnings:
+        for warning in _model_warnings(shell, outcome.tracked) + told.warnings:
             shell.warn(warning)
         shell.json(revision_document(shell.home, outcome.tracked))
         return
@@ -140,16 +144,37 @@ def show_step(shell: Shell, action: str, outcome: Outcome, as_json: bool) -> Non
         shell.json(revision_document(shell.home, tracked))
     else:
         shell.print(sentence)
+    if action == "approve" and tracked.has_advice_to_hold:
+        shell.warn(shell.say("opinion.hold_warning"))
     if action == "approve" and tracked.content.unverified:
         shell.warn(shell.say("warning.unverified_number", unverified=tracked.content.unverified))
     if action == "send" and status == "waiting" and not bridge_is_running(shell.home):
         shell.warn(shell.say("cli.bridge_not_running"))
 
 
+def _warn_of_opinions(shell: Shell, proposed: list[Tracked]) -> None:
+    failed = [each for each in proposed if each.opinions and not each.opinions[-1].response_digest]
+    if failed:
+        cause = shell.say.finding(failed[-1].opinions[-1].blocks[0].finding)
+        shell.warn(shell.say("opinion.run_failed", count=len(failed), cause=cause))
+    if waiting := sum(each.unanswered_request is not None for each in proposed):
+        shell.warn(shell.say("opinion.run_waiting", count=waiting))
+    for revision in (each.content for each in proposed):
+        if "replaces_adopted_plan" in revision.warnings:
+            warning = shell.say("warning.replaces_adopted_plan")
+            shell.warn(f"{revision.candidate.customer}: {warning}")
+
+
+def _model_warnings(shell: Shell, tracked: Tracked) -> list[str]:
+    case = read_case(shell.home, shell.home.owner_of(tracked.id))
+    return model_warnings(shell.say, case, tracked)
+
+
 def _show_content(shell: Shell, tracked: Tracked) -> None:
     revision = tracked.content
     shell.tell("cli.revision", revision=tracked.id, kind=revision.kind, state=tracked.state)
-    _show_evidence(shell, Explained.of_revision(shell.say, revision))
+    told = Explained.of_revision(shell.say, revision)
+    _show_evidence(shell, told, _model_warnings(shell, tracked))
     if revision.message:
         _section(shell, "cli.message", [revision.message], bullet="")
     if (words := revision.model_words) and words.text:
@@ -169,11 +194,11 @@ def _show_opinion(shell: Shell, case: Case, tracked: Tracked) -> None:
         shell.print(f"\n{shell.say('opinion.adopt_command', revision=tracked.id)}")
 
 
-def _show_evidence(shell: Shell, told: Explained) -> None:
+def _show_evidence(shell: Shell, told: Explained, of_a_model: Sequence[str] = ()) -> None:
     shell.print(f"{told.candidate.customer} · {told.program_day} · {told.candidate.as_of}")
     shell.print(told.headline, style="bold")
     _section(shell, "cli.reasons", [f"{why} {remedy}".strip() for why, remedy in told.reasons])
-    _section(shell, "cli.warnings", told.warnings)
+    _section(shell, "cli.warnings", [*of_a_model, *told.warnings])
     if told.comparison:
         shell.print()
         rows = [[each.label, each.before, each.after, each.change] for each in told.comparison]

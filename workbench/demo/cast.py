@@ -73,7 +73,7 @@ class Character:
             height_cm=self.height_cm,
             weight_kg=self.person.weight_kg,
             consent=ConsentsForm(
-                health_data=consent, telegram=consent if self.uses_telegram else None
+                health_data=consent, telegram=consent if self.uses_telegram else None, model=consent
             ),
             telegram=TelegramForm(user_id=chat_id, chat_id=chat_id) if self.uses_telegram else None,
             schedule=self.schedule,

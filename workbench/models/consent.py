@@ -4,6 +4,7 @@ from pipelines.history.authority import fold_authority
 from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.opinions import Objection
+from workbench.case import Erased
 from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
 from workbench.models.question import Question
@@ -12,6 +13,8 @@ from workbench.models.transport import ask
 
 def require_consent(ledgers: Ledgers) -> None:
     """From the ledger as it is now: a batch may have read it minutes ago."""
+    if not ledgers.folder.is_dir():
+        raise Erased("customer_erased")
     authority = fold_authority(ledgers.authority.rows())
     if authority is None or not {"health_data", "model"} <= authority.consents.keys():
         raise ModelFailure("model_consent_missing")

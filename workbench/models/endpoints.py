@@ -61,7 +61,7 @@ def is_prohibited(provider: str = "", model: str = "", host: str = "") -> bool:
     tail = model.rpartition("/")[2]
     return (
         provider in _KIMI_PROVIDERS
-        or model == "kimi"
+        or model.partition(":")[0] == "kimi"  # as in Ollama's "kimi:latest"
         or model.startswith(_KIMI_FAMILIES)
         or ("/" in model and ("moonshot" in model or "/kimi" in model))
         or tail.startswith(_KIMI_VERSIONS)

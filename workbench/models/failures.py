@@ -1,6 +1,11 @@
 """Why a model's text cannot be had."""
 
+from typing import Final
+
 from pipelines.records.findings import Finding, Refusal
+
+# After one of these, the next call would fare no better.
+SERVER_IS_DOWN: Final = ("model_timeout", "model_unreachable")
 
 
 class ModelFailure(Refusal):

@@ -18,7 +18,7 @@ from workbench.wording.quantities import read_quantities
 
 _FEW_SAMPLES: Final = {"too_few_weights", "too_few_nutrition_days"}
 _POOR_RECOVERY: Final = {"poor_sleep", "poor_condition", "digestive_trouble", "settling"}
-_PAST_POLICY: Final = {
+PAST_POLICY: Final = {
     "step_past_policy": "opinion_large_change",
     "change_in_cooldown": "opinion_in_cooldown",
     "deficit_past_policy": "opinion_deep_deficit",
@@ -34,10 +34,12 @@ def hard_blocks(case: Case, request: Request, reply: Reply) -> list[Finding]:
         found.append(finding("opinion_adjusts_under_hold"))
     if not found and advice.decision in ("maintain", "adjust"):
         found += _broken_bounds(case, advice.targets)
+    if not advice.rationale.strip():
+        found.append(finding("opinion_no_rationale"))
     facts = verified_facts(case, advice.targets, advice.evidence)
     for fault in (
         *draft_faults(advice.draft, case, advice),
-        *prose.content_faults(advice.rationale, prose.names_of(case.customer)),
+        *_content_faults(advice.rationale, case, advice),
         *prose.ungrounded(_without_ids(advice), facts),
     ):
         if fault not in found:
@@ -55,7 +57,7 @@ def soft_warnings(case: Case, advice: Recommendation) -> Iterator[Finding]:
         yield finding("opinion_few_samples")
     if advice.decision == "adjust":
         _, past_policy = solve_plan(candidate, choices_for(advice.targets))
-        yield from (finding(_PAST_POLICY[each]) for each in past_policy if each in _PAST_POLICY)
+        yield from (finding(PAST_POLICY[each]) for each in past_policy if each in PAST_POLICY)
         if "low_adherence" in noticed:
             yield finding("opinion_despite_adherence")
         if noticed & _POOR_RECOVERY:
@@ -67,7 +69,7 @@ def soft_warnings(case: Case, advice: Recommendation) -> Iterator[Finding]:
 def draft_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
     """For the words that a customer would read: the Coach's, and the rewrite of them."""
     yield from prose.form_faults(text, case.customer.authority.profile.language, DRAFT_CHARACTERS)
-    yield from prose.content_faults(text, prose.names_of(case.customer))
+    yield from _content_faults(text, case, advice)
     yield from prose.ungrounded(text, verified_facts(case, advice.targets, advice.evidence))
     yield from prose.contradictions(text, case.active, advice.targets)
     yield from _misattributions(text, case, advice.targets)
@@ -91,6 +93,12 @@ def choices_for(targets: Macros, kept: Choices | None = None) -> Choices:
         protein_g=targets.protein_g,
         fat_g=targets.fat_g,
     )
+
+
+def _content_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
+    """A hold has to name what worries it, and none of its words can reach the customer."""
+    is_a_hold = advice.decision == "safety_hold"
+    return prose.content_faults(text, prose.names_of(case.customer), may_mention=is_a_hold)
 
 
 def _identity_faults(request: Request, reply: Reply) -> Iterator[Finding]:

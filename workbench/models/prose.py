@@ -51,9 +51,9 @@ def names_of(customer: Customer) -> list[str]:
     return [authority.profile.name, authority.profile.key, *trainer]
 
 
-def content_faults(text: str, names: list[str]) -> Iterator[Finding]:
+def content_faults(text: str, names: list[str], *, may_mention: bool = False) -> Iterator[Finding]:
     """What no text of a model's may hold, whoever is to read it."""
-    if topics := prohibited_topics(text):
+    if topics := prohibited_topics(text, may_mention=may_mention):
         yield finding("prose_prohibited", topics=topics)
     if links_in(text):
         yield finding("prose_link")

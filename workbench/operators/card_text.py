@@ -6,7 +6,7 @@ from pipelines.history.revisions import Tracked
 from workbench.case import Case
 from workbench.outbox.status import Status
 from workbench.review.opinion_offers import OpinionOffers
-from workbench.review.remarks import remarks_on
+from workbench.review.remarks import model_warnings, remarks_on
 from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Compared, Explained
 from workbench.wording.history import delivery_text
@@ -67,13 +67,12 @@ def _evidence(
     alerts = [f"{label} · {text}" for label, text in alert_lines(say, customer, case.today)]
     delivery = [delivery_text(say, tracked.delivery, status)] if tracked.delivery else []
     chart = [say("topic_card.has_chart")] if tracked.content.chart else []
+    warnings = model_warnings(say, case, tracked) + told.warnings
     parts = [
         f"{title(say, case, tracked)}\n{_standing(say, tracked, told)}\n{goal}",
         _section(say("topic_card.delivery"), delivery),
         _section(say("topic_card.blocks"), alerts + blocks),
-        _section(
-            say("topic_card.warnings"), told.warnings + remarks_on(say, case, tracked) + chart
-        ),
+        _section(say("topic_card.warnings"), warnings + remarks_on(say, case, tracked) + chart),
         _section(say("topic_card.reasons"), [" ".join(each).strip() for each in told.reasons]),
         _section(say("topic_card.targets"), [_compared(say, each) for each in told.comparison]),
         _opinion(say, opinion, told),

@@ -94,6 +94,8 @@ def summary(say: Phrases, item: Item) -> str:
     told = Explained.of_revision(say, item.tracked.content)
     if item.tracked.state == "rolled_back" and item.group == "not_told":
         return say("bare_item.rollback_untold")
+    if item.tracked.has_advice_to_hold:
+        return " · ".join([say("opinion.hold_brief"), told.brief])
     if item.is_stale:
         return " · ".join([say("bare_item.stale"), told.brief])
     if item.group in ("unknown", "not_told", "sending"):
@@ -163,6 +165,8 @@ def _open_group(case: Case, tracked: Tracked) -> Group:
         return "review"
     if tracked.state == "held":
         return "held"
+    if tracked.has_advice_to_hold:
+        return "review"
     if revision.reissues or (_tells_the_targets(tracked) and customer.untold(case.today)):
         return "not_told"
     if revision.kind != "plan":

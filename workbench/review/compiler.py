@@ -63,7 +63,8 @@ def revision_id(case: Case, revision: Revision) -> str:
 def computed_plan(case: Case, order: Order) -> Revision:
     """Today's candidate as it stands, in the order's wording if it has any."""
     candidate = case.candidate
-    verdict = _Verdict(candidate.decision, candidate.reasons, candidate.warnings)
+    dropped = ("replaces_adopted_plan",) if _drops_an_opinion(order.parent) else ()
+    verdict = _Verdict(candidate.decision, candidate.reasons, (*dropped, *candidate.warnings))
     if candidate.targets is None:
         return _revision(case, "plan", order, verdict)
     return _plan(case, order, verdict, candidate.targets)
@@ -176,6 +177,12 @@ def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revi
     message, warnings = message_with_meals(case, meal_plan, targets, write)
     served = structs.replace(blank, meal_plan=meal_plan, warnings=(*blank.warnings, *warnings))
     return _worded(served, message, [each.text for each in unverified])
+
+
+def _drops_an_opinion(parent: Tracked | None) -> bool:
+    """Also if the parent had dropped one, since nobody may have seen its warning."""
+    codes = (*parent.content.reasons, *parent.content.warnings) if parent else ()
+    return "model_opinion" in codes or "replaces_adopted_plan" in codes
 
 
 def _active_targets(case: Case) -> Macros | None:

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
 from time import monotonic
-from typing import Final
 
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.adaptive import Revision
@@ -19,13 +18,10 @@ from workbench.case import Case, read_case
 from workbench.models.consent import objections_in
 from workbench.models.endpoints import Endpoint
 from workbench.models.explainer import explain
-from workbench.models.failures import ModelFailure
+from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
 from workbench.models.settings import configured
 from workbench.review import compiler
 from workbench.wording.messages import PlanStory
-
-# After one of these, the next call would fare no better.
-_SERVER_IS_DOWN: Final = ("model_timeout", "model_unreachable")
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,7 @@ class Explainer:
         try:
             return explain(self._endpoint, case, draft, story)
         except ModelFailure as failure:
-            self._failure = failure if failure.code in _SERVER_IS_DOWN else None
+            self._failure = failure if failure.code in SERVER_IS_DOWN else None
             return self._failed(failure)
         finally:
             self._left_s -= monotonic() - began

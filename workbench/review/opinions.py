@@ -20,7 +20,7 @@ from pipelines.records.units import Language
 from workbench.case import Case, Erased, LockedCase, locked_case
 from workbench.models.consent import objections_in
 from workbench.models.endpoints import Endpoint
-from workbench.models.failures import ModelFailure
+from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
 from workbench.models.second_opinion import blank_opinion, second_opinion
 from workbench.models.settings import SecondOpinionSettings, configured, role_settings
 from workbench.models.transport import require_ready
@@ -81,6 +81,11 @@ def answer_waiting(home: Home, for_s: float = _WORK_AT_A_TIME_S) -> list[Refusal
         if monotonic() > deadline:
             break
     return refusals
+
+
+def found_the_server_down(opinion: Opinion) -> bool:
+    objections = opinion.polish.objections if opinion.polish else opinion.blocks
+    return any(each.code in SERVER_IS_DOWN for each in objections)
 
 
 def ready_endpoint(home: Home, case: Case, tracked: Tracked) -> Endpoint:

@@ -93,13 +93,18 @@ def run(
 def with_opinions(
     home: Home, result: Run, progress: Callable[[list[Tracked]], Iterable[Tracked]] = iter
 ) -> Run:
-    """For a caller who can wait for the second opinions that the run has requested."""
+    """For a caller who can wait for the second opinions that the run has requested.
+
+    Once the model's server is found to be down, the rest stay requested.
+    """
     answered = {}
     for plan in progress([each for each in result.proposed if each.unanswered_request]):
         with suppress(Refusal):  # the request stays, for the server or the bridge to answer
             ledgers = home.owner_of(plan.id)
             opinions.answer(home, ledgers)
             answered[plan.id] = read_case(home, ledgers).revision(plan.id)
+            if any(map(opinions.found_the_server_down, answered[plan.id].opinions)):
+                break
     return replace(result, proposed=[answered.get(each.id, each) for each in result.proposed])
 
 

@@ -1,7 +1,10 @@
 """What a card says of a revision beside its warnings, in the Review app and in Telegram alike."""
 
 from pipelines.history.revisions import Tracked
+from pipelines.records.adaptive import OpinionAdopted
+from pipelines.records.opinions import Opinion
 from workbench.case import Case
+from workbench.models.opinion_checks import PAST_POLICY
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import newer_observations
 from workbench.wording.customers import targets_text
@@ -28,3 +31,23 @@ def remarks_on(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
     if until := tracked.content.choices.until:
         remarks.append(say("card.until", day=until))
     return remarks
+
+
+def model_warnings(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
+    """What whoever approves must know of an opinion on this plan, or of the one that made it."""
+    lines = [say("opinion.hold_warning")] if tracked.has_advice_to_hold else []
+    if (opinion := _adopted_opinion(case, tracked)) and opinion.recommendation:
+        said_already = (*PAST_POLICY.values(), "opinion_low_confidence")
+        found = (each.finding for each in opinion.warnings if each.code not in said_already)
+        confidence = say("opinion.adopted_from", confidence=opinion.recommendation.confidence)
+        lines.append(" ".join([confidence, *map(say.finding, found)]))
+    return lines
+
+
+def _adopted_opinion(case: Case, tracked: Tracked) -> Opinion | None:
+    """Through any edits that have left the model's numbers and words alone."""
+    while "model_opinion" in tracked.content.reasons and tracked.content.parent:
+        tracked = case.revision(tracked.content.parent)
+        if tracked.last(OpinionAdopted):
+            return tracked.opinions[-1]
+    return None

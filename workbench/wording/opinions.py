@@ -30,6 +30,8 @@ class OpinionText:
     @property
     def verdict(self) -> str:
         say, advice, current = self.say, self.advice, self.opinion.current
+        if advice is None and self.opinion.advises_a_hold:
+            return say("opinion.blocked_hold")
         if advice is None:
             return say("opinion.blocked" if self.opinion.response_digest else "opinion.failed")
         change = advice.targets.energy_kcal - current.energy_kcal if current else 0

@@ -53,11 +53,12 @@ class _Screen:
             for name, each in words.topics.items()
         }
 
-    def finds(self, topic: _Topic, sentence: str, following: str) -> bool:
+    def advises(self, topic: _Topic, sentence: str) -> bool:
         if topic.always.search(sentence):
             return True
-        if not all(map(self._is_warned_against, topic.unless_warned.finditer(sentence))):
-            return True
+        return not all(map(self._is_warned_against, topic.unless_warned.finditer(sentence)))
+
+    def mentions(self, topic: _Topic, sentence: str, following: str) -> bool:
         is_referred = self._referral.search(sentence) or self._referral.search(following)
         return not is_referred and any(
             not self._was_a_warning(hit) for hit in topic.unless_referred.finditer(sentence)
@@ -86,7 +87,8 @@ def _screen() -> _Screen:
     return _Screen(msgspec.toml.decode(data, type=_Words))
 
 
-def prohibited_topics(text: str) -> tuple[str, ...]:
+def prohibited_topics(text: str, *, may_mention: bool = False) -> tuple[str, ...]:
+    """With `may_mention`, to name a symptom, a disease or a medicine is no fault by itself."""
     screen = _screen()
     plain = _SPELT_OUT.sub(lambda word: re.sub(r"[\W_]", "", word[0]), legible(text).casefold())
     sentences = [screen.harmless.sub("_", each).strip() for each in _SENTENCE_END.split(plain)]
@@ -94,5 +96,6 @@ def prohibited_topics(text: str) -> tuple[str, ...]:
     return tuple(
         name
         for name, topic in screen.topics.items()
-        if any(screen.finds(topic, sentence, following) for sentence, following in pairs)
+        if any(screen.advises(topic, sentence) for sentence, _ in pairs)
+        or (not may_mention and any(screen.mentions(topic, *pair) for pair in pairs))
     )

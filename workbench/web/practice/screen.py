@@ -90,7 +90,7 @@ class PracticeScreen(Screen):
 
     def refresh(self) -> bool:
         was_running, self.bridge_is_running = self.bridge_is_running, bridge_is_running(self.home)
-        return was_running != self.bridge_is_running
+        return self.models.take_results() or was_running != self.bridge_is_running
 
     @property
     def address(self) -> str:

@@ -20,7 +20,7 @@ from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.checks import blocks, is_stale_by
 from workbench.review.offers import Offers, offers_for
 from workbench.review.opinion_offers import OpinionOffers, opinion_offers
-from workbench.review.remarks import remarks_on
+from workbench.review.remarks import model_warnings, remarks_on
 from workbench.web.progress_charts import progress_charts
 from workbench.web.visit import Visit
 from workbench.wording.customers import alert_lines, goal_text
@@ -45,6 +45,7 @@ class Card:
     alerts: list[str]  # open flags, concerns and conflicts
     their_words: list[Kept]  # under an open flag, which is not to be cleared unread
     blocks: list[str]
+    model_warnings: list[str]
     remarks: list[str]
     delivery: str
     charts: Markup | None
@@ -105,6 +106,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
         their_words=_since_the_flag(visit, case),
         blocks=[on_screen(say, each) for each in found],
+        model_warnings=model_warnings(say, case, tracked) if tracked else [],
         remarks=remarks_on(say, case, tracked) if tracked else [],
         delivery=_where_it_stands(say, case, tracked, status),
         charts=progress_charts(say, case, CHART_WEEKS),

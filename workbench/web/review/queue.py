@@ -73,7 +73,7 @@ class Queue:
     @property
     def gist(self) -> list[tuple[object, ...]]:
         return [
-            (item.id, item.group, item.status, item.tracked and item.tracked.state)
+            (item.id, item.group, item.status, item.tracked and len(item.tracked.steps))
             for item in self.items
         ]
 
@@ -137,5 +137,6 @@ def _is_routine(item: Item) -> bool:
         basis.reasons == ("on_track",)
         and not (revision.candidate.warnings and revision.report)
         and not pressing_warnings(revision)
+        and item.tracked.unanswered_request is None
         and revision.pins.destination is not None
     )

@@ -142,6 +142,13 @@ function settle(_, card) {
   document.querySelector(".side [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+// Sideways only: the page stays where it is.
+function showCurrentTab(tabs) {
+  const current = tabs.querySelector("[aria-current=true]")?.getBoundingClientRect();
+  const strip = tabs.getBoundingClientRect();
+  if (current) tabs.scrollLeft += current.left + current.width / 2 - (strip.left + strip.width / 2);
+}
+
 function afterAnswer() {
   answered();
   // marimo may draw the other cells just after this one.
@@ -154,13 +161,14 @@ new MutationObserver(() => {
   whenChanged("page", (_, page) => page.closest(".main").scrollTo(0, 0));
   whenChanged("turn", afterAnswer);
   whenChanged("address", (address) => history.replaceState(null, "", address));
+  whenChanged("tab", (_, tabs) => showCurrentTab(tabs));
   whenChanged("language", (language) => (document.documentElement.lang = language));
   whenChanged("title", (title) => (document.title = title));
   showReadiness();
 }).observe(document.body, {
   subtree: true,
   childList: true,
-  attributeFilter: ["data-card", "data-page", "data-turn", "data-address", "data-stamp", "data-value", "data-do"],
+  attributeFilter: ["data-card", "data-page", "data-tab", "data-turn", "data-address", "data-stamp", "data-value", "data-do"],
 });
 
 watchUploads(look);
