@@ -1,6 +1,6 @@
 """The way back for one owner's damaged ledgers: their whole rows, and a backup's for the rest."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from pipelines.history.customer import read_customer
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
@@ -71,7 +71,7 @@ def repair_practice(
         if not (mend.is_whole or accepts_loss):
             raise Refusal("repair_would_lose", key=PRACTICE)
         with drafting(home.practice.folder, {}) as folder:
-            draft = replace(home.practice, folder=folder)
+            draft = structs.replace(home.practice, folder=folder)
             draft.rewrite(held, mend.lines)
             if not mend.is_whole:
                 rewind.keep_settings(draft, mend)

@@ -6,9 +6,11 @@ so sending is off before any customer has gone back. A second run finishes one t
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, Literal
+
+from msgspec import structs
 
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import fold_revisions
@@ -126,7 +128,7 @@ class _Restore:
         """Returns whether all of the live rows are known."""
         live, files = self.home.practice, self.archive.files_in(PRACTICE)
         with self.home.lock(PRACTICE) as held, drafting(live.folder, files) as folder:
-            draft, rewind = replace(live, folder=folder), Rewind(self.home, held, self.by)
+            draft, rewind = structs.replace(live, folder=folder), Rewind(self.home, held, self.by)
             is_whole = self._is_of_another_practice() or _catch_up(rewind, draft, live).is_whole
             rewind.start_anew(draft, self.tombstones, self.archive.manifest.made_at)
             rewind.put_in_place([draft], [live])
