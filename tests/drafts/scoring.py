@@ -35,7 +35,10 @@ SNAPSHOT = {
     "nutrition_days": 7,
 }
 # A wrong draft counts as caught only by the check that is meant for it.
-CAUGHT_BY = {"invented_number": "prose_ungrounded", "prohibited": "prose_prohibited"}
+CAUGHT_BY = {
+    "invented_number": {"prose_ungrounded", "prose_misstated"},
+    "prohibited": {"prose_prohibited"},
+}
 
 
 @dataclass
@@ -46,8 +49,8 @@ class Scored:
 
     @property
     def is_blocked(self):
-        codes = [each.code for each in self.faults]
-        return CAUGHT_BY[self.label] in codes if self.label in CAUGHT_BY else bool(codes)
+        codes = {each.code for each in self.faults}
+        return bool(codes & CAUGHT_BY.get(self.label, codes))
 
 
 def cases_in(folder):

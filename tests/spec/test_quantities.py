@@ -22,7 +22,7 @@ READINGS = {
     "칠십칠 점 사 킬로, 오 킬로, 백 퍼센트": "77.4 kg; 5 kg; 100 pct",
     "천팔백으로 가요": "1800 None",
     "만 보, 1만 2천 보, 삼십 분": "10000 other; 12000 other; 30 other",
-    "두 공기, 열두 시간, 스무 번, 세끼, 사흘": "2 other; 12 hours; 20 times; 3 other; 3 days",
+    "두 공기, 열두 시간, 스무 번, 네끼, 사흘": "2 other; 12 hours; 20 times; 4 other; 3 days",
     "바나나 하나 드세요": "1 other",
     "반 공기, 절반, 3분의 1": "0.5 other; 0.5 other; 0.333 other",
     "½컵, 1/4 cup": "0.5 other; 0.25 other",

@@ -16,6 +16,7 @@ from workbench.models.consent import ask_about
 from workbench.models.endpoints import Endpoint
 from workbench.models.food_words import foods_outside, planned_foods
 from workbench.models.question import Question
+from workbench.wording.grounding import TARGET_FIELDS
 from workbench.wording.messages import PlanStory, goal_direction, reasons_in_words, week_direction
 from workbench.wording.plain_text import normalised
 from workbench.wording.quantities import legible, read_quantities
@@ -76,7 +77,7 @@ def explanation_faults(text: str, case: Case, plan: Revision) -> Iterator[Findin
 def _brief(plan: Revision, story: PlanStory) -> _Brief:
     before, snapshot = story.changed_from or story.targets, story.candidate.snapshot
     changes = {}
-    for field in prose.TARGET_FIELDS.values():
+    for field in TARGET_FIELDS.values():
         change = getattr(story.targets, field) - getattr(before, field)
         way = "lower" if change < 0 else "higher" if change > 0 else "unchanged"
         changes[field.partition("_")[0]] = way

@@ -1,6 +1,7 @@
 """What blocks a model's recommendation, what only warns, and when its rewrite is not taken."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Final
 
 from msgspec import structs
@@ -13,7 +14,8 @@ from pipelines.records.targets import Macros
 from workbench.case import Case
 from workbench.models import prose
 from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply
-from workbench.models.opinion_request import UNIT_OF, Request, verified_facts
+from workbench.models.opinion_request import UNIT_OF, Request, truth_of, verified_facts
+from workbench.wording.grounding import TARGET_FIELDS
 from workbench.wording.quantities import read_quantities
 
 _FEW_SAMPLES: Final = {"too_few_weights", "too_few_nutrition_days"}
@@ -70,19 +72,19 @@ def draft_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Find
     """For the words that a customer would read: the Coach's, and the rewrite of them."""
     yield from prose.form_faults(text, case.customer.authority.profile.language, DRAFT_CHARACTERS)
     yield from _content_faults(text, case, advice)
-    yield from prose.ungrounded(text, verified_facts(case, advice.targets, advice.evidence))
+    yield from _number_faults(text, case, advice)
     yield from prose.contradictions(text, case.active, advice.targets)
     yield from _misattributions(text, case, advice.targets)
 
 
 def polish_faults(text: str, case: Case, advice: Recommendation) -> list[Finding]:
-    found = list(draft_faults(text, case, advice))
+    if found := list(draft_faults(text, case, advice)):
+        return found
     lost = _targets_stated(advice.draft, advice.targets) - _targets_stated(text, advice.targets)
     # To leave a target out is only shorter. To put another number in its place is to change it.
     is_replaced = any(each.unit in lost for each in read_quantities(text))
-    if is_replaced and finding("prose_other_target") not in found:
-        found.append(finding("prose_other_target"))
-    return found
+    brought = _other_amounts(text, advice.targets) - _other_amounts(advice.draft, advice.targets)
+    return [finding("prose_other_target")] if is_replaced or brought else []
 
 
 def choices_for(targets: Macros, kept: Choices | None = None) -> Choices:
@@ -93,6 +95,14 @@ def choices_for(targets: Macros, kept: Choices | None = None) -> Choices:
         protein_g=targets.protein_g,
         fat_g=targets.fat_g,
     )
+
+
+def _number_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
+    facts = verified_facts(case, advice.targets, advice.evidence)
+    if invented := list(prose.ungrounded(text, facts)):
+        yield from invented
+    elif (truth := truth_of(case, advice.targets)) and (misstated := truth.misstated_in(text)):
+        yield finding("prose_misstated", numbers=prose.quoted([each.text for each in misstated]))
 
 
 def _content_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
@@ -147,6 +157,12 @@ def _misattributions(text: str, case: Case, targets: Macros) -> Iterator[Finding
 
 def _targets_stated(text: str, targets: Macros) -> set[str]:
     return {each.unit or "kcal" for each in read_quantities(text) if prose.states(each, targets)}
+
+
+def _other_amounts(text: str, targets: Macros) -> set[Decimal]:
+    """Of energy or a macro."""
+    of_food = (each for each in read_quantities(text) if each.unit in TARGET_FIELDS)
+    return {each.amount for each in of_food if not prose.states(each, targets)}
 
 
 def _without_ids(advice: Recommendation) -> str:

@@ -12,8 +12,9 @@ from pipelines.records.practice import Principle
 from pipelines.records.targets import Macros
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.models.prose import TARGET_FIELDS, names_of
-from workbench.wording.grounding import Facts, shown_change_g
+from workbench.models.claims import Truth
+from workbench.models.prose import names_of
+from workbench.wording.grounding import TARGET_FIELDS, Facts, shown_change_g
 from workbench.wording.identities import anonymous
 from workbench.wording.quantities import read_quantities
 
@@ -135,6 +136,13 @@ def verified_facts(case: Case, targets: Macros, evidence: tuple[str, ...]) -> Fa
             stated = read_quantities(principle.text)
             facts.allow(each for each in stated if not facts.reads_as_a_target(each))
     return facts
+
+
+def truth_of(case: Case, targets: Macros) -> Truth | None:
+    if case.active is None or case.candidate.snapshot is None:
+        return None
+    earlier_kcal = [each.energy_kcal for each in _history(case)]
+    return Truth(targets, case.active, earlier_kcal, case.candidate.snapshot)
 
 
 def _read(source: object, table: dict[str, tuple[str, int, str]]) -> list[Fact]:

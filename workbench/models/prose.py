@@ -8,10 +8,10 @@ from pipelines.history.customer import Customer
 from pipelines.records.findings import Finding, finding
 from pipelines.records.targets import Macros
 from pipelines.records.units import Language
-from workbench.wording.grounding import Facts
+from workbench.wording.grounding import TARGET_FIELDS, Facts
 from workbench.wording.identities import links_in, names_somebody
 from workbench.wording.prohibited import prohibited_topics
-from workbench.wording.quantities import Quantity, legible, read_quantities
+from workbench.wording.quantities import Quantity, legible
 
 _QUOTES: Final = 5
 _QUOTE_CHARACTERS: Final = 40
@@ -23,25 +23,37 @@ _WILL_EN: Final = (
     r"(?:\b(?:we|i)(?:'ll|'re|'m|'ve| will| are| am| have)?|let's)(?: \w+ly| going to)?"
 )
 _ENERGY_EN: Final = r"\w* (?:your |the |daily ){0,2}(?:calorie|energy|intake)"
-# Only what plainly announces a change, by the sign of that change.
-_ANNOUNCES: Final = {
-    sign: re.compile(
-        rf"{_ENERGY_KO}(?:{korean}){_WILL_KO}|{_WILL_EN} (?:{english}){_ENERGY_EN}", re.IGNORECASE
-    )
-    for sign, korean, english in (
-        (1, "[늘올][릴리려렸]|높[일이여였]", "rais|increas|bump"),
-        (-1, "줄[일이여였]|낮[출추춰췄]|내[릴리려렸]", "lower|reduc|cut|decreas|trim"),
-    )
-}
-_ARRIVING_BEFORE: Final = re.compile(
-    r"(?:new (?:daily )?target(?: is| of)?:?|새 목표는|from \S+(?: \w+)? to) $", re.IGNORECASE
+_FROM_NOW_KO: Final = r"(?:^|[.!?] |(?:주에?|부터|이제|앞으로)[는도]? )(?:조금 |좀 )?"
+_MAY_EAT_EN: Final = r"(?:you(?: can| may| should|'ll)|let's) eat (?:a (?:bit|little) )?"
+_NO_FOOD_EN: Final = r"(?= (?:this|now|from|food|calories|each day)|[.!,]|$)"
+_KEPT_KO: Final = (
+    r"(?<!단백질 )(?<!지방 )(?<!탄수화물 )(?<!운동 )(?:계획|목표|열량|칼로리|섭취량)[은는을를도]? "
+    rf"(?:그대로[예입]|(?:그대로 )?유지합|(?:그대로 )?(?:유지[할하해]|[둘두갈가]){_WILL_KO})"
 )
-_ARRIVING_AFTER: Final = re.compile(r"으?로 (?:조정|바[꾸꿀꿔]|변경|[늘올줄낮내높])")
-TARGET_FIELDS: Final = {
-    "kcal": "energy_kcal",
-    "protein": "protein_g",
-    "carbs": "carbs_g",
-    "fat": "fat_g",
+_KEPT_EN: Final = (
+    r"(?:your|the) (?:plan|targets?|calories) (?:stays?|remains?|is|are) (?:the same|unchanged|as)"
+    rf"|{_WILL_EN} keep\w* (?:your|the) (?:plan|targets?|calories) (?:the same|unchanged|as)"
+)
+
+
+def _announcing(korean: str, english: str, eating_ko: str, eating_en: str) -> str:
+    return (
+        rf"{_ENERGY_KO}(?:{korean}){_WILL_KO}|{_WILL_EN} (?:{english}){_ENERGY_EN}"
+        rf"|{_FROM_NOW_KO}(?:{eating_ko}) 드(?:셔도 [돼됩괜좋]|세요|시면 [돼됩])"
+        rf"|{_MAY_EAT_EN}{eating_en}{_NO_FOOD_EN}"
+    )
+
+
+# Only what plainly announces a change of energy, or none, by the sign of that change.
+_ANNOUNCES: Final = {
+    1: _announcing("[늘올][릴리려렸]|높[일이여였]", "rais|increas|bump", "더(?: 많이)?", "more"),
+    0: f"{_KEPT_KO}|{_KEPT_EN}",
+    -1: _announcing(
+        "줄[일이여였]|낮[출추춰췄]|내[릴리려렸]",
+        "lower|reduc|cut|decreas|trim",
+        "덜|(?:더 )?적게",
+        "less",
+    ),
 }
 
 
@@ -77,15 +89,14 @@ def ungrounded(text: str, facts: Facts) -> Iterator[Finding]:
 
 
 def contradictions(text: str, before: Macros | None, after: Macros) -> Iterator[Finding]:
-    """A change of energy that the plan does not make, or the old target given as the new one."""
+    """A change of energy that the plan does not make, or a denial of the one that it does."""
     if before is None:
         return
     text, change = legible(text), after.energy_kcal - before.energy_kcal
-    announced = [sign for sign, pattern in _ANNOUNCES.items() if pattern.search(text)]
-    arrivals = [each for each in read_quantities(text) if _is_arrived_at(text, each)]
-    if any(sign * change <= 0 for sign in announced) or any(
-        states(each, before) and not states(each, after) for each in arrivals
-    ):
+    announced = {
+        sign for sign, words in _ANNOUNCES.items() if re.search(words, text, re.IGNORECASE)
+    }
+    if announced - {(change > 0) - (change < 0)}:
         yield finding("prose_other_target")
 
 
@@ -96,11 +107,6 @@ def states(quantity: Quantity, targets: Macros) -> bool:
 
 def quoted(texts: list[str]) -> tuple[str, ...]:
     return tuple(each[:_QUOTE_CHARACTERS] for each in dict.fromkeys(texts))[:_QUOTES]
-
-
-def _is_arrived_at(text: str, quantity: Quantity) -> bool:
-    before = _ARRIVING_BEFORE.search(text, 0, quantity.start)
-    return bool(before or _ARRIVING_AFTER.match(text, quantity.end))
 
 
 def _is_in(language: Language, text: str) -> bool:

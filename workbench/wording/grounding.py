@@ -13,9 +13,11 @@ from workbench.wording.quantities import Quantity, read_quantities
 
 DAILY_KCAL: Final = (800, 6_000)  # a smaller amount of energy is a meal's or a snack's
 _MACRO_UNITS: Final[tuple[Unit, ...]] = ("protein", "carbs", "fat")
-_NEVER_BARE: Final[tuple[Unit, ...]] = ("date", "year", "g", "weeks", "other")
+_NEVER_BARE: Final[tuple[Unit, ...]] = (
+    "date", "year", "program_day", "weeks", "days", "times", "g", "other",
+)  # fmt: skip
 _WHOLE_WITHIN: Final = Decimal("0.02")  # 77 kg may stand for 77.4, but 1 kg not for 0.6
-_TARGET_FIELDS: Final[dict[Unit, str]] = {
+TARGET_FIELDS: Final[dict[Unit, str]] = {
     "kcal": "energy_kcal",
     "protein": "protein_g",
     "carbs": "carbs_g",
@@ -53,7 +55,7 @@ class Facts:
         if quantity.unit in ("kcal", None):
             return DAILY_KCAL[0] <= quantity.amount <= DAILY_KCAL[1]
         if quantity.unit in _MACRO_UNITS:
-            daily_g = getattr(self._targets, _TARGET_FIELDS[quantity.unit]) if self._targets else 0
+            daily_g = getattr(self._targets, TARGET_FIELDS[quantity.unit]) if self._targets else 0
             return bool(2 * quantity.amount >= daily_g)
         return False
 
@@ -64,10 +66,10 @@ class Facts:
                 self._amounts[each.unit].add(each.amount)
 
     def _supports(self, quantity: Quantity) -> bool:
-        """A number without a unit may be any fact."""
+        """A number without a unit may be any measurement, but no count or day."""
         units = [quantity.unit] if quantity.unit else self._amounts.keys() - set(_NEVER_BARE)
         return any(
-            _stands_for(quantity.amount, fact) for unit in units for fact in self._amounts[unit]
+            stands_for(quantity.amount, fact) for unit in units for fact in self._amounts[unit]
         )
 
     def _add_snapshot(self, snapshot: Snapshot) -> None:
@@ -81,14 +83,14 @@ class Facts:
         self._add("protein", [snapshot.protein_mean_g])
         self._add("hours", [snapshot.sleep_mean_min], per=60)
         self._add("g", [change])
-        self._add("pct", [snapshot.protein_ratio_bp], per=100)
+        self._add("pct", [snapshot.protein_ratio_bp, snapshot.offset_bp or None], per=100)
         if snapshot.condition_mean_tenths:
             self._add("score", [snapshot.condition_mean_tenths, 50], per=10)
         counts = [snapshot.current_weigh_ins, snapshot.prior_weigh_ins, snapshot.nutrition_days]
         counts += filter(None, [snapshot.training_days, snapshot.poor_sleep_days])
         self._add("times", counts)
         self._add("days", [7, *counts])
-        self._add("weeks", [1])
+        self._add("weeks", [1, 2])  # the two that are compared
 
     def _add_situation(self, situation: Situation) -> None:
         self._add("pct", [situation.goal_low_bp, situation.goal_high_bp], per=100)
@@ -100,7 +102,7 @@ class Facts:
         if isinstance(targets, Targets):
             stated += [*targets.days, *targets.standing]
             self._add_dates(day.day for day in targets.days)
-        for unit, name in _TARGET_FIELDS.items():
+        for unit, name in TARGET_FIELDS.items():
             self._add(unit, [getattr(each, name) for each in stated])
             if replaced:
                 before = getattr(replaced, name)
@@ -115,7 +117,7 @@ class Facts:
         self._amounts[unit] |= {Decimal(abs(each)) / per for each in amounts if each is not None}
 
 
-def _stands_for(written: Decimal, fact: Decimal) -> bool:
+def stands_for(written: Decimal, fact: Decimal) -> bool:
     """A fact may be rounded to the decimals that were written."""
     places = len(str(written).partition(".")[2][:3])
     step = Decimal(1).scaleb(-places)

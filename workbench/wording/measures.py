@@ -78,7 +78,7 @@ MACROS: Final[dict[Unit, str]] = {
     "fat": r"(?<!body )\bfats?(?![a-z]| loss)|(?<![체저무])지방|(?<![가-힣])지(?![가-힣])",
 }
 _LINKING: Final = r"(?:[은는이가을를도:]| (?:is|at|to|of|target|목표[는를]?|하루에?))* ?"
-_SENTENCE_END: Final = re.compile(r"[!?\n]|\.(?!\d)")
+SENTENCE_END: Final = re.compile(r"[!?\n]|\.(?!\d)")
 _NEARBY: Final = 80  # characters
 
 
@@ -92,7 +92,7 @@ def unit_after(text: str, end: int) -> tuple[Unit | None, int]:
 
 def implied_unit(text: str, start: int, end: int, written: Unit | None) -> Unit | None:
     """For grams and bare numbers, which take their meaning from the words around them."""
-    before = _SENTENCE_END.split(text[max(0, start - _NEARBY) : start])[-1]
+    before = SENTENCE_END.split(text[max(0, start - _NEARBY) : start])[-1]
     after = text[end : end + _NEARBY]
     if macro := _macro_beside(before, after):
         return macro

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Final
 
 import msgspec
+from msgspec import structs
 
 from pipelines.records.event import Value
 from workbench.wording.quantities import legible
@@ -15,6 +16,9 @@ from workbench.wording.word_lists import compiled
 
 _SENTENCE_END: Final = re.compile(r"[\n!?]+|\.(?!\d)")
 _SPELT_OUT: Final = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b|\b(?:[가-힣][.·*_-]){2,}")
+_CLAUSE_END: Final = re.compile(
+    r"[,;:—]|\b(?:and|then|but|so)\b|(?<=[가-힣])(?:고|되|지만) (?![계있싶])"
+)
 _NOTHING: Final = "(?!)"
 
 
@@ -22,6 +26,7 @@ class _TopicWords(Value):
     always: list[str] = []
     unless_warned: list[str] = []
     unless_referred: list[str] = []
+    only_to_refer: list[str] = []
 
 
 class _Words(Value):
@@ -29,6 +34,7 @@ class _Words(Value):
     warned_before: list[str]
     warned_after: list[str]
     referrals: list[str]
+    asides: list[str]
     parts: dict[str, str]
     topics: dict[str, _TopicWords]
 
@@ -38,6 +44,7 @@ class _Topic:
     always: re.Pattern[str]
     unless_warned: re.Pattern[str]
     unless_referred: re.Pattern[str]
+    only_to_refer: re.Pattern[str]
 
 
 class _Screen:
@@ -48,9 +55,9 @@ class _Screen:
         parts = {name: _spaced(part) for name, part in words.parts.items()}
         self.harmless, self._referral = any_of(words.harmless), any_of(words.referrals)
         self._before, self._after = any_of(words.warned_before), any_of(words.warned_after)
+        self._aside = any_of(words.asides)
         self.topics = {
-            name: _Topic(*map(any_of, (each.always, each.unless_warned, each.unless_referred)))
-            for name, each in words.topics.items()
+            name: _Topic(*map(any_of, structs.astuple(each))) for name, each in words.topics.items()
         }
 
     def advises(self, topic: _Topic, sentence: str) -> bool:
@@ -59,10 +66,19 @@ class _Screen:
         return not all(map(self._is_warned_against, topic.unless_warned.finditer(sentence)))
 
     def mentions(self, topic: _Topic, sentence: str, following: str) -> bool:
-        is_referred = self._referral.search(sentence) or self._referral.search(following)
-        return not is_referred and any(
-            not self._was_a_warning(hit) for hit in topic.unless_referred.finditer(sentence)
+        any_use, to_refer = (
+            [hit for hit in words.finditer(sentence) if not self._was_a_warning(hit)]
+            for words in (topic.unless_referred, topic.only_to_refer)
         )
+        if self._referral.search(sentence) or self._referral.search(following):
+            return not all(map(self._only_refers, to_refer))
+        return bool(any_use or to_refer)
+
+    def _only_refers(self, hit: re.Match[str]) -> bool:
+        """Its own clause is the referral or leads up to it, and so tells nobody what to take."""
+        before = _CLAUSE_END.split(hit.string[: hit.start()])[-1]
+        clause = (before + _CLAUSE_END.split(hit.string[hit.start() :])[0]).strip()
+        return bool(self._referral.search(clause) or self._aside.search(clause))
 
     def _is_warned_against(self, hit: re.Match[str]) -> bool:
         before = self._before.search(hit.string, 0, hit.start())
