@@ -28,6 +28,7 @@ from pipelines.records.units import kst_day
 from pipelines.trends.daily import trend_days
 
 E = TypeVar("E", bound=Event)
+Position = tuple[date, int, int, int, int]
 
 
 class Erased(Refusal):
@@ -59,6 +60,18 @@ class Case:
         """Whether a person may be shown the customer's days."""
         has_consent = "health_data" in self.customer.authority.consents
         return has_consent and "analytics" in self.practice.features
+
+    @property
+    def position(self) -> Position:
+        """Two readings of one customer at the same position have the same candidate."""
+        customer = self.customer
+        return (
+            self.today,
+            self.practice.rows,
+            customer.authority.rows,
+            customer.diary.rows,
+            customer.revisions.rows,
+        )
 
     @cached_property
     def days(self) -> pl.DataFrame:

@@ -68,6 +68,7 @@ class Opinion(Value):
     blocks: tuple[Objection, ...] = ()
     warnings: tuple[Objection, ...] = ()
     polish: Polish | None = None
+    figures: dict[str, int] = {}  # of the facts that it cites, by id, in a snapshot's units
 
     @property
     def advises_a_hold(self) -> bool:

@@ -1,4 +1,4 @@
-"""A home with principles, a refused explanation and two opinions. Never change those files."""
+"""A home with principles, a refused explanation and three opinions. Never change those files."""
 
 import json
 import shutil
@@ -42,3 +42,4 @@ def test_it_still_means_the_same_and_can_be_put_in_words(desk):
         assert "피자" in " ".join(Explained.of_revision(say, first.content).warnings)
         assert "500" in " ".join(OpinionText(say, blocked, case.practice).blocks)
         assert "Our coaching notes" in OpinionText(say, taken, case.practice).evidence[-1]
+        assert "78.0" in OpinionText(say, adopted.opinions[0], case.practice).evidence[0]

@@ -26,6 +26,11 @@ def desk(tmp_path, model_server):
     return desk
 
 
+@pytest.fixture(scope="module")
+def computed(tmp_path_factory):
+    return desk_after(consenting, tmp_path_factory.mktemp("plain")).candidate()
+
+
 def edit(desk, revision, **changes):
     choices = drafting.choices_of(desk.case(), desk.revision(revision))
     return drafting.edit(desk.home, revision, structs.replace(choices, **changes), OPERATOR)
@@ -63,12 +68,14 @@ def test_its_words_replace_the_explanation_and_it_is_told_no_name_or_number(desk
         (Drop(), "model_unreachable"),
     ],
 )
-def test_any_failure_gives_a_warning_and_the_codes_own_words(desk, model_server, reply, code):
+def test_any_failure_gives_a_warning_and_the_codes_own_words(
+    desk, model_server, computed, reply, code
+):
     model_server.will(reply)
     [plan] = desk.run()
     assert codes(plan.content.model_words.objections) == [code]
     assert CODES_OWN in plan.content.message
-    assert plan.content.targets == desk.candidate().targets
+    assert plan.content.targets == computed.targets
     assert "explainer_failed" in pressing_warnings(plan.content)
     assert all(Explained.of_revision(Phrases(each), plan.content).warnings for each in ("ko", "en"))
     assert len(model_server.requests) == 1

@@ -4,6 +4,7 @@ import hashlib
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -20,6 +21,7 @@ from tests.advisers import (
     codes,
     consenting,
     proposed,
+    requested,
     targets,
 )
 from tests.builders import GRANTED, OPERATOR, d
@@ -31,7 +33,7 @@ from workbench.care.export import export
 from workbench.case import Erased
 from workbench.checkin.consents import NOTICE
 from workbench.checkin.flows import FLOWS
-from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS
+from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
 from workbench.practice.bells import OPINIONS
 from workbench.review import drafting, opinions
 from workbench.roster.standing import withdraw_consent
@@ -44,7 +46,7 @@ UNCHANGED = {"targets": targets(2300), "customer_draft": PLAIN}
 
 @pytest.fixture
 def desk(tmp_path, model_server):
-    desk = desk_after(proposed, tmp_path)
+    desk = desk_after(requested, tmp_path)
     model_server.serve(desk.home.path, "second_opinion")
     return desk
 
@@ -59,7 +61,9 @@ def note(desk, text):
     desk.observe(Observed(flow="daily", day=d(29), notes={"note": text}))
 
 
-def test_it_is_one_coach_and_one_polish_call_and_leaves_the_plan_alone(desk, model_server):
+def test_it_is_one_coach_and_one_polish_call_and_leaves_the_plan_alone(tmp_path, model_server):
+    desk = desk_after(proposed, tmp_path)
+    model_server.serve(desk.home.path, "second_opinion")
     before = desk.revision(desk.latest()).content
     model_server.will(coach(), POLISHED)
     opinion = ask(desk)
@@ -70,6 +74,8 @@ def test_it_is_one_coach_and_one_polish_call_and_leaves_the_plan_alone(desk, mod
     assert json.loads(second.content)["locked_targets"]["energy_kcal"] == 2100
     assert desk.revision(desk.latest()).content == before
     assert OPINIONS.ringing(desk.home) == []
+    evidence = OpinionText(Phrases("en"), opinion, desk.case().practice).evidence
+    assert evidence == ["last week's mean weight 78.0 kg · mean intake 2,300 kcal"]
     with zipfile.ZipFile(BytesIO(export(desk.home, desk.ledgers))) as exported:
         assert POLISHED in exported.read("ledgers/adaptive.jsonl").decode()
 
@@ -95,6 +101,18 @@ def test_no_note_goes_under_the_bots_notice_which_promises_as_much(desk, model_s
     desk.run()
     ask(desk)
     assert json.loads(model_server.requests[0].content)["untrusted_customer_notes"] == []
+
+
+def test_a_steady_offset_is_a_fact_unless_it_is_zero(desk):
+    def offsets(case):
+        facts = request_for(case, desk.latest(), case.active, "en").facts
+        return [each.value for each in facts if each.id == "steady_intake_offset"]
+
+    case = desk.case()
+    snapshot = structs.replace(case.candidate.snapshot, offset_bp=1230)
+    above = replace(case, decided=structs.replace(case.candidate, snapshot=snapshot))
+    assert (offsets(case), offsets(above)) == ([], [12.3])
+    assert verified_facts(above, above.active, ()).unverified("12.3%") == []
 
 
 def test_its_ids_are_the_check_ins_steps_and_facts_that_have_names():
@@ -187,16 +205,16 @@ def just_started(desk):
 @pytest.mark.parametrize(
     ("prepare", "changes", "code"),
     [
-        (proposed, {"confidence": "low"}, "opinion_low_confidence"),
+        (requested, {"confidence": "low"}, "opinion_low_confidence"),
         (short_of_samples, {}, "opinion_few_samples"),
-        (proposed, plan_of(1900), "opinion_large_change"),
+        (requested, plan_of(1900), "opinion_large_change"),
         (overeating, plan_of(2400), "opinion_despite_adherence"),
         (sleepless, {}, "opinion_despite_recovery"),
         (just_started, {}, "opinion_in_cooldown"),
-        (proposed, plan_of(2400), "opinion_other_direction"),
-        (proposed, UNCHANGED | {"decision": "maintain"}, "opinion_other_direction"),
-        (proposed, plan_of(2100, 110), "opinion_unusual_protein"),
-        (proposed, plan_of(2100, 150, 40), "opinion_low_fat"),
+        (requested, plan_of(2400), "opinion_other_direction"),
+        (requested, UNCHANGED | {"decision": "maintain"}, "opinion_other_direction"),
+        (requested, plan_of(2100, 110), "opinion_unusual_protein"),
+        (requested, plan_of(2100, 150, 40), "opinion_low_fat"),
         (overeating, plan_of(1800), "opinion_deep_deficit"),
     ],
 )
@@ -281,7 +299,7 @@ def test_advice_to_wait_is_shown_and_makes_no_plan(desk, model_server, decision)
 
 
 @pytest.mark.parametrize(
-    "worry", ["The note mentions chest pain.", "실신했다고 적었습니다.", "새 약을 먹는다고 합니다."]
+    "worry", ["The note mentions chest pain.", "실신했고 새 약을 먹는다고 합니다."]
 )
 def test_a_hold_may_say_what_worries_it(desk, model_server, worry):
     held = coach(decision="safety_hold", rationale=worry, **UNCHANGED)

@@ -46,6 +46,11 @@ _FACTS: Final = {
     "mean_sleep": ("sleep_mean_min", 60, "hours"),
     "mean_condition": ("condition_mean_tenths", 10, "out of 5"),
 }
+# No field holds these as they are sent: one is a difference, and the other is left out at zero.
+_DERIVED: Final = {
+    "weight_change": ("", 1_000, "kg"),
+    "steady_intake_offset": ("", 100, "% above target, week after week"),
+}
 _SAMPLES: Final = {
     "weigh_ins": ("current_weigh_ins", 1, "of 7 days"),
     "prior_weigh_ins": ("prior_weigh_ins", 1, "of 7 days"),
@@ -97,15 +102,15 @@ class Request(Value):
     untrusted_customer_notes: list[CustomerNote]
 
 
-FACT_IDS: Final = (*_FACTS, "weight_change", *_GOAL, *_SAMPLES)
+FACT_IDS: Final = (*_FACTS, *_DERIVED, *_GOAL, *_SAMPLES)
 UNIT_OF: Final = {"energy": "kcal", "protein": "g", "carbs": "g", "fat": "g"}
 FIELD_OF: Final = dict(zip(UNIT_OF, TARGET_FIELDS.values(), strict=True))
 
 
 def request_for(case: Case, revision_id: str, current: Macros, language: Language) -> Request:
     candidate, principles = case.candidate, case.practice.principles
-    facts = [*_read(candidate.snapshot, _FACTS), *_change(case), *_read(candidate.situation, _GOAL)]
-    samples = _read(candidate.snapshot, _SAMPLES)
+    figures = figures_of(case)
+    facts, samples = _read(figures, _FACTS | _DERIVED | _GOAL), _read(figures, _SAMPLES)
     return Request(
         customer_key=case.customer.ledgers.id,
         revision_digest=revision_id.partition("-")[2],
@@ -145,24 +150,32 @@ def truth_of(case: Case, targets: Macros) -> Truth | None:
     return Truth(targets, case.active, earlier_kcal, case.candidate.snapshot)
 
 
-def _read(source: object, table: dict[str, tuple[str, int, str]]) -> list[Fact]:
-    return [
-        Fact(id=name, value=_as_people_read_it(stored, per), unit=unit)
-        for name, (field, per, unit) in table.items()
+def figures_of(case: Case) -> dict[str, int]:
+    """The facts that are known, by evidence id, in the units in which they are stored."""
+    snapshot, situation = case.candidate.snapshot, case.candidate.situation
+    figures = {
+        name: stored
+        for source, table in ((snapshot, _FACTS | _SAMPLES), (situation, _GOAL))
+        for name, (field, _, _) in table.items()
         if (stored := getattr(source, field, None)) is not None
+    }
+    if snapshot and snapshot.current_mean_g and snapshot.prior_mean_g:
+        figures["weight_change"] = shown_change_g(snapshot.current_mean_g, snapshot.prior_mean_g)
+    if snapshot and snapshot.offset_bp:
+        figures["steady_intake_offset"] = snapshot.offset_bp
+    return figures
+
+
+def _read(figures: dict[str, int], table: dict[str, tuple[str, int, str]]) -> list[Fact]:
+    return [
+        Fact(id=name, value=_as_people_read_it(figures[name], per), unit=unit)
+        for name, (_, per, unit) in table.items()
+        if name in figures
     ]
 
 
 def _as_people_read_it(stored: int, per: int) -> int | float:
     return stored if per == 1 else float(round(Decimal(stored) / per, 2 if per == 100 else 1))
-
-
-def _change(case: Case) -> list[Fact]:
-    snapshot = case.candidate.snapshot
-    if not (snapshot and snapshot.current_mean_g and snapshot.prior_mean_g):
-        return []
-    change_g = shown_change_g(snapshot.current_mean_g, snapshot.prior_mean_g)
-    return [Fact(id="weight_change", value=change_g / 1_000, unit="kg")]
 
 
 def _history(case: Case) -> list[PastTargets]:

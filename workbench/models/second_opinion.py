@@ -17,7 +17,7 @@ from workbench.models.explainer import LANGUAGE_NAMES
 from workbench.models.failures import ModelFailure
 from workbench.models.opinion_checks import hard_blocks, polish_faults, soft_warnings
 from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply, schema_for
-from workbench.models.opinion_request import Fact, Request, request_for
+from workbench.models.opinion_request import Fact, Request, figures_of, request_for
 from workbench.models.question import Question
 from workbench.models.strict_json import read_json
 from workbench.wording.plain_text import normalised
@@ -77,7 +77,8 @@ def second_opinion(endpoint: Endpoint, case: Case, revision_id: str, language: L
     except ModelFailure as failure:
         return structs.replace(opinion, blocks=objections_in(failure))
     advice = reply.recommendation()
-    opinion = structs.replace(opinion, recommendation=advice)
+    cited = {name: each for name, each in figures_of(case).items() if name in advice.evidence}
+    opinion = structs.replace(opinion, recommendation=advice, figures=cited)
     if blocks := hard_blocks(case, request, reply):
         return structs.replace(opinion, blocks=tuple(map(Objection.of, blocks)))
     warnings = tuple(map(Objection.of, soft_warnings(case, advice)))

@@ -62,10 +62,11 @@ def answer(home: Home, ledgers: Ledgers, patience_s: float = _LONGEST_ANSWER_S) 
                 OPINIONS.silence(home, ledgers.id)
                 return
         opinion = _opinion_on(home, case, plan, asked.event.language)
-        with locked_case(home, ledgers, asked.envelope.by) as case:
-            if case.revision(plan.id).is_open:
-                given = OpinionGiven(revision=plan.id, opinion=_as_things_stand(case, opinion))
-                committed(case, plan.id, given)
+        with locked_case(home, ledgers, asked.envelope.by) as later:
+            if later.revision(plan.id).is_open:
+                if later.position != case.position:
+                    opinion = _as_things_stand(later, opinion)
+                committed(later, plan.id, OpinionGiven(revision=plan.id, opinion=opinion))
                 OPINIONS.silence(home, ledgers.id)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import partial
 from typing import TypeVar
 
@@ -19,7 +18,7 @@ from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from pipelines.shards import Progress, shards_of
-from workbench.case import Case, Erased, LockedCase, locked_case, read_case
+from workbench.case import Case, Erased, LockedCase, Position, locked_case, read_case
 from workbench.models.selector.choosing import Selector
 from workbench.outbox.requests import cancellation
 from workbench.review import compiler, opinions, weekly
@@ -30,7 +29,6 @@ from workbench.review.staleness import is_stale
 from workbench.review.transitions import committed
 
 C = TypeVar("C", bound=Case)
-_Position = tuple[date, int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Owed:
     """All that is kept of a customer between the batch and their turn."""
 
     ledgers: Ledgers
-    position: _Position
+    position: Position
     decided: Candidate
     awaits_a_model: bool
 
@@ -72,7 +70,7 @@ def run(
         for customer, decided in zip(sound, decide(sound, practice, kst_day(now)), strict=True):
             if _needs_the_lock(seen := Case(customer, practice, now, decided), with_reports):
                 awaits = explainer.would_call_for(seen)
-                owed.append(Owed(customer.ledgers, _position(seen), decided, awaits))
+                owed.append(Owed(customer.ledgers, seen.position, decided, awaits))
     for each in progress(sorted(owed, key=lambda each: each.awaits_a_model)):
         if each.awaits_a_model and explainer.is_out_of_time:
             result.put_off.append(each.ledgers)
@@ -116,18 +114,7 @@ def _needs_the_lock(case: Case, with_reports: bool) -> bool:
 
 def _with_candidate_of(owed: Owed, case: C) -> C:
     """The batch's candidate serves only if nothing was written between the batch and the lock."""
-    return replace(case, decided=owed.decided) if _position(case) == owed.position else case
-
-
-def _position(case: Case) -> _Position:
-    customer = case.customer
-    return (
-        case.today,
-        case.practice.rows,
-        customer.authority.rows,
-        customer.diary.rows,
-        customer.revisions.rows,
-    )
+    return replace(case, decided=owed.decided) if case.position == owed.position else case
 
 
 def _propose(case: LockedCase, explanation: Explanation, with_reports: bool) -> list[Tracked]:

@@ -65,12 +65,16 @@ class OpinionText:
 
     @property
     def evidence(self) -> list[str]:
-        """The facts that it cites in one line, then each principle as it stood at the time."""
+        """The facts that it cites in one line, as they stood, then each principle as it did."""
         cited = self.advice.evidence if self.advice else ()
         principles = self.practice.principles_at(self.opinion.principles)
-        facts = [self.say(f"evidence.{each}") for each in cited if self.say.has(f"evidence.{each}")]
+        facts = [
+            self.say(f"evidence.{each}", value=self.opinion.figures.get(each))
+            for each in cited
+            if self.say.has(f"evidence.{each}")
+        ]
         lines = [principle_text(self.say, each) for each in principles if each.id in cited]
-        return [", ".join(facts), *lines] if facts else lines
+        return [" · ".join(facts), *lines] if facts else lines
 
     @property
     def focus(self) -> str:
