@@ -2,9 +2,7 @@
 
 import json
 
-from pipelines.records.adaptive import OpinionRequested
 from tests.builders import GRANTED, OPERATOR
-from workbench.case import locked_case
 from workbench.review import adopting, opinions
 
 CONSENT = {"health_data": GRANTED, "telegram": GRANTED, "model": GRANTED}
@@ -24,13 +22,6 @@ def proposed(desk):
     """And a cut to 2,000 kcal is proposed."""
     consenting(desk)
     desk.run()
-
-
-def requested(desk):
-    """And a second opinion on it has been asked for. No model is set up yet."""
-    proposed(desk)
-    with locked_case(desk.home, desk.ledgers, OPERATOR) as case:
-        case.record(OpinionRequested(revision=desk.latest(), language="ko"))
 
 
 def targets(energy=2100, protein=150, fat=60, **wrong):
@@ -70,8 +61,7 @@ def coach(**changes):
 def ask(desk, revision=None):
     """The opinion that is then on the revision, by default the latest plan."""
     revision = revision or desk.latest()
-    if (tracked := desk.revision(revision)).unanswered_request is None:
-        opinions.request(desk.home, revision, OPERATOR, "ko", len(tracked.opinions))
+    opinions.request(desk.home, revision, OPERATOR, "ko", len(desk.revision(revision).opinions))
     opinions.answer(desk.home, desk.ledgers)
     return desk.revision(revision).opinions[-1]
 

@@ -32,6 +32,11 @@ def bench(tmp_path):
 
 
 @pytest.fixture
+def shared_candidates(monkeypatch):
+    thrift.compute_each_candidate_once(monkeypatch)
+
+
+@pytest.fixture
 def model_server(monkeypatch):
     with ModelServer() as server:
         server.stand_in_for_vendors(monkeypatch)

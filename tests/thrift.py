@@ -2,14 +2,18 @@
 
 import gc
 import os
+import pickle
 import shutil
 import tempfile
 from pathlib import Path
 
 import argon2
 
+from workbench.case import Case
+
 _MEMORY = Path("/dev/shm")
 _ROOM = 2 * 2**30
+_CANDIDATES = {}
 
 
 def keep_files_in_memory():
@@ -27,3 +31,21 @@ def collect_less_garbage():
 def cheapest_hasher():
     """Still argon2id. A hash names its own cost, so any process can verify one of these."""
     return argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
+
+
+def compute_each_candidate_once(monkeypatch):
+    """By the real pipeline. Cases that are alike in all that it reads then share the result."""
+    compute = Case.candidate.func
+
+    def candidate(case):
+        if case.decided:
+            return case.decided
+        customer = case.customer
+        inputs = pickle.dumps(
+            (case.today, case.practice, customer.authority, customer.diary, customer.timeline)
+        )
+        if inputs not in _CANDIDATES:
+            _CANDIDATES[inputs] = compute(case)
+        return _CANDIDATES[inputs]
+
+    monkeypatch.setattr(Case.candidate, "func", candidate)

@@ -29,6 +29,8 @@ from workbench.review.model_trial import trial
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.screen import ReviewScreen
 
+pytestmark = pytest.mark.usefixtures("shared_candidates")
+
 SAMPLE = Path(__file__).parents[2] / "data-samples" / "principles.toml"
 
 

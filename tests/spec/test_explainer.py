@@ -16,6 +16,8 @@ from workbench.roster.standing import withdraw_consent
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 
+pytestmark = pytest.mark.usefixtures("shared_candidates")
+
 CODES_OWN = "최근에는 목표만큼 체중이 줄지 않고 있어요."
 
 
@@ -24,11 +26,6 @@ def desk(tmp_path, model_server):
     desk = desk_after(consenting, tmp_path)
     model_server.serve(desk.home.path, "explainer")
     return desk
-
-
-@pytest.fixture(scope="module")
-def computed(tmp_path_factory):
-    return desk_after(consenting, tmp_path_factory.mktemp("plain")).candidate()
 
 
 def edit(desk, revision, **changes):
@@ -68,14 +65,12 @@ def test_its_words_replace_the_explanation_and_it_is_told_no_name_or_number(desk
         (Drop(), "model_unreachable"),
     ],
 )
-def test_any_failure_gives_a_warning_and_the_codes_own_words(
-    desk, model_server, computed, reply, code
-):
+def test_any_failure_gives_a_warning_and_the_codes_own_words(desk, model_server, reply, code):
     model_server.will(reply)
     [plan] = desk.run()
     assert codes(plan.content.model_words.objections) == [code]
     assert CODES_OWN in plan.content.message
-    assert plan.content.targets == computed.targets
+    assert plan.content.targets == desk.candidate().targets
     assert "explainer_failed" in pressing_warnings(plan.content)
     assert all(Explained.of_revision(Phrases(each), plan.content).warnings for each in ("ko", "en"))
     assert len(model_server.requests) == 1

@@ -21,7 +21,6 @@ from tests.advisers import (
     codes,
     consenting,
     proposed,
-    requested,
     targets,
 )
 from tests.builders import GRANTED, OPERATOR, d
@@ -40,13 +39,15 @@ from workbench.roster.standing import withdraw_consent
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases
 
+pytestmark = pytest.mark.usefixtures("shared_candidates")
+
 PLAIN = "이번 주도 기록을 이어 가 주세요."
 UNCHANGED = {"targets": targets(2300), "customer_draft": PLAIN}
 
 
 @pytest.fixture
 def desk(tmp_path, model_server):
-    desk = desk_after(requested, tmp_path)
+    desk = desk_after(proposed, tmp_path)
     model_server.serve(desk.home.path, "second_opinion")
     return desk
 
@@ -61,9 +62,7 @@ def note(desk, text):
     desk.observe(Observed(flow="daily", day=d(29), notes={"note": text}))
 
 
-def test_it_is_one_coach_and_one_polish_call_and_leaves_the_plan_alone(tmp_path, model_server):
-    desk = desk_after(proposed, tmp_path)
-    model_server.serve(desk.home.path, "second_opinion")
+def test_it_is_one_coach_and_one_polish_call_and_leaves_the_plan_alone(desk, model_server):
     before = desk.revision(desk.latest()).content
     model_server.will(coach(), POLISHED)
     opinion = ask(desk)
@@ -205,16 +204,16 @@ def just_started(desk):
 @pytest.mark.parametrize(
     ("prepare", "changes", "code"),
     [
-        (requested, {"confidence": "low"}, "opinion_low_confidence"),
+        (proposed, {"confidence": "low"}, "opinion_low_confidence"),
         (short_of_samples, {}, "opinion_few_samples"),
-        (requested, plan_of(1900), "opinion_large_change"),
+        (proposed, plan_of(1900), "opinion_large_change"),
         (overeating, plan_of(2400), "opinion_despite_adherence"),
         (sleepless, {}, "opinion_despite_recovery"),
         (just_started, {}, "opinion_in_cooldown"),
-        (requested, plan_of(2400), "opinion_other_direction"),
-        (requested, UNCHANGED | {"decision": "maintain"}, "opinion_other_direction"),
-        (requested, plan_of(2100, 110), "opinion_unusual_protein"),
-        (requested, plan_of(2100, 150, 40), "opinion_low_fat"),
+        (proposed, plan_of(2400), "opinion_other_direction"),
+        (proposed, UNCHANGED | {"decision": "maintain"}, "opinion_other_direction"),
+        (proposed, plan_of(2100, 110), "opinion_unusual_protein"),
+        (proposed, plan_of(2100, 150, 40), "opinion_low_fat"),
         (overeating, plan_of(1800), "opinion_deep_deficit"),
     ],
 )
