@@ -22,7 +22,7 @@ def listed(home, command):
     return json.loads(coachbench(home, command, "--json").stdout)
 
 
-def test_the_demo_shows_all_five_decisions_and_they_are_computed(tmp_path):
+def test_the_demo_shows_all_five_decisions_and_a_routine_batch_as_computed(tmp_path):
     home = tmp_path / "demo"
     coachbench(home, "demo", "--no-serve", "--customers=5")
     assert {plan["decision"] for plan in listed(home, "queue")} == set(DECISIONS)
@@ -33,6 +33,8 @@ def test_the_demo_shows_all_five_decisions_and_they_are_computed(tmp_path):
     assert (len(computed), len(plans)) == (15, 12)
     for plan in plans:
         assert plan.items() >= computed[plan["customer"]].items()
+    routine = [plan for plan in plans if (plan["reasons"], plan["warnings"]) == (["on_track"], [])]
+    assert len(routine) >= 2, "Review offers a batch from two"
 
 
 def test_the_crowd_is_the_same_whichever_processes_build_it(tmp_path, monkeypatch):

@@ -88,8 +88,8 @@ class Character:
         )
 
 
-# The first five show the five decisions. Only bodies and habits are set here: whatever the
-# pipeline makes of them is what the demo shows.
+# The first five show the five decisions, and the second and sixth are routine. Only bodies and
+# habits are set here: whatever the pipeline makes of them is what the demo shows.
 SHOWCASE: Final = (
     Character(
         "김예준",
@@ -105,10 +105,10 @@ SHOWCASE: Final = (
         "이서연",
         "female",
         163,
-        Person(64.2, 2_190),
+        Person(64.2, 2_260, intake_scatter=0.1),
         (1_650, 110, 46),
         43,
-        seed=401,
+        seed=13,
         goal_weight_kg=58,
         schedule=_THRICE,
     ),
@@ -150,10 +150,10 @@ SHOWCASE: Final = (
         "강민재",
         "male",
         183,
-        Person(92.3, 3_560),
+        Person(92.3, 3_110, intake_scatter=0.1),
         (2_300, 165, 64),
         29,
-        seed=405,
+        seed=7,
         goal_weight_kg=82,
     ),
     Character(
