@@ -10,6 +10,7 @@ import telegram
 from telegram import error
 
 from bridge.sandbox import Person, Sandbox, Seat, running
+from bridge.sandbox.page.view import look_at
 from tests.bot_client import TOKEN, call, with_bot
 from tests.processes import eventually
 
@@ -174,6 +175,18 @@ def test_a_press_on_an_inaccessible_message_has_no_topic(url, sandbox):
     park.press_data("forged", park.next_message(), inaccessible=True)
     message = call(url, "get_updates")[0].callback_query.message
     assert (message.is_accessible, message.message_thread_id) == (False, None)
+
+
+def test_the_page_opens_on_an_invite_until_a_customers_chat_has_a_message():
+    sandbox, invited, operator = Sandbox(), 1002, 1
+    sandbox.add_person(Person(invited, "Oh", role="customer", invite=f"{LINK}?start=abc"))
+    sandbox.add_person(Person(KIM, "Kim", role="customer"))
+    sandbox.add_person(Person(operator, "Mina", role="operator"))
+    opened = []
+    for speaker in (operator, KIM, operator):
+        Seat(sandbox, speaker).say("hello")
+        opened.append(look_at(sandbox, {}).conversation.chat.id)
+    assert opened == [invited, KIM, KIM]
 
 
 def test_the_menu_follows_the_language(url, sandbox):

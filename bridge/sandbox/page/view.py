@@ -46,16 +46,21 @@ class View(Struct, frozen=True):
 
 
 def look_at(sandbox: Sandbox, query: Mapping[str, str]) -> View:
-    """With no chat asked for, the view shows an unopened invite, or else the latest message."""
     # Read first: a change that lands while we look is then fetched by the next poll.
     version = sandbox.version
     rows = sorted(_most_recent_first(sandbox), key=lambda row: not _has_an_invite(sandbox, row))
     if query.get("chat"):
         chat = sandbox.chat(_number(query, "chat") or 0)
     else:
-        chat = rows[0].chat if rows else None
+        chat = _first_shown(sandbox, rows)
     conversation = _conversation(sandbox, chat, query) if chat else None
     return View(version, _by_part(sandbox, rows), conversation, sandbox.orders())
+
+
+def _first_shown(sandbox: Sandbox, rows: list[ChatRow]) -> Chat | None:
+    """The latest customer's chat, or else an unopened invite, or else the latest message."""
+    customers = _by_part(sandbox, [row for row in rows if row.latest]).get("customer", [])
+    return next((row.chat for row in customers + rows), None)
 
 
 def _most_recent_first(sandbox: Sandbox) -> list[ChatRow]:
