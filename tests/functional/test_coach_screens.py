@@ -57,6 +57,16 @@ def test_every_customer_gets_a_sensible_page(desk, kind, language):
     assert "78" not in page.send("show", desk.home.customer("withdrawn").id).text
 
 
+def test_what_if_says_what_each_column_assumes(desk):
+    told = desk.home.customer("told").id
+    page = Page(desk, WhatIfScreen).send("show", told)
+    page.send("target", told, "target", **{"energy_kcal:number": "2450"})
+    as_now, if_changed = page.text.split("As now:")[1].split("If changed:")
+    assert "The projection assumes" in as_now
+    assert "2,450" not in as_now
+    assert "target of 2,450 kcal" in if_changed
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_cohort_names_who_is_left_out_and_its_charts_are_valid(desk, language):
     page = Page(desk, CohortScreen, language=language)

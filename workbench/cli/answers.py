@@ -85,9 +85,12 @@ def show_projection(shell: Shell, views: Views, energy_kcal: int | None, as_json
     else:
         figures = progress_text.forecast_figures(progress, present, say)
         shell.table(["", "", ""], [[each.label, each.value, each.note] for each in figures])
-    remarks = progress_text.forecast_remarks(progress, present, say)
     if trial:
+        assumed = what_if_text.assumptions(progress, trial, say)
+        remarks = [f"{column}: {text}" for column, text in assumed.items()]
         remarks += [*map(say.finding, trial.broken), *what_if_text.warnings(progress, trial, say)]
+    else:
+        remarks = progress_text.forecast_remarks(progress, present, say)
     shell.warn("\n".join([*remarks, say("progress.about_projection")]))
 
 

@@ -77,13 +77,18 @@ def forecast_figures(progress: Progress, forecast: Forecast, say: Phrases) -> li
     return figures
 
 
+def assumption(forecast: Forecast, say: Phrases) -> str:
+    outlook = forecast.outlook
+    basis = "offset" if outlook.offset_bp else outlook.basis
+    return say(
+        f"progress.assumes_{basis}", energy_kcal=outlook.energy_kcal, offset_bp=outlook.offset_bp
+    )
+
+
 def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> list[str]:
     """What it assumes and, if they eat otherwise than their target, where that leads instead."""
     outlook = forecast.outlook
-    assumes = (
-        "progress.assumes_offset" if outlook.offset_bp else f"progress.assumes_{outlook.basis}"
-    )
-    remarks = [say(assumes, energy_kcal=outlook.energy_kcal, offset_bp=outlook.offset_bp)]
+    remarks = [assumption(forecast, say)]
     if outlook.steps_kcal:
         day, step_kcal = min(outlook.steps_kcal.items())
         remarks.append(say("progress.follows_steps", day=day, step_kcal=step_kcal))

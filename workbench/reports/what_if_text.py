@@ -9,7 +9,12 @@ from pipelines.records.units import BP_PER_WHOLE
 from workbench.insight.progress import Forecast, Progress
 from workbench.insight.what_if import Difference, TargetTrial
 from workbench.reports.analysis_text import Table
-from workbench.reports.progress_text import WEEKS_QUOTED, forecast_figures
+from workbench.reports.progress_text import (
+    WEEKS_QUOTED,
+    assumption,
+    forecast_figures,
+    forecast_remarks,
+)
 from workbench.wording.customers import targets_text
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
@@ -20,6 +25,14 @@ def comparison(progress: Progress, trial: TargetTrial, say: Phrases) -> Table:
     supposed = _column(progress, trial.supposed, trial.targets, say)
     rows = [[label, present[label], supposed[label]] for label in present]
     return Table("", ["", say("what_if.present"), say("what_if.supposed")], rows)
+
+
+def assumptions(progress: Progress, trial: TargetTrial, say: Phrases) -> dict[str, str]:
+    """What each column of the comparison assumes, by its heading."""
+    return {
+        say("what_if.present"): " ".join(forecast_remarks(progress, trial.present, say)),
+        say("what_if.supposed"): assumption(trial.supposed, say),
+    }
 
 
 def warnings(progress: Progress, trial: TargetTrial, say: Phrases) -> list[str]:

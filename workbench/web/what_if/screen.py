@@ -12,7 +12,6 @@ from workbench.insight.reading import read_views
 from workbench.insight.what_if import Difference, TargetTrial
 from workbench.practice.policy import PolicyForm, policy_form
 from workbench.reports import what_if_text
-from workbench.reports.progress_text import forecast_remarks
 from workbench.reports.trend_charts import TrendCharts
 from workbench.web.cells import chart_html
 from workbench.web.fields import flattened
@@ -92,7 +91,7 @@ class WhatIfScreen(ProgressScreen):
             "comparison": what_if_text.comparison(progress, trial, say),
             "problems": [say.finding(each) for each in trial.broken],
             "warnings": what_if_text.warnings(progress, trial, say),
-            "assumed": forecast_remarks(progress, trial.present, say),
+            "assumed": what_if_text.assumptions(progress, trial, say),
         }
 
     def _policy_context(self) -> dict[str, object]:
