@@ -43,7 +43,7 @@ class Page:
         self.screen.handle(self.visit, Command(do=do, id=identity, form=form, fields=fields))
         return self
 
-    def submit(self, name, **changes):
+    def submit(self, name, /, **changes):
         """Sends a form as it is drawn, but for the changes."""
         [(identity, body)] = re.findall(
             rf'<form[^>]* data-id="([^"]*)" data-form="{name}"(.*?)</form>', self.html, re.DOTALL
@@ -70,6 +70,8 @@ class Page:
 def fields_in(form):
     fields = {}
     for tag in re.findall(r"<(?:input|select)[^>]*>", form):
+        if 'type="file"' in tag:
+            continue
         name, value = (re.search(f'{each}="([^"]*)"', tag)[1] for each in ("name", "value"))
         is_unticked = 'type="checkbox"' in tag and "checked" not in tag
         fields[name] = "" if is_unticked else html.unescape(value)

@@ -303,6 +303,17 @@ def test_an_error_stays_until_its_own_field_is_typed_in(desk):
     assert page.text.count("Fill this in.") == errors - 1 > 0
 
 
+def test_meal_constraints_can_be_given_at_registration(desk):
+    fields = {"key": "c900", "name": "K", "sex": "male", "birth_year:number": "1990"}
+    fields |= {"height_cm:number": "176", "weight_kg:number": "78"}
+    for name, value in {"energy_kcal": "2300", "protein_g": "150", "fat_g": "60"}.items():
+        fields[f"program.weeks.0.{name}:number"] = value
+    page = Page(desk, CustomersScreen, new="1")
+    [switch] = re.findall(r'name="(meals.on[^"]*)"', page.html)
+    page.submit("register", **fields, **{switch: "on", "meals.allergies:list": "새우"})
+    assert page.screen.shown.case.customer.authority.meal_constraints.allergies == ("새우",)
+
+
 def test_a_draft_survives_a_look_at_another_card_but_not_a_cancel(desk):
     plan, other = desk.latest(), desk.home.customer("new").id
     page = Page(desk, ReviewScreen, item=plan).send("open_edit", plan)
