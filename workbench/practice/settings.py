@@ -29,7 +29,7 @@ _TEMPLATE: Final = """\
 # A proxy for Telegram. HTTP_PROXY and its relatives are ignored, since the token would pass there.
 # proxy = "http://127.0.0.1:3128"
 
-# Language models are optional, and each role is off until its table is here: see docs/models.md.
+# Language models are optional, and each role is off until its table is here.
 # `coachbench models check` tries them with invented data.
 
 # [models.explainer]
