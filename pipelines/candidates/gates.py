@@ -43,9 +43,9 @@ _RAPID_CHANGE: Final = ((col("rate_bp").abs() > RAPID_BP) | _CRASHING) & (_FEWER
 _EXTENSION_REQUIRED: Final = col("program_day").is_between(
     LAST_DAY_WITHOUT_EXTENSION + 1, PROGRAM_DAYS
 ) & (col("as_of") > col("extended_through")).fill_null(True)
-_GOAL_REACHED: Final = (_GOAL_DIRECTION != 0) & (
-    _GOAL_DIRECTION * (col("trend_weight_g") - col("goal_weight_g")) >= 0
-)
+_PAST_THE_GOAL: Final = _GOAL_DIRECTION * (col("trend_weight_g") - col("goal_weight_g")) >= 0
+# With no weigh-in all week, the trend has only run on by itself.
+_GOAL_REACHED: Final = (_GOAL_DIRECTION != 0) & _PAST_THE_GOAL & (col("current_weigh_ins") > 0)
 _OFF_TARGET: Final = (col("intake_ratio_bp") - BP_PER_WHOLE).abs() > ADHERENCE_BP
 _TOO_FEW_WEIGHTS: Final = (_FEWER_WEIGH_INS < 4) | (
     col("current_weigh_ins") + col("prior_weigh_ins") < 10

@@ -306,7 +306,8 @@ def failed_gates(log, rows, seen):
         yield "extension_required", "observe"
     if log.on >= 85:
         yield "program_ended", "human_review"
-    if direction and trend_g and goal.weight_g and (trend_g - goal.weight_g) * direction >= 0:
+    has_both = direction and trend_g and goal.weight_g
+    if has_both and (trend_g - goal.weight_g) * direction >= 0 and seen.current_weigh_ins:
         yield "goal_reached", "human_review"
     if seen and (min(weigh_ins) < 4 or sum(weigh_ins) < 10):
         yield "too_few_weights", "observe"

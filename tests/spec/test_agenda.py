@@ -12,7 +12,7 @@ from tests.processes import eventually
 from workbench.agenda import noon, outages
 from workbench.agenda.timetable import Agenda
 from workbench.outbox import post_dispatch
-from workbench.outbox.posts import posted
+from workbench.outbox.posts import Words, posted
 from workbench.outbox.shelf import Shelf
 from workbench.queue import notices
 from workbench.queue.items import read_queue, summary
@@ -313,6 +313,25 @@ def test_a_renewal_is_asked_for_from_d70_until_there_is_another_programme(bench)
     again = {"starts_on": START + timedelta(days=84), "extended_through": None}
     enrolment.update(bench.home, "c001", customer_form(program=again), OPERATOR)
     assert items_on(bench, 71) == []
+
+
+def test_a_silence_that_lasts_comes_back_two_weeks_after_it_was_dismissed(bench, days):
+    days.prompted_on(1, 2)
+    [item] = [each for each in read_queue(bench.home) if each.notice]
+    notices.dismiss(bench.home, item.ledgers, item.notice.name)
+    stored = Shelf(bench.home, item.ledgers).read("dismissed.json", list[str])
+    assert stored == ["silent-2026-03-02 on 2026-03-03"]
+    assert [items_on(bench, 15), items_on(bench, 16)] == [[], ["No check-in since Mar 2"]]
+
+
+@pytest.mark.parametrize(("back_on", "words"), [(3, "어제는 알림을"), (4, "며칠 동안 알림을")])
+def test_the_prompt_after_an_outage_owns_up_to_all_of_it(bench, days, back_on, words):
+    days.at(1, "08:00")
+    bench.go_to(d(back_on), hour=9)
+    assert days.agenda.tick() == []
+    shelf = Shelf(bench.home, bench.home.customer("c001"))
+    [prompt] = [each for each in posted(shelf) if each.phase == "waiting"]
+    assert words in shelf.read(prompt.words_file, Words).text
 
 
 def test_a_dismissed_silence_stays_away_and_the_next_one_shows(bench, days):

@@ -40,8 +40,8 @@ def test_a_week_without_a_weigh_in_shows_no_trend_and_reaches_no_goal(bench):
     bench.register(program={"goal_weight_kg": 76})
     bench.log(1, 18, g_per_day=-90)
     card = told(bench)
-    assert "goal_reached" in card.reason_codes  # by the estimate, which has run on
-    assert card.brief == "Needs a weigh-in"
+    assert bench.candidate().snapshot.trend_weight_g < 76_000  # the estimate has run on
+    assert (card.decision, "goal_reached" in card.reason_codes) == ("observe", False)
     assert (card.fact("rate")[1], card.confidence) == ("–", None)
     assert not {EN("fact.trend"), EN("fact.expenditure")} & dict(card.facts).keys()
 

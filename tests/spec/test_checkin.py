@@ -97,6 +97,30 @@ def test_what_is_unknown_is_absent_and_reads_as_missing(chats, kim):
     assert "\n\n일부 항목이 기록되지 않아 저장된 내용만 안내합니다.\n\n" in confirmation
 
 
+def test_an_absent_intake_is_one_line_and_none_for_one_who_never_logs_food(desk, kim):
+    set_daily_flow(desk.home, desk.ledgers, "short", OPERATOR)
+    desk.log(22, 28, energy_kcal=None)
+    confirmation = kim.check_in("77.9", UNKNOWN, UNKNOWN)
+    assert "\n\n- 체중: 77.9kg\n\n저장된 오늘 기록을 확인했습니다.\n\n" in confirmation
+    desk.log(20, 20)
+    desk.go_to(d(30))
+    confirmation = kim.check_in("77.8", UNKNOWN, UNKNOWN)
+    assert "\n\n- 체중: 77.8kg\n- 섭취: 기록 없음\n\n일부 항목이" in confirmation
+
+
+@pytest.mark.parametrize(
+    ("energy_kcal", "opening"), [(2300, "- 최근 체중 변화가"), (1700, "- 코치가 기록을 확인한 뒤")]
+)
+def test_a_quick_loss_gets_no_targets_and_a_doctor_only_if_they_eat_too_little(
+    desk, kim, energy_kcal, opening
+):
+    desk.log(1, 28, weight_g=85_000, g_per_day=-250, energy_kcal=energy_kcal)
+    desk.handed_over(desk.own_plan())
+    [only] = kim.check_in().partition("오늘 할 일\n\n")[2].splitlines()
+    assert only.startswith(opening)
+    assert desk.candidate().reasons[0] == "rapid_change"
+
+
 def test_there_are_at_most_two_secondary_buttons(kim):
     kim.say("/checkin")
     assert list(kim.card.buttons) == UNKNOWN

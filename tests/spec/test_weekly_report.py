@@ -78,6 +78,7 @@ def test_too_few_records_ask_for_more_and_an_outlier_stays_off_the_chart(fresh):
     fresh.register()
     fresh.log(1, 27, energy_kcal=None)
     fresh.observe(Observed(flow="import", day=d(28), weight_g=87_000))
+    fresh.observe(Observed(flow="import", day=d(20), energy_kcal=2300))
     [report] = run(fresh)
     assert "이번 주 판단: 기록 보완" in report.content.message
     assert set(report.content.chart.weights_g) == {78_000}
@@ -157,7 +158,7 @@ def test_the_comment_never_contradicts_the_change_above_it(desk):
         )
 
     assert comment_on(+25).startswith("최근에는 목표만큼 체중이 줄지 않고 있어요.")
-    assert comment_on(-60).startswith("지난 한 주만 보면 괜찮지만")
+    assert comment_on(-60).startswith("지난주에는 잘 줄었지만")
 
 
 def test_one_that_says_carry_on_cannot_go_out_once_the_operator_changes_the_plan(fresh):

@@ -7,6 +7,7 @@ from pipelines.records.adaptive import Choices
 from pipelines.records.observations import Observed
 from tests.builders import OPERATOR, d
 from tests.desk import Desk
+from workbench.queue.items import read_queue
 from workbench.review import drafting, proposals
 from workbench.wording.phrases import Phrases
 from workbench.wording.weeks import as_the_week_reads, in_turn
@@ -66,7 +67,7 @@ def test_a_reason_fits_the_change_that_the_customer_reads(desk):
         *("on_track_despite_rate", "on_track_despite_rate"),
     ]
     assert reads("above_goal_band", 0) == "above_goal_band"
-    assert reads("above_goal_band", -85) == "off_goal_despite_week"
+    assert reads("above_goal_band", -85) == "above_goal_band_despite_week"
 
 
 def test_wordings_take_turns():
@@ -88,6 +89,7 @@ def test_one_who_only_weighs_in_is_asked_for_food_logs_only_at_first(desk):
     report = messages(desk, 22)["report"]
     assert KO("action.start_logging") not in report
     assert "7일 중 7일 (체중 7일 · 식사 0일)" in report
+    assert f"이번 주 판단: 유지\n{KO('weekly_keep.weights_alone_4')}" in report
 
 
 def test_one_logged_day_is_no_trouble_with_the_targets(desk):
@@ -102,13 +104,47 @@ def test_a_diet_break_and_a_goal_reached_are_explained(desk):
     assert KO("because.break_loss") in desk.message(desk.own_plan(energy_kcal=2600, until=d(21)))
     desk.log(23, 29, weight_g=73_900, g_per_day=-100)
     desk.go_to(d(29))
-    assert KO("because.goal_reached") in desk.message(desk.own_plan(energy_kcal=2600))
+    reached = KO("because.goal_reached", trend_weight_g=desk.candidate().snapshot.trend_weight_g)
+    assert reached in desk.message(desk.own_plan(energy_kcal=2600))
 
 
 def test_one_who_renews_is_not_spoken_to_as_a_beginner(desk):
     desk.log(57, 85)
+    desk.go_to(d(78))
+    desk.handed_over(desk.own_plan())
     desk.update(program={"starts_on": d(85), "extended_through": None})
     sent = messages(desk, 85)
     assert KO("because.just_started") not in sent["plan"]
     assert tasks(sent["plan"]) == {f"- {KO('action.keep_weighing')}"}
     assert KO("weekly_action.carry_on") not in sent["report"]
+    assert f"{KO('message.hello_again', name='김하나')}\n" in sent["plan"]
+    assert KO("message.starts_today") not in sent["plan"]
+    assert [item.group for item in read_queue(desk.home)] == ["new", "report"]
+
+
+def test_only_a_first_week_is_told_that_one_more_will_show_the_trend(desk):
+    desk.log(1, 15)
+    assert KO("weekly_keep.first_week") in messages(desk, 8)["report"]
+    desk.log(22, 29)
+    report = messages(desk, 29)["report"]
+    assert KO("weekly_keep.thin_week_before") in report
+    assert "그 전 주 평균" not in report  # which has one weigh-in
+
+
+def test_two_weigh_ins_make_no_mean_and_no_change(desk):
+    desk.log(1, 21)
+    desk.log(27, 28, weight_g=78_900)
+    report = messages(desk)["report"]
+    assert KO("weekly.too_few_for_a_mean") in report
+    assert "변화" not in report
+    assert "78.9" not in report + desk.message(desk.own_plan())
+
+
+@pytest.mark.parametrize("table", ["because", "weekly_adjust"])
+def test_a_trend_that_the_week_hides_is_worded_for_each_side_of_each_goal(table):
+    wordings = {
+        KO(f"{table}.{side}_goal_band_despite_week_{way}")
+        for side in ("above", "below")
+        for way in ("loss", "gain", "steady")
+    }
+    assert len(wordings) == 6

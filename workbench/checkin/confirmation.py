@@ -6,12 +6,12 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.candidates.gates import GATE_OF, SAFETY_GATE
+from pipelines.candidates.gates import ADHERENCE_BP, GATE_OF, SAFETY_GATE
 from pipelines.history.customer import Customer
 from pipelines.records.authority import DAILY_FLOWS
 from pipelines.records.candidate import Candidate
 from pipelines.records.targets import Macros
-from pipelines.records.units import Load
+from pipelines.records.units import BP_PER_WHOLE, Load
 from workbench.checkin.answers import Values
 from workbench.checkin.cards import digestion_in_words, excerpt, paragraphs
 from workbench.checkin.flows import feels_poorly, slept_badly
@@ -20,10 +20,12 @@ from workbench.checkin.saving import saved_record
 from workbench.checkin.told import followed_on
 from workbench.models.selector.choosing import Slotted
 from workbench.wording.phrases import Phrases
+from workbench.wording.weeks import only_weighs_in
 
 MAX_BULLETS: Final = 3
 LITTLE_WATER_ML: Final = 1_000
-_ASKED_IN_SHORT: Final = ("weight_g", "energy_kcal", "carbs_g", "protein_g", "fat_g")
+_INTAKE: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
+_ASKED_IN_SHORT: Final = ("weight_g", *_INTAKE)
 _MEASURED: Final = (*_ASKED_IN_SHORT, "sleep_min", "sleep_quality", "condition")
 
 
@@ -32,7 +34,8 @@ def confirmation(customer: Customer, candidate: Candidate, saved: Saved, told: V
     say = Phrases(customer.authority.profile.language)
     facts, form = _facts(say, told), "confirmation.facts"
     if saved.flow == "short":  # what was never asked is not missing
-        facts, form = {name: facts[name] for name in _ASKED_IN_SHORT}, "confirmation.short_facts"
+        form, names = _short_form(candidate, told)
+        facts = {name: facts[name] for name in names}
     listed = say(form, **{name: fact or say("told.missing") for name, fact in facts.items()})
     if saved.day != candidate.as_of:
         title = say("confirmation.title_earlier", day=saved.day)
@@ -52,6 +55,15 @@ def confirmation(customer: Customer, candidate: Candidate, saved: Saved, told: V
     )
 
 
+def _short_form(candidate: Candidate, told: Values) -> tuple[str, tuple[str, ...]]:
+    """The phrase and its facts. An absent intake is one line, or none if they never log food."""
+    if any(name in told for name in _INTAKE):
+        return "confirmation.short_facts", _ASKED_IN_SHORT
+    if only_weighs_in(candidate):
+        return "confirmation.weight_alone", ("weight_g",)
+    return "confirmation.no_intake", ("weight_g", "energy_kcal")
+
+
 def _facts(say: Phrases, told: Values) -> dict[str, str]:
     """Empty where one is missing."""
     facts = {name: say(f"told.{name}", **told) if name in told else "" for name in _MEASURED}
@@ -65,9 +77,11 @@ def _facts(say: Phrases, told: Values) -> dict[str, str]:
 
 
 def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values) -> Iterator[str]:
-    gates = [GATE_OF[reason].number for reason in candidate.reasons if reason in GATE_OF]
-    if any(number <= SAFETY_GATE for number in gates):
-        yield say("to_do.wait_for_coach")
+    gates = [GATE_OF[reason] for reason in candidate.reasons if reason in GATE_OF]
+    if holds := [gate.reason for gate in gates if gate.number <= SAFETY_GATE]:
+        # A quick rate is mostly water. The operator sees it, and may well have nothing to say.
+        is_the_rate_alone = holds == ["rapid_change"] and not _undereats(candidate)
+        yield say("to_do.keep_steady" if is_the_rate_alone else "to_do.wait_for_coach")
         return
     load = candidate.situation.loads[0] if candidate.situation else "medium"
     target = _target(customer, candidate.as_of, load)
@@ -83,6 +97,11 @@ def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values)
         yield say("to_do.weigh")
     elif isinstance(water_ml, int) and water_ml < LITTLE_WATER_ML:
         yield say("to_do.water")
+
+
+def _undereats(candidate: Candidate) -> bool:
+    ratio_bp = candidate.snapshot.intake_ratio_bp if candidate.snapshot else None
+    return ratio_bp is not None and ratio_bp < BP_PER_WHOLE - ADHERENCE_BP
 
 
 def _target(customer: Customer, day: date, load: Load) -> Macros | None:

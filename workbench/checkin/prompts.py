@@ -92,11 +92,15 @@ def on_day(day: date, at: time) -> datetime:
 def _opening(customer: Customer, today: date, last_prompt: datetime | None) -> str:
     """It owns up to a day that is empty because no prompt went out, as after an outage."""
     yesterday = today - ONE_DAY
-    was_dropped = (
-        last_prompt is not None and today - _LONGEST_GAP <= kst_day(last_prompt) < yesterday
-    )
-    is_empty = expects_check_in(customer, yesterday) and not _has_checked_in(customer, yesterday)
-    return "prompt_after_gap" if was_dropped and is_empty else "prompt"
+    last_day = kst_day(last_prompt) if last_prompt else today
+
+    def was_dropped(day: date) -> bool:
+        is_empty = expects_check_in(customer, day) and not _has_checked_in(customer, day)
+        return today - _LONGEST_GAP <= last_day < day and is_empty
+
+    if not was_dropped(yesterday):
+        return "prompt"
+    return "prompt_after_days" if was_dropped(yesterday - ONE_DAY) else "prompt_after_gap"
 
 
 def _remind(

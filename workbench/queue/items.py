@@ -171,11 +171,21 @@ def _open_group(case: Case, tracked: Tracked) -> Group:
         return "not_told"
     if revision.kind != "plan":
         return revision.kind
-    if (revision.candidate.program_day or 0) <= 1 and _last_delivered_plan(customer) is None:
+    if _is_at_the_start(tracked) and not _has_a_starting_plan(customer):
         return "new"
     if revision.decision == "observe":
         return "observe"
     return "maintain" if revision.decision == "maintain" else "change"
+
+
+def _is_at_the_start(plan: Tracked) -> bool:
+    return (plan.content.candidate.program_day or 0) <= 1
+
+
+def _has_a_starting_plan(customer: Customer) -> bool:
+    """One who renews has only the last programme's plans."""
+    last = _last_delivered_plan(customer)
+    return last is not None and _is_at_the_start(last)
 
 
 def _last_delivered_plan(customer: Customer) -> Tracked | None:

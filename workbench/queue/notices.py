@@ -1,6 +1,7 @@
 """What is on the queue with no revision: an allergy, an erasure, messages, a silence, a renewal.
 
 Each leaves when its cause does, or, but for the first two, when an operator dismisses it.
+A silence that lasts comes back.
 """
 
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ RENEWAL_DAY: Final = 70
 _EXTENSION_WARNING: Final = timedelta(days=6)  # D+22, for a programme that stops after D+28
 _RENEWAL_LINGERS: Final = timedelta(days=14)
 _SILENT_AFTER: Final = 2 * prompts.REMIND_AFTER
+_SILENCE_RESTS_DAYS: Final = 14
 _DISMISSED: Final = "dismissed.json"
 
 
@@ -62,7 +64,7 @@ def notices_of(home: Home, case: Case) -> list[Notice]:
     with suppress(Refusal):  # a damaged working file must not take the whole queue with it
         notices += _of_silence(shelf, case)
         dismissed = _dismissed(shelf) if notices else []
-        return [each for each in notices if each.name not in dismissed]
+        return [each for each in notices if not _is_dismissed(each, dismissed, case.today)]
     return notices
 
 
@@ -90,7 +92,8 @@ def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
     with home.lock(ledgers.id):
         if all(each.name != name for each in notices_of(home, read_case(home, ledgers))):
             return False
-        shelf.write(_DISMISSED, [*_dismissed(shelf), name])
+        entry = _dated(name, home.today()) if kind == "silent" else name
+        shelf.write(_DISMISSED, [*_dismissed(shelf), entry])
     return True
 
 
@@ -111,6 +114,16 @@ def _of_silence(shelf: Shelf, case: Case) -> Iterator[Notice]:
     if is_overdue and prompts.expects_check_in(case.customer, case.today):
         unsaved = tuple(sorted({each.day for each in unsaved_drafts(shelf, "customer")}))
         yield Notice("silent", kst_day(unanswered[0]), len(unanswered), unsaved=unsaved)
+
+
+def _is_dismissed(notice: Notice, dismissed: list[str], today: date) -> bool:
+    """An entry with a day lapses, and one without is for good."""
+    lately = (today - timedelta(days=ago) for ago in range(_SILENCE_RESTS_DAYS))
+    return notice.name in dismissed or any(_dated(notice.name, day) in dismissed for day in lately)
+
+
+def _dated(name: str, day: date) -> str:
+    return f"{name} on {day}"
 
 
 def _dismissed(shelf: Shelf) -> list[str]:

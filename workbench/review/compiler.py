@@ -30,6 +30,7 @@ from workbench.review.checks import (
     require_numbers_allowed,
     waived_reasons,
 )
+from workbench.review.judgment import closing_program
 from workbench.review.meals import meal_plan_for, message_with_meals
 from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
@@ -160,6 +161,7 @@ def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
         targets=targets,
         changed_from=revision.changed_from,
         until=until,
+        is_renewal=revision.candidate.program_day == 1 and closing_program(case) is not None,
     )
 
 

@@ -241,11 +241,7 @@ class Explained:
         """A gate's code, or one for words that fit this customer better."""
         if code == "too_few_weights" and code not in lacking_records(self.candidate):
             return "weights_building_up"
-        return (
-            "goal_reached_unweighed"
-            if code == "goal_reached" and is_unweighed(self.candidate)
-            else code
-        )
+        return code
 
     def _remedy(self, code: str) -> str:
         return self.say(f"next.{code}") if self.say.has(f"next.{code}") else ""

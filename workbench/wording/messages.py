@@ -13,7 +13,7 @@ from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import LOADS, WEEKDAYS, weekday_of
 from workbench.wording.grounding import shown_change_g
 from workbench.wording.phrases import Phrases
-from workbench.wording.weeks import as_the_week_reads, in_turn, whole_weeks
+from workbench.wording.weeks import as_the_week_reads, means_to_tell, reason_in_words
 
 MAX_ACTIONS: Final = 3
 SAME_WEIGHT_G: Final = 100
@@ -43,6 +43,7 @@ class PlanStory:
     targets: Targets
     changed_from: Macros | None
     until: date | None
+    is_renewal: bool = False  # it opens a programme that follows straight on from another
 
     @property
     def say(self) -> Phrases:
@@ -93,10 +94,10 @@ def explanation(story: PlanStory) -> str:
     """How the week went and why the plan is what it is: the part that a person may reword."""
     say, name = story.say, story.profile.name
     snapshot = story.candidate.snapshot
-    if snapshot and snapshot.current_mean_g and story.program_day > 1:
-        opening = _the_week(say, name, snapshot.current_mean_g, snapshot)
+    if snapshot and story.program_day > 1:
+        opening = _the_week(say, name, snapshot)
     else:
-        opening = say("message.hello", name=name)
+        opening = say("message.hello_again" if story.is_renewal else "message.hello", name=name)
     return "\n".join([opening, *reasons_in_words(story)])
 
 
@@ -151,10 +152,13 @@ def week_direction(snapshot: Snapshot) -> Literal["same", "down", "up"] | None:
     return "same" if abs(change_g) <= SAME_WEIGHT_G else "down" if change_g < 0 else "up"
 
 
-def _the_week(say: Phrases, name: str, mean_g: int, snapshot: Snapshot) -> str:
-    if snapshot.prior_mean_g is None:
+def _the_week(say: Phrases, name: str, snapshot: Snapshot) -> str:
+    mean_g, prior_g = means_to_tell(snapshot)
+    if mean_g is None:
+        return say("message.hello", name=name)
+    if prior_g is None:
         return say("message.week_alone", name=name, mean_g=mean_g)
-    change_g = shown_change_g(mean_g, snapshot.prior_mean_g)
+    change_g = shown_change_g(mean_g, prior_g)
     way = week_direction(snapshot)
     return say(f"message.week_{way}", name=name, mean_g=mean_g, change_g=abs(change_g))
 
@@ -170,9 +174,8 @@ def reasons_in_words(story: PlanStory) -> list[str]:
         if reason == "cooldown" and story.program_day <= FIRST_FORTNIGHT:
             reason = "just_started"
         reason = as_the_week_reads(story.candidate, reason)
-        for name in (f"because.{reason}_{direction}", f"because.{reason}"):
-            if say.has(name):
-                return [in_turn(say, name, whole_weeks(story.candidate)), *_on_offset(story)]
+        if words := reason_in_words(say, "because", reason, direction, story.candidate):
+            return [words, *_on_offset(story)]
     return []
 
 
@@ -198,7 +201,7 @@ def _reasons_to_give(story: PlanStory) -> tuple[str, ...]:
 
 def _occasion(story: PlanStory) -> tuple[str, ...]:
     """An operator's reason is for the record, but two of them show in the plan itself."""
-    if "goal_reached" in story.warnings and not is_unweighed(story.candidate):
+    if "goal_reached" in story.warnings:
         return ("goal_reached",)
     is_raise = story.changed_from and story.targets.energy_kcal > story.changed_from.energy_kcal
     return ("break",) if is_raise and story.until else ()
@@ -222,7 +225,7 @@ def _what_applies(story: PlanStory) -> list[str]:
     if first_day > story.candidate.as_of:
         lines = [say("message.starts_on", day=first_day)]
     elif before is None or story.program_day == 1:
-        lines = [say("message.starts_today")]
+        lines = [say("message.goes_on" if story.is_renewal else "message.starts_today")]
     elif before.energy_kcal != after.energy_kcal:
         lines = [say("message.energy_changes", before=before.energy_kcal, after=after.energy_kcal)]
     else:

@@ -14,13 +14,18 @@ from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
 from workbench.wording.grounding import shown_change_g
 from workbench.wording.messages import action_codes, goal_direction, paragraphs
 from workbench.wording.phrases import Phrases
-from workbench.wording.weeks import as_the_week_reads, in_turn, whole_weeks
+from workbench.wording.weeks import (
+    as_the_week_reads,
+    in_turn,
+    means_to_tell,
+    only_weighs_in,
+    reason_in_words,
+    whole_weeks,
+)
 
 _WEEK_DAYS: Final = 7
 _MOST_ACTIONS: Final = 2
-_WEEKS_OF_ASKING: Final = 2  # for a first food log
 _ENOUGH_WEIGH_INS: Final = 5  # two such weeks pass the gate on samples
-_RECORDS_GATES: Final = ("too_few_weights", "too_few_nutrition_days")
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,11 @@ class ReportStory:
 def lacking_records(candidate: Candidate) -> list[str]:
     """The gates on samples that this week is to blame for. A first week has no week before it."""
     weigh_ins = candidate.snapshot.current_weigh_ins if candidate.snapshot else 0
-    excused = "too_few_weights" if weigh_ins >= _ENOUGH_WEIGH_INS else None
-    return [each for each in candidate.reasons if each in _RECORDS_GATES and each != excused]
+    is_to_blame = {
+        "too_few_weights": weigh_ins < _ENOUGH_WEIGH_INS,
+        "too_few_nutrition_days": not only_weighs_in(candidate),
+    }
+    return [each for each in candidate.reasons if is_to_blame.get(each)]
 
 
 def report_message(story: ReportStory, wording: str | None, actions: tuple[str, ...]) -> str:
@@ -87,9 +95,8 @@ def comment(story: ReportStory) -> str:
         return say("weekly.renewed" if _is_renewed(story) else "weekly.farewell")
     table, direction = f"weekly_{judgment}", goal_direction(candidate.situation)
     for reason in _reasons_to_give(story):
-        for name in (f"{table}.{reason}_{direction}", f"{table}.{reason}"):
-            if say.has(name):
-                return in_turn(say, name, whole_weeks(candidate))
+        if words := reason_in_words(say, table, reason, direction, candidate):
+            return words
     return say(f"{table}.other")
 
 
@@ -104,7 +111,7 @@ def suggested_actions(story: ReportStory) -> list[str]:
     if _was_disrupted(candidate):
         return [say("weekly_action.back_to_routine")]
     codes = action_codes(candidate, {*candidate.reasons, *candidate.warnings}, is_change=False)
-    if _only_weighs_in(candidate):
+    if only_weighs_in(candidate):
         codes = [code for code in codes if code not in ("start_logging", "keep_weighing")]
     tasks = [
         say(f"weekly_action.{code}" if say.has(f"weekly_action.{code}") else f"action.{code}")
@@ -121,24 +128,20 @@ def _was_disrupted(candidate: Candidate) -> bool:
     return candidate.snapshot is not None and candidate.snapshot.disrupted_days > 0
 
 
-def _only_weighs_in(candidate: Candidate) -> bool:
-    """By now that is their way, and asking every week for food logs would be nagging."""
-    has_no_logs = candidate.snapshot is not None and candidate.snapshot.long_nutrition_days == 0
-    return has_no_logs and whole_weeks(candidate) > _WEEKS_OF_ASKING
-
-
 def _reasons_to_give(story: ReportStory) -> list[str]:
     candidate = story.candidate
     if story.report.judgment != "records":
-        return [as_the_week_reads(candidate, reason) for reason in candidate.reasons]
-    if _was_disrupted(candidate):
-        return ["settling"]
-    lacking = lacking_records(candidate)
-    return (
-        ["weights_alone"]
-        if lacking == ["too_few_nutrition_days"] and _only_weighs_in(candidate)
-        else lacking
-    )
+        return [_as_it_reads(candidate, reason) for reason in candidate.reasons]
+    return ["settling"] if _was_disrupted(candidate) else lacking_records(candidate)
+
+
+def _as_it_reads(candidate: Candidate, reason: str) -> str:
+    """Here a gate on samples is one that this week is not to blame for."""
+    if reason == "too_few_weights":
+        return "first_week" if whole_weeks(candidate) <= 1 else "thin_week_before"
+    if reason == "too_few_nutrition_days":
+        return "settling" if _was_disrupted(candidate) else "weights_alone"
+    return as_the_week_reads(candidate, reason)
 
 
 def _bullets(lines: Iterable[str]) -> list[str]:
@@ -159,12 +162,9 @@ def _whole_programme(say: Phrases, totals: Totals) -> list[str]:
 def _weights(say: Phrases, snapshot: Snapshot | None) -> list[str]:
     if snapshot is None:
         return []
-    figures, current, prior = (
-        structs.asdict(snapshot),
-        snapshot.current_mean_g,
-        snapshot.prior_mean_g,
-    )
-    lines = [say("weekly.mean" if current else "weekly.no_mean", **figures)]
+    figures, (current, prior) = structs.asdict(snapshot), means_to_tell(snapshot)
+    without_a_mean = "weekly.too_few_for_a_mean" if snapshot.current_weigh_ins else "weekly.no_mean"
+    lines = [say("weekly.mean" if current else without_a_mean, **figures)]
     if prior:
         lines.append(say("weekly.prior_mean", **figures))
     if current and prior:

@@ -3,10 +3,12 @@
 from itertools import count, takewhile
 from typing import Final
 
-from pipelines.records.candidate import Candidate
+from pipelines.records.candidate import Candidate, Snapshot
 from workbench.wording.phrases import Phrases
 
 _NO_CHANGE_BP: Final = 20  # about what rounds to "the same as the week before"
+_WEIGH_INS_FOR_A_MEAN: Final = 3  # fewer tell more of a day's water than of a week
+_WEEKS_OF_ASKING: Final = 2  # for a first food log
 
 
 def as_the_week_reads(candidate: Candidate, reason: str) -> str:
@@ -19,7 +21,7 @@ def as_the_week_reads(candidate: Candidate, reason: str) -> str:
     if reason == "on_track":
         return _on_track(change, low, high)
     agrees = {"above_goal_band": change > high, "below_goal_band": change < low}
-    return reason if agrees.get(reason, True) else "off_goal_despite_week"
+    return reason if agrees.get(reason, True) else f"{reason}_despite_week"
 
 
 def in_turn(say: Phrases, name: str, turn: int, /, **params: object) -> str:
@@ -31,6 +33,29 @@ def in_turn(say: Phrases, name: str, turn: int, /, **params: object) -> str:
 
 def whole_weeks(candidate: Candidate) -> int:
     return ((candidate.program_day or 1) - 1) // 7
+
+
+def means_to_tell(snapshot: Snapshot) -> tuple[int | None, int | None]:
+    """Last week's mean and that of the week before, each only if it rests on enough weigh-ins."""
+    return (
+        snapshot.current_mean_g if snapshot.current_weigh_ins >= _WEIGH_INS_FOR_A_MEAN else None,
+        snapshot.prior_mean_g if snapshot.prior_weigh_ins >= _WEIGH_INS_FOR_A_MEAN else None,
+    )
+
+
+def only_weighs_in(candidate: Candidate) -> bool:
+    """By now that is their way, and to keep asking for food logs would be nagging."""
+    has_no_logs = candidate.snapshot is not None and candidate.snapshot.long_nutrition_days == 0
+    return has_no_logs and whole_weeks(candidate) > _WEEKS_OF_ASKING
+
+
+def reason_in_words(say: Phrases, table: str, reason: str, way: str, candidate: Candidate) -> str:
+    """In the form for a goal that goes this way, if it has one. Empty if the table has neither."""
+    trend_g = candidate.snapshot.trend_weight_g if candidate.snapshot else None
+    for name in (f"{table}.{reason}_{way}", f"{table}.{reason}"):
+        if say.has(name):
+            return in_turn(say, name, whole_weeks(candidate), trend_weight_g=trend_g)
+    return ""
 
 
 def _on_track(change: int, low: int, high: int) -> str:
