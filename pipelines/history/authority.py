@@ -115,8 +115,10 @@ class Authority:
 
     def program_for(self, day: date) -> Program:
         """The programme that covers the day, or else the next to start, or else the last."""
-        unfinished = (program for program in self.programs if day <= program.ends_on)
-        return next(unfinished, self.programs[-1])
+        for program in self.programs:
+            if day <= program.ends_on:
+                return program
+        return self.programs[-1]
 
     def is_paused_on(self, day: date) -> bool:
         return self.paused_since is not None and self.paused_since <= day

@@ -128,4 +128,6 @@ def _known(stored: Stored) -> dict[str, _Known]:
 
 def _records(fresh: dict[str, _Known]) -> pl.DataFrame:
     records = parsed_records([diary for _, diary in fresh.values()])
-    return records.sort("customer", maintain_order=True).drop("customer")
+    if not records["customer"].is_sorted():
+        records = records.sort("customer", maintain_order=True)
+    return records.drop("customer")

@@ -47,12 +47,14 @@ _TARGETS: Final = contract_of(DayTargets, rules={"positive": pl.col("target_kcal
 def with_targets(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
     spans = [(place, span) for place, each in enumerate(customers) for span in each.timeline.spans]
     standing = frame_of(_Standing, (_standing(place, span) for place, span in spans))
-    planned = frame_of(_Planned, (day for place, span in spans for day in _planned(place, span)))
     spanned = days.select(*KEYS, "session").join_asof(
         standing, on="day", by="customer", check_sortedness=False
     )
-    cycled = _cycled(spanned, planned, customers)
-    kcal = spanned["average_kcal"].scatter(cycled["row"], cycled["kcal"])
+    kcal = spanned["average_kcal"]
+    if any(span.overlay for _, span in spans):
+        planned = frame_of(_Planned, (day for each in spans for day in _planned(*each)))
+        cycled = _cycled(spanned, planned, customers)
+        kcal = kcal.scatter(cycled["row"], cycled["kcal"])
     in_span = pl.col("day") <= pl.col("last_day")
     targets = spanned.select(
         target_kcal=pl.when(in_span).then(kcal),

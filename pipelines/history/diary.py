@@ -84,7 +84,7 @@ def _rare_rows(
     return [
         stream.decode(line, seq)
         for seq, line in enumerate(lines, first_seq)
-        if _OBSERVED not in line or _FLAGGED in line
+        if line.find(_OBSERVED) < 0 or line.find(_FLAGGED) >= 0  # `in` is slower on bytes
     ]
 
 

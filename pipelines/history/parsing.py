@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from io import BytesIO
 from typing import Final
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 from pipelines.frames import schema_of
 from pipelines.history.diary import Diary, Parsed
 from pipelines.records.observations import Measures
+from pipelines.shards import shards_of
 
 RECORD_SCHEMA: Final = pl.Schema(
     {name: dtype for name, dtype in schema_of(Measures).items() if name != "flags"}
@@ -19,6 +19,7 @@ RECORD_SCHEMA: Final = pl.Schema(
 )
 # Polars reads text and then parses it several times faster than it reads dates.
 _AS_TEXT: Final = pl.Schema(RECORD_SCHEMA | {"day": pl.String(), "weighed_at": pl.String()})
+_LINES_AT_ONCE: Final = 5_000  # a few megabytes, which the next piece can use again
 
 
 def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
@@ -32,8 +33,10 @@ def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
 
 
 def _from_lines(diaries: Sequence[Diary]) -> pl.DataFrame:
-    data = b"\n".join(line for diary in diaries for line in diary.records)
-    records = pl.read_ndjson(BytesIO(data), schema=_AS_TEXT) if data else _AS_TEXT.to_frame()
+    lines = [line for diary in diaries for line in diary.records]
+    pieces = (b"\n".join(piece) for piece in shards_of(lines, _LINES_AT_ONCE))
+    parts = [pl.read_ndjson(piece, schema=_AS_TEXT) for piece in pieces]
+    records = pl.concat([_AS_TEXT.to_frame(), *parts], rechunk=True)
     counts = np.array([len(diary.records) for diary in diaries], np.int64)
     return records.with_columns(
         customer=np.repeat(np.arange(len(diaries)), counts),

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
+import msgspec
+
 from pipelines.candidates.everyone import Look
 from pipelines.history.customer import Damaged
 from pipelines.records.candidate import Candidate, Decision, Snapshot
@@ -25,9 +27,7 @@ class CandidateDocument(Value):
 
 
 def candidate_document(candidate: Candidate) -> CandidateDocument:
-    return CandidateDocument(
-        **{name: getattr(candidate, name) for name in CandidateDocument.__struct_fields__}
-    )
+    return msgspec.convert(candidate, CandidateDocument, from_attributes=True)
 
 
 def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:

@@ -1,7 +1,8 @@
 """Puts the commands together."""
 
+import gc
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -27,6 +28,8 @@ from workbench.cli import (
 )
 from workbench.cli.options import By, HomePath, Lang
 from workbench.cli.shell import Commands, Shell
+
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 50_000  # a command makes many, and hardly a cycle
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -76,4 +79,5 @@ for commands in (
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     app()
