@@ -4,6 +4,7 @@ Dask is an extra, and nothing else imports it.
 """
 
 import asyncio
+import logging
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -44,6 +45,8 @@ class Cluster:
 
     @contextmanager
     def _connected(self) -> Iterator[Client]:
+        # Or it prints a traceback for each failure that is told in a sentence here.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             asyncio.run(asyncio.wait_for(self._shake_hands(), self.patience_s))
             client = Client(self.address, timeout=self.patience_s, set_as_default=False)

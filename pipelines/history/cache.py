@@ -12,7 +12,7 @@ from typing import Final
 import polars as pl
 
 from pipelines.history.authority import Authority
-from pipelines.history.cache_files import Entry, Stored, load, store
+from pipelines.history.cache_files import Entry, Stored, load, may_be_cached, store
 from pipelines.history.customer import Customer, Damaged, authority_of, read_customers
 from pipelines.history.diary import Diary, Parsed, extended, read_diary
 from pipelines.history.parsing import parsed_records
@@ -20,7 +20,7 @@ from pipelines.history.revisions import fold_revisions
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.partition import Shard, partition
 from pipelines.ledger.streams import Checkpoint
-from pipelines.ledger.verification import LedgerDamaged
+from pipelines.ledger.verification import Chain, LedgerDamaged
 from pipelines.shards import Progress
 
 FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
@@ -55,7 +55,7 @@ def read_shard(shard: Shard) -> list[Customer | Damaged]:
             customers[ledgers.id] = Damaged(ledgers, damage)
             continue
         customers[ledgers.id] = customer
-        if _consents(customer.authority):
+        if may_be_cached(customer.authority):
             fresh[ledgers.id] = entry, customer.diary
     if _is_outdated(known, fresh):
         stored = Stored([entry for entry, _ in fresh.values()], _records(fresh))
@@ -70,23 +70,18 @@ def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Entry]:
     """The streams in the same order as `read_customer`, and for its reason."""
     revisions = fold_revisions(ledgers.adaptive.rows())
     authority_through, authority = _authority(ledgers, known[0] if known else None)
-    diary_through, diary = _diary(ledgers, known if _consents(authority) else None)
+    chain, diary_through, diary = _diary(ledgers, known if may_be_cached(authority) else None)
     entry = Entry(
         customer=ledgers.id,
         authority_through=authority_through,
         authority=authority,
         diary_through=diary_through,
-        records=len(diary.records) + (diary.parsed.count if diary.parsed else 0),
+        records=len(diary.unparsed) + (diary.parsed.count if diary.parsed else 0),
         marks=diary.marks,
         flags=diary.flags,
         conflicts=diary.conflicts,
     )
-    return Customer(ledgers, authority, revisions, diary, None), entry
-
-
-def _consents(authority: Authority) -> bool:
-    """Without it, nothing of a customer's is taken from the cache or left in it."""
-    return "health_data" in authority.consents
+    return Customer(ledgers, authority, revisions, diary, chain.lines, chain.skipped), entry
 
 
 def _authority(ledgers: Ledgers, entry: Entry | None) -> tuple[Checkpoint, Authority]:
@@ -94,25 +89,25 @@ def _authority(ledgers: Ledgers, entry: Entry | None) -> tuple[Checkpoint, Autho
     chain, through = stream.chain_since(entry.authority_through if entry else None)
     if entry and through == entry.authority_through:
         return through, entry.authority
-    if chain.skipped_rows:
+    if chain.skipped:
         return _authority(ledgers, entry=None)
     rows = [stream.decode(line, seq) for seq, line in enumerate(chain.lines, 1)]
     return through, authority_of(ledgers, rows)
 
 
-def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Checkpoint, Diary]:
+def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Chain, Checkpoint, Diary]:
     stream = ledgers.observations
     chain, through = stream.chain_since(known[0].diary_through if known else None)
-    if not (known and chain.skipped_rows):
-        return through, read_diary(stream, chain.lines)
+    if not (known and chain.skipped):
+        return chain, through, read_diary(stream, chain.lines)
     diary = extended(known[1], stream, chain.lines)
-    return (through, diary) if diary else _diary(ledgers, known=None)
+    return (chain, through, diary) if diary else _diary(ledgers, known=None)
 
 
 def _is_outdated(known: dict[str, _Known], fresh: dict[str, _Known]) -> bool:
     """Always if it holds somebody whom it no longer may."""
     records = sum(entry.records for entry, _ in fresh.values())
-    unparsed = sum(len(diary.records) for _, diary in fresh.values())
+    unparsed = sum(len(diary.unparsed) for _, diary in fresh.values())
     return bool(known.keys() - fresh.keys()) or unparsed > _STALE_SHARE * records
 
 

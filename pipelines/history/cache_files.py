@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
+from pathlib import Path
 from typing import Final
 
 import msgspec
@@ -17,10 +18,11 @@ import polars as pl
 from pipelines.code_version import code_version
 from pipelines.history.authority import Authority
 from pipelines.history.corrections import Conflict
+from pipelines.history.customer import authority_of
 from pipelines.history.diary import Flag
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
-from pipelines.ledger.home import CACHE
+from pipelines.ledger.home import CACHE, Home
 from pipelines.ledger.partition import Shard
 from pipelines.ledger.streams import Checkpoint
 from pipelines.records.event import Value
@@ -29,6 +31,7 @@ from pipelines.records.observations import Marked
 
 _SEAL_BYTES, _LENGTH_BYTES = 32, 8
 _PATIENCE_S: Final = 2.0
+_CODE: Final = code_version().encode()  # now, since an upgrade may replace the files while we run
 
 
 class Entry(Value):
@@ -70,17 +73,45 @@ def store(shard: Shard, stored: Stored) -> None:
     stored.records.write_parquet(records, compression="lz4", statistics=False)
     body = len(entries).to_bytes(_LENGTH_BYTES) + entries + records.getvalue()
     home, folder = shard.home, shard.home.path / CACHE
-    # An erasure records its tombstone and then empties the cache under this lock. So either it
-    # removes this file, or the tombstone is seen here.
+    # An erasure or a withdrawal is recorded, and then empties the cache under this lock. So either
+    # it removes this file, or it is seen here.
     with suppress(OSError, Refusal), home.lock(CACHE, _PATIENCE_S):
-        if not read_practice(home).erased.isdisjoint(each.customer for each in stored.entries):
-            return
         disk.refuse_symlink(folder)
+        _remove_outdated(folder, shard)
+        if not _all_may_still_be_cached(home, stored.entries):
+            return
         disk.make_folder(folder)
-        for path in folder.glob("records-*"):
-            if not path.name.startswith(f"records-{shard.bits}-"):
-                path.unlink()  # of shards of another size
-        disk.replace(folder / _name(shard), _seal(body) + body)
+        try:
+            disk.replace(folder / _name(shard), _seal(body) + body)
+        except OSError:
+            _remove_outdated(folder, shard)  # half a file would keep a full disk's last bytes
+            raise
+
+
+def may_be_cached(authority: Authority) -> bool:
+    """Without their consent, nothing of a customer's is taken from the cache or left in it."""
+    return "health_data" in authority.consents
+
+
+def _remove_outdated(folder: Path, shard: Shard) -> None:
+    """This shard's file, those of shards of another size, and any that was never finished."""
+    for path in folder.glob("records-*"):
+        is_of_our_size = path.name.startswith(f"records-{shard.bits}-")
+        if path.name == _name(shard) or not is_of_our_size or path.suffix:
+            path.unlink()
+
+
+def _all_may_still_be_cached(home: Home, entries: list[Entry]) -> bool:
+    erased = read_practice(home).erased
+    for entry in entries:
+        ledgers = home.customer_by_id(entry.customer)
+        if ledgers is None or entry.customer in erased:
+            return False
+        stream = ledgers.authority
+        has_grown = stream.path.stat().st_size != entry.authority_through.head.length
+        if has_grown and not may_be_cached(authority_of(ledgers, stream.rows())):
+            return False
+    return True
 
 
 def _name(shard: Shard) -> str:
@@ -88,4 +119,4 @@ def _name(shard: Shard) -> str:
 
 
 def _seal(body: bytes) -> bytes:
-    return sha256(code_version().encode() + body).digest()
+    return sha256(_CODE + body).digest()

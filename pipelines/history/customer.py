@@ -28,7 +28,8 @@ class Customer:
     authority: Authority
     revisions: Revisions
     diary: Diary
-    observation_lines: list[bytes] | None  # None if they were not kept, to be read when wanted
+    observation_lines: list[bytes]
+    skipped: bytes = b""  # the lines before those, which the cache has spared us splitting
 
     @property
     def key(self) -> str:
@@ -65,9 +66,7 @@ class Customer:
 
     @cached_property
     def _lines(self) -> list[bytes]:
-        if self.observation_lines is None:
-            return self.ledgers.observations.lines()[: self.diary.rows]
-        return self.observation_lines
+        return self.skipped.split(b"\n")[:-1] + self.observation_lines
 
 
 @dataclass(frozen=True)

@@ -49,11 +49,18 @@ class Parsed(msgspec.Struct, frozen=True):
 
 class Diary(msgspec.Struct, frozen=True):
     rows: int = 0
-    records: list[bytes] = []  # JSON objects, corrections applied
+    unparsed: list[bytes] = []  # records as JSON objects, corrections applied
     marks: list[Marked] = []
     flags: list[Flag] = []
     conflicts: list[Conflict] = []
     parsed: Parsed | None = None  # further records, in a diary that came by way of the cache
+
+    @property
+    def records(self) -> list[bytes]:
+        """All of them as JSON objects, which only a diary that was read from its ledger has."""
+        if self.parsed:
+            raise RuntimeError("a diary from the cache has its records only in a frame")
+        return self.unparsed
 
 
 def read_diary(stream: Stream[ObservationEvent], lines: list[bytes]) -> Diary:
@@ -92,7 +99,7 @@ def _continued(diary: Diary, lines: list[bytes], rare: list[Row[ObservationEvent
     records = [line for line in lines if _OBSERVED in line] if rare else lines
     return Diary(
         diary.rows + len(lines),
-        diary.records + records,
+        diary.unparsed + records,
         diary.marks + _marks(rare),
         diary.flags + _flags(rare),
         diary.conflicts,

@@ -33,11 +33,11 @@ def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
 
 
 def _from_lines(diaries: Sequence[Diary]) -> pl.DataFrame:
-    lines = [line for diary in diaries for line in diary.records]
+    lines = [line for diary in diaries for line in diary.unparsed]
     pieces = (b"\n".join(piece) for piece in shards_of(lines, _LINES_AT_ONCE))
     parts = [pl.read_ndjson(piece, schema=_AS_TEXT) for piece in pieces]
     records = pl.concat([_AS_TEXT.to_frame(), *parts], rechunk=True)
-    counts = np.array([len(diary.records) for diary in diaries], np.int64)
+    counts = np.array([len(diary.unparsed) for diary in diaries], np.int64)
     return records.with_columns(
         customer=np.repeat(np.arange(len(diaries)), counts),
         day=pl.col("day").str.to_date("%Y-%m-%d"),

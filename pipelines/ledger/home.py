@@ -12,6 +12,7 @@ Take a customer's lock before the practice's, never after.
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -117,6 +118,11 @@ class Home:
 
     def lock(self, name: str, patience_s: float = locks.PATIENCE_S) -> AbstractContextManager[Held]:
         return locks.hold(self.path / "locks", name, patience_s)
+
+    def empty_cache(self) -> None:
+        with self.lock(CACHE), suppress(FileNotFoundError, NotADirectoryError):
+            shutil.rmtree(self.path / CACHE)
+            disk.sync_folder(self.path)
 
     def customer_ids(self) -> list[str]:
         return sorted(filter(_is_id, (each.name for each in os.scandir(self.path / "customers"))))

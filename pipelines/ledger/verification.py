@@ -35,11 +35,7 @@ class Chain(Struct, frozen=True):
     head: Head  # where these lines end, which after a crash can be past the stored head
     torn_tail: bytes = b""
     is_settled: bool = True  # the file ends exactly at its stored head
-
-    @property
-    def skipped_rows(self) -> int:
-        """Those before `lines`, which had been verified already."""
-        return self.head.rows - len(self.lines)
+    skipped: bytes = b""  # the rows before `lines`, which had been verified already
 
 
 _decode_head = msgspec.json.Decoder(Head).decode
@@ -66,11 +62,12 @@ def verify(
         raise LedgerDamaged(stream_id, "file_lost")
     start = verified if verified and verified.length <= head.length else empty_head(stream_id)
     lines = _acknowledged_lines(start, head, data)
+    skipped = data[: start.length]
     if len(data) == head.length:
-        return Chain(lines, head)
+        return Chain(lines, head, skipped=skipped)
     adopted = _whole_appends(head, data[head.length :])
     end = head_after(head, adopted)
-    return Chain(lines + adopted, end, torn_tail=data[end.length :], is_settled=False)
+    return Chain(lines + adopted, end, data[end.length :], is_settled=False, skipped=skipped)
 
 
 def read_head(stream_id: str, head_bytes: bytes | None) -> Head:

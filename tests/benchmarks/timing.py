@@ -23,6 +23,9 @@ class Cost:
         memory = f"; {self.total_mb:,.0f} MB, {self.largest_mb:,.0f} in one process"
         return f"{self.wall_s:.2f} s (CPU {self.cpu_s:.2f}{memory if self.total_mb else ''})"
 
+    def less(self, other):
+        return Cost(self.wall_s - other.wall_s, self.cpu_s - other.cpu_s)
+
     def over(self, other):
         return f"{self.wall_s / other.wall_s:.2f} (by CPU {self.cpu_s / other.cpu_s:.2f})"
 

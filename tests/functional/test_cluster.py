@@ -1,9 +1,12 @@
 """`--scheduler`, on a real Dask cluster of two workers on loopback."""
 
+import logging
 import socket
 import sys
+import time
 from contextlib import nullcontext
 from functools import partial
+from logging.handlers import BufferingHandler
 
 import pytest
 from distributed import LocalCluster
@@ -16,7 +19,6 @@ from pipelines.ledger import partition
 from pipelines.records.findings import Refusal
 from tests.clinic import Clinic
 from tests.mortal_work import dying_once
-from tests.processes import eventually
 from workbench import cluster
 from workbench.cli.main import app
 from workbench.cluster import Cluster
@@ -118,11 +120,28 @@ def test_a_worker_that_cannot_see_the_home_is_refused(home, dask, monkeypatch):
     assert f"cannot read {home.path}," in refusal_of(home, dask.scheduler_address)
 
 
-def test_a_cluster_that_has_lost_every_worker_is_not_waited_on(dask):
-    dask.scale(0)
-    eventually(lambda: not dask.scheduler.workers)
-    with pytest.raises(Refusal, match="scheduler_has_no_worker"):
-        list(Cluster(dask.scheduler_address, patience_s=1).map(abs, [1]))
+def test_without_dask_it_says_what_to_install(home, dask, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "coachbench[dask]" in refusal_of(home, dask.scheduler_address)
+
+
+def test_a_cluster_with_no_worker_is_not_waited_on():
+    with LocalCluster(n_workers=0, **ON_LOOPBACK) as empty:
+        workers = Cluster(empty.scheduler_address, patience_s=1)
+        with pytest.raises(Refusal, match="scheduler_has_no_worker"):
+            list(workers.map(abs, [1]))
+
+
+def test_a_scheduler_that_is_lost_is_told_in_a_sentence_and_no_traceback(dask, monkeypatch):
+    """It ends the cluster, so it is the last test that uses it."""
+    logged = BufferingHandler(capacity=100)
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [logged])
+    results = Cluster(dask.scheduler_address, patience_s=1).map(time.sleep, [0, 1, 1, 1, 1])
+    next(results)
+    dask.close()
+    with pytest.raises(Refusal, match="scheduler_lost"):
+        list(results)
+    assert logged.buffer == []
 
 
 @pytest.mark.parametrize("listens", [False, True], ids=["refused", "silent"])
@@ -139,11 +158,6 @@ def test_and_so_is_a_server_of_another_kind(home, impatient):
     with running() as web_server:
         address = web_server.url.removeprefix("http://")
         assert f"No Dask scheduler answers at {address}." in refusal_of(home, address)
-
-
-def test_without_dask_it_says_what_to_install(home, dask, monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "coachbench[dask]" in refusal_of(home, dask.scheduler_address)
 
 
 @pytest.mark.parametrize("text", ["", "no port", "inproc://1"])

@@ -7,7 +7,7 @@ from typing import Final
 
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
-from pipelines.ledger.home import CACHE, PRACTICE, Home, Ledgers
+from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.ledger.salvage import salvaged_rows
 from pipelines.records.authority import AddressSet, ProfileSet
 from pipelines.records.findings import Refusal
@@ -77,8 +77,7 @@ def _remove(home: Home, identity: str) -> None:
         # At one stroke, so that a late write finds no folder rather than half of one.
         disk.move(folder, going)
     silence_all(home, identity)
-    with home.lock(CACHE), suppress(FileNotFoundError):
-        shutil.rmtree(home.path / CACHE)
+    home.empty_cache()
     _sync_removals(home)
     for each in (prepared, going):
         with suppress(FileNotFoundError):

@@ -1,9 +1,11 @@
 """Single changes to a customer's standing. Each returns whether there was anything to change."""
 
+from contextlib import suppress
 from datetime import date
 
 from pipelines.history.authority import fold_authority
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.locks import Busy
 from pipelines.ledger.rows import Entry
 from pipelines.records.authority import (
     CoachSet,
@@ -62,7 +64,15 @@ def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) ->
         entry = Entry(ConsentWithdrawn(purpose=purpose), f"row {len(rows) + 1}")
         # Even with nothing to add, since an earlier attempt's row may not be durable yet.
         ledgers.authority.append(held, [entry] if is_held else [], by=by, now=home.clock())
+    after_withdrawal(home, purpose)
     return is_held
+
+
+def after_withdrawal(home: Home, purpose: Purpose) -> None:
+    """The withdrawal stands even if the cache cannot be emptied: the next look drops them."""
+    if purpose == "health_data":
+        with suppress(OSError, Busy):
+            home.empty_cache()
 
 
 def clear_medically(home: Home, ledgers: Ledgers, reason: str, by: str) -> bool:

@@ -13,6 +13,7 @@ from typing import Final
 
 from pipelines.ledger.home import Ledgers
 from workbench.agenda.outages import Outage, undismissed
+from workbench.queue.changes import Changes
 from workbench.queue.items import GROUPS, Group, Item, read_queue, urgency
 from workbench.review.meals import pressing_warnings
 from workbench.web.visit import Visit
@@ -35,23 +36,35 @@ class Queue:
     outage: Outage | None = None
     _routine: list[Item] = field(default_factory=list)  # by urgency too
     _by_customer: defaultdict[str, list[Item]] = field(default_factory=lambda: defaultdict(list))
+    _changes: Changes = field(init=False)
 
     def read_all(self) -> None:
-        self.items = read_queue(self.visit.home, self.visit.customers())
+        everyone = self.visit.customers()
+        self._changes = Changes(self.visit.home)
+        self._changes.since_last_asked(everyone)
+        self.items = read_queue(self.visit.home, everyone)
         self._routine = list(filter(_is_routine, self.items))
         self._by_customer.clear()
         for item in self.items:
             self._by_customer[item.ledgers.id].append(item)
-        is_operator = self.visit.staff().role == "operator"
-        self.outage = undismissed(self.visit.home) if is_operator else None
+        self._read_outage()
+
+    def catch_up(self) -> None:
+        """Reads only those who may have changed, unless that is most of them."""
+        everyone = self.visit.customers()
+        changed = self._changes.since_last_asked(everyone)
+        if 2 * len(changed) >= len(everyone):
+            self.read_all()
+            return
+        present = set(everyone)
+        self._drop(each for each in changed if each not in present)
+        self.read_again(*(each for each in changed if each in present))
+        self._read_outage()
 
     def read_again(self, *customers: Ledgers) -> None:
         """Only these customers."""
         fresh = read_queue(self.visit.home, list(dict.fromkeys(customers)))
-        for ledgers in customers:
-            for item in self._by_customer.pop(ledgers.id, []):
-                for items in self._lists_for(item):
-                    del items[_place(items, item)]
+        self._drop(customers)
         for item in fresh:
             self._by_customer[item.ledgers.id].append(item)
             for items in self._lists_for(item):
@@ -109,6 +122,16 @@ class Queue:
         ids = (each if isinstance(each, str) else each.id for each in wanted)
         left = chain(filter(None, map(self._item, ids)), self.items[:1])
         return next((item.id for item in left if item.group != "sending"), None)
+
+    def _drop(self, customers: Iterable[Ledgers]) -> None:
+        for ledgers in customers:
+            for item in self._by_customer.pop(ledgers.id, []):
+                for items in self._lists_for(item):
+                    del items[_place(items, item)]
+
+    def _read_outage(self) -> None:
+        is_operator = self.visit.staff().role == "operator"
+        self.outage = undismissed(self.visit.home) if is_operator else None
 
     def _item(self, identity: str | None) -> Item | None:
         """An item's id begins with its customer's."""

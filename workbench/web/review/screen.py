@@ -40,7 +40,7 @@ from workbench.wording.on_screen import refusal_on_screen
 # After any other action the same customer stays in view, since there is more to do for them.
 _OPENS_THE_NEXT: Final = ("send", "hold", "reject", "acknowledge", "reconcile", "abandon")
 _MODEL_TIME_S: Final = 45  # of one run, since the browser gives up on an answer in the end
-_POLLS_BETWEEN_FULL_READS: Final = 10
+_POLLS_BETWEEN_CATCH_UPS: Final = 10
 
 
 class ReviewScreen(Screen):
@@ -90,8 +90,8 @@ class ReviewScreen(Screen):
 
     def refresh(self) -> bool:
         before, self._polls = self.queue.gist, self._polls + 1
-        if self._polls % _POLLS_BETWEEN_FULL_READS == 0:
-            self.queue.read_all()
+        if self._polls % _POLLS_BETWEEN_CATCH_UPS == 0:
+            self.queue.catch_up()
         else:
             watched = [
                 item
