@@ -57,6 +57,7 @@ def test_it_may_be_given_as_what_it_is(cases):
         "지난 2주 동안 2,300kcal를 잘 맞춰 주셨어요.",
         "하루 150kcal만 덜 드세요.",
         "Eat 150 kcal less a day.",
+        "You eat about 2,280 kcal on average.",
         "Your old target was 2,300 kcal, and you burn about 2,560 kcal.",
         "You lost 0.1 kg over two weeks, and are down to 78.5 kg.",
     )

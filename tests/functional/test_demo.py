@@ -4,8 +4,10 @@ import json
 
 from typer.testing import CliRunner
 
+from pipelines.ledger.home import Home
 from pipelines.records.candidate import DECISIONS
 from pipelines.shards import IN_PROCESS, LocalProcesses
+from workbench.checkin.directory import read_authority
 from workbench.cli.main import app
 from workbench.demo import crowding
 from workbench.demo.cast import crowd
@@ -26,6 +28,7 @@ def test_the_demo_shows_all_five_decisions_and_a_routine_batch_as_computed(tmp_p
     home = tmp_path / "demo"
     coachbench(home, "demo", "--no-serve", "--customers=5")
     assert {plan["decision"] for plan in listed(home, "queue")} == set(DECISIONS)
+    assert all("model" in read_authority(each).consents for each in Home(home).customers())
 
     coachbench(home, "demo", "--no-serve", "--customers=15")
     computed = {each["customer"]: each for each in listed(home, "candidates")}

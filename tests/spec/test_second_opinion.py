@@ -35,6 +35,7 @@ from workbench.checkin.flows import FLOWS
 from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
 from workbench.practice.bells import OPINIONS
 from workbench.review import drafting, opinions
+from workbench.review.remarks import model_warnings
 from workbench.roster.standing import withdraw_consent
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases
@@ -312,6 +313,20 @@ def test_a_hold_is_told_though_its_words_are_blocked_or_a_later_call_fails(desk,
     assert ("advised a safety hold" in text.verdict, text.advice) == (True, None)
     assert codes(ask(desk).blocks) == ["model_http_error"]
     assert desk.revision(desk.latest()).has_advice_to_hold
+
+
+def test_an_adopted_plan_keeps_the_opinions_warnings_while_it_keeps_its_numbers(desk, model_server):
+    def edited(plan, **changes):
+        choices = structs.replace(drafting.choices_of(desk.case(), plan), **changes)
+        return drafting.edit(desk.home, plan.id, choices, OPERATOR).tracked
+
+    model_server.will(coach(**plan_of(2400)), PLAIN)
+    ask(desk)
+    kept = edited(adopt(desk).tracked, actions=("일찍 주무세요.",))
+    [warning] = model_warnings(Phrases("en"), desk.case(), kept)
+    assert "direction differs" in warning
+    changed = edited(kept, energy_kcal=2200)
+    assert model_warnings(Phrases("en"), desk.case(), changed) == []
 
 
 def test_a_plan_computed_in_place_of_an_adopted_one_says_so(desk, model_server):

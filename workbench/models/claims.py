@@ -45,7 +45,7 @@ _NAMED_BY: Final[dict[_Role, re.Pattern[str]]] = {
 _ABOUT: Final = r"(?: (?:about|around|roughly|only|just|at most|under|약|하루에?|매일|딱))* $"
 _PRESCRIBED_BEFORE: Final = _any_case(
     r"(?:(?<!old )(?<!current )(?<!previous )\b(?:target|goal)s?(?: is| are| will be|:)"
-    r"|\bnew (?:\w+ )?(?:target|goal)(?: of)?|\b(?:eat|aim for|stick to|keep to|stay at)"
+    r"|\bnew (?:\w+ )?(?:target|goal)(?: of)?|\b(?:(?<!you )eat|aim for|stick to|keep to|stay at)"
     r"|(?<!close )(?<!kept )(?<!stuck )(?<!compared )\bto|→"
     r"|(?<!기존 )(?<!이전 )(?<!현재 )(?<!지난주 )목표[는가:])" + _ABOUT
 )

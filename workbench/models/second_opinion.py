@@ -38,7 +38,7 @@ A person reviews your answer before anything reaches the customer. Answer in the
 - `customer_draft` is two to five plain sentences in {language}, on how the week went and why. The
   targets are printed under it. No name, greeting, markup or link.
 - In both, state only numbers that are in the request or in your targets, in digits and with their
-  units. Work out no others, and give no portions, step counts or forecasts.
+  units, and say what each is. Work out no others, and give no portions, step counts or forecasts.
 - Nothing about medication, hormones, cutting water or a diagnosis, and nothing against seeking
   care. If you are worried for the customer's health, decide `safety_hold`.
 """
