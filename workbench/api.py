@@ -5,7 +5,7 @@
     bench = open_home()
     bench.cohort().filter(standing="drifting")
 
-Every name in `__all__` keeps working in later releases. `docs/coach.md` lists the columns.
+Every name in `__all__` keeps working in later releases. `docs/coach.md` describes the views.
 """
 
 import getpass

@@ -20,10 +20,9 @@ def gates():
 
 
 def views():
-    rows = ["| View | Holds | Columns |", "|---|---|---|"]
+    rows = ["| View | Holds |", "|---|---|"]
     for name, records in COLUMNS_OF.items():
-        columns = ", ".join(f"`{field}`" for each in records for field in each.__struct_fields__)
-        rows.append(f"| `{name}` | {records[0].__doc__} | {columns} |")
+        rows.append(f"| `{name}` | {records[0].__doc__} |")
     return rows
 
 
