@@ -9,6 +9,7 @@ from pipelines.records.authority import Destination
 from tests.builders import BOT, GRANTED, OPERATOR, Bench, d
 from tests.clinic import PASSWORD
 from tests.desk import Desk, desk_after, stalled
+from tests.screens import Page
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
 from workbench.care.repair import mends_for, repair, repair_practice
@@ -27,6 +28,7 @@ from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
 from workbench.review.offers import offers_for
 from workbench.roster.standing import withdraw_consent
+from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.revision_commands import evidence_fields
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
@@ -291,7 +293,31 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
     offers = offers_for(
         desk.case(), desk.revision(plan), "unknown", is_blocked=False, is_stale=False
     )
-    assert offers.in_view == ["reissue", "abandon"]
+    assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
+    assert delivering.confirm_hand_over(desk.home, plan, OPERATOR).changed
+    assert not delivering.confirm_hand_over(desk.home, plan, OPERATOR).changed
+    assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
+    assert verify(desk.home).is_sound
+
+
+def test_what_the_bot_sent_cannot_be_called_handed_over(desk):
+    plan = sent_after_a_backup(desk, "approved")
+    with desk.refuses("sent_by_the_bot"):
+        delivering.confirm_hand_over(desk.home, plan, OPERATOR)
+
+
+def test_all_that_was_delivered_before_a_restore_is_settled_at_one_press(desk):
+    staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    backup, sent = pack(desk.home), []
+    for message_id, revision in ((7, desk.latest), (8, desk.note)):
+        sent.append(desk.requested(revision()))
+        desk.outbox.record_receipt(desk.reserve(), message_id)
+    go_back(desk, backup)
+    page = Page(desk, DeliveriesScreen)
+    assert "as delivered before the restore: 2." in page.text
+    assert page.send("recall", revisions=" ".join(sent)).is_well_drawn()
+    assert [desk.revision(each).delivery.message_id for each in sent] == [7, 8]
+    assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
 
 
 def test_the_message_id_from_before_a_restore_is_ready_for_reconciling(desk):

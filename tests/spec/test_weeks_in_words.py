@@ -120,6 +120,8 @@ def test_one_who_renews_is_not_spoken_to_as_a_beginner(desk):
     assert f"{KO('message.hello_again', name='김하나')}\n" in sent["plan"]
     assert KO("message.starts_today") not in sent["plan"]
     assert [item.group for item in read_queue(desk.home)] == ["new", "report"]
+    plan, report = desk.requested(desk.latest()), desk.requested(desk.latest("report"))
+    assert [each.revision for each in desk.outbox.waiting()] == [report, plan]
 
 
 def test_only_a_first_week_is_told_that_one_more_will_show_the_trend(desk):

@@ -14,6 +14,7 @@ add_step(
     app, "send", "Ask the bridge to send an approved revision. It activates a plan if need be."
 )
 add_step(app, "reissue", "Make an undelivered revision again, for a new approval.")
+add_step(app, "was_handed_over", "Record that you handed over what a restore has made unknown.")
 add_step(app, "abandon", "Give up on an unknown delivery, with a reason.", needs_reason=True)
 
 

@@ -261,7 +261,7 @@ def add_step(commands: typer.Typer, name: str, summary: str, *, needs_reason: bo
             as_json,
         )
 
-    commands.command(name, help=summary)(step)
+    commands.command(name.replace("_", "-"), help=summary)(step)
 
 
 add_step(app, "approve", "Approve exactly this revision.")

@@ -150,7 +150,7 @@ class Outbox:
         with self.home.lock(ledgers.id):
             requests = [
                 Request(ledgers, each.id, each.delivery.destination, each.content.chart)
-                for each in _revisions(ledgers)
+                for each in sorted(_revisions(ledgers), key=_is_closing_report, reverse=True)
                 if is_waiting(each) and each.delivery and each.delivery.destination
             ]
             if not requests:
@@ -187,3 +187,8 @@ def _unconfirmed(
         cause=cause,
         retry_after_s=retry_after_s,
     )
+
+
+def _is_closing_report(tracked: Tracked) -> bool:
+    """It goes first, so that the old programme ends before a renewal's plan begins the next."""
+    return tracked.content.report is not None and tracked.content.report.is_final

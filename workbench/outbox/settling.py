@@ -4,7 +4,7 @@ from typing import Final
 
 from pipelines.history.deliveries import Delivery
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import RevisionActivated, SendAbandoned, SendReconciled
+from pipelines.records.adaptive import HandedOver, RevisionActivated, SendAbandoned, SendReconciled
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
@@ -13,6 +13,7 @@ from workbench.outbox.requests import body_digest
 from workbench.outbox.status import status_of
 
 _LOST_ATTEMPT: Final = "restored"  # its reservation was made after the backup
+_LOST_CHANNEL: Final = "by hand"
 
 
 class Evidence(Value):
@@ -46,6 +47,32 @@ def reconcile(case: LockedCase, tracked: Tracked, evidence: Evidence, reason: st
     )
     _require_match(case, delivery, receipt, evidence)
     case.record(*_lost_activation(case, tracked), receipt)
+    return True
+
+
+def recalled_evidence(delivery: Delivery) -> Evidence | None:
+    """That of a receipt which a restore set aside."""
+    if delivery.destination is None or delivery.recalled_id is None:
+        return None
+    return Evidence(destination=delivery.destination, message_id=delivery.recalled_id)
+
+
+def may_have_been_handed_over(delivery: Delivery) -> bool:
+    """Whether a restore left it unknown, with no sign that the bot sent it."""
+    return delivery.cause == "restored" and not (delivery.reservation or delivery.recalled_id)
+
+
+def confirm_hand_over(case: LockedCase, tracked: Tracked, reason: str | None) -> bool:
+    """Records again a hand-over that a restore lost. Returns False for a repeat."""
+    if tracked.delivery and tracked.is_delivered and tracked.delivery.channel:
+        return False
+    if not may_have_been_handed_over(require_unknown(case, tracked)):
+        raise Refusal("sent_by_the_bot", revision=tracked.id)
+    digest = body_digest(tracked.content.message or "")
+    again = HandedOver(
+        revision=tracked.id, reason=reason, channel=_LOST_CHANNEL, body_digest=digest
+    )
+    case.record(*_lost_activation(case, tracked), again)
     return True
 
 

@@ -75,6 +75,12 @@ def reconcile(
         return outcome_of(case, revision_id, changed=changed)
 
 
+def confirm_hand_over(home: Home, revision_id: str, by: str, reason: str | None = None) -> Outcome:
+    with acting_on(home, revision_id, by) as (case, tracked):
+        changed = settling.confirm_hand_over(case, tracked, optional_line(reason, "reason"))
+        return outcome_of(case, revision_id, changed=changed)
+
+
 def abandon(home: Home, revision_id: str, by: str, reason: str) -> Outcome:
     with acting_on(home, revision_id, by) as (case, tracked):
         changed = settling.abandon(case, tracked, one_line(reason, "reason"))

@@ -5,6 +5,7 @@ from typing import Final
 
 from pipelines.history.revisions import Tracked
 from workbench.case import Case
+from workbench.outbox.settling import may_have_been_handed_over
 from workbench.outbox.status import Status
 from workbench.review.checks import blocking_reasons, telegram_blocks
 from workbench.review.deciding import has_unseen_correction
@@ -84,6 +85,7 @@ def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
         is_reissued = case.customer.revisions.latest_issue(tracked) is not tracked
         # One that was handed over before a restore has no chat in which it could be found.
         settling = ["reconcile"] if tracked.delivery.destination else []
+        settling += ["was_handed_over"] if may_have_been_handed_over(tracked.delivery) else []
         settling += [] if is_reissued else ["reissue"]
         return settling if tracked.delivery.is_abandoned else [*settling, "abandon"]
     is_corrected = tracked.content.targets and has_unseen_correction(case, tracked)

@@ -23,5 +23,6 @@ STEPS: Final[dict[str, Step]] = {
     "regenerate": drafting.regenerate,
     "send": delivering.send,
     "reissue": delivering.reissue,
+    "was_handed_over": delivering.confirm_hand_over,
     "abandon": delivering.abandon,
 }

@@ -12,7 +12,9 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import KST
+from workbench.outbox.settling import Evidence, may_have_been_handed_over, recalled_evidence
 from workbench.outbox.status import Status, bridge_is_running, status_of
+from workbench.review import delivering
 from workbench.web.deliveries.past import Past, read_past
 from workbench.web.revision_commands import carry_out, evidence_fields, outcome_notice
 from workbench.web.screen import Act, Command, Look, Notice, Screen
@@ -39,6 +41,10 @@ class Line:
     def is_under_way(self) -> bool:
         return self.status in ("waiting", "sending")
 
+    @property
+    def recalled(self) -> Evidence | None:
+        return recalled_evidence(self.delivery) if self.needs_settling else None
+
 
 class _HistoryForm(Value):
     customer: str
@@ -63,7 +69,8 @@ class DeliveriesScreen(Screen):
         return {"tab": self._change_tab, "history": self._look_back}
 
     def acts(self) -> dict[str, Act]:
-        return dict.fromkeys(("reconcile", "reissue", "abandon"), self._settle)
+        settlements = ("reconcile", "was_handed_over", "reissue", "abandon")
+        return dict.fromkeys(settlements, self._settle) | {"recall": self._settle_recalled}
 
     def refresh(self) -> bool:
         before, self._polls = self._gist(), self._polls + 1
@@ -88,7 +95,9 @@ class DeliveriesScreen(Screen):
             unknown=[line for line in self.lines if line.needs_settling],
             under_way=[line for line in self.lines if line.is_under_way],
             settled=settled[:SETTLED_SHOWN],
+            recalled=[line.tracked.id for line in self.lines if line.recalled],
             evidence_fields=evidence_fields,
+            may_have_been_handed_over=may_have_been_handed_over,
         )
 
     def _read(self) -> None:
@@ -148,3 +157,17 @@ class DeliveriesScreen(Screen):
         self._read()
         self.reissued = outcome.tracked if command.do == "reissue" else None
         self.notice = outcome_notice(self, command.do, outcome, name)
+
+    def _settle_recalled(self, command: Command, by: str) -> None:
+        """Those that the browser showed, oldest first, since each plan follows on the last."""
+        self._read()
+        shown, count = command.text("revisions").split(), 0
+        try:
+            for line in sorted(self.lines, key=lambda line: line.tracked.made.seq):
+                if line.recalled and line.tracked.id in shown:
+                    self.changing(Command(do="reconcile", id=line.tracked.id))
+                    delivering.reconcile(self.home, line.tracked.id, line.recalled, by)
+                    count += 1
+        finally:
+            self._read()
+        self.done("settling.did_recall", count=count)

@@ -38,7 +38,15 @@ from workbench.wording.explaining import Explained, day_number_text
 from workbench.wording.on_screen import refusal_on_screen
 
 # After any other action the same customer stays in view, since there is more to do for them.
-_OPENS_THE_NEXT: Final = ("send", "hold", "reject", "acknowledge", "reconcile", "abandon")
+_OPENS_THE_NEXT: Final = (
+    "send",
+    "hold",
+    "reject",
+    "acknowledge",
+    "reconcile",
+    "was_handed_over",
+    "abandon",
+)
 _MODEL_TIME_S: Final = 45  # of one run, since the browser gives up on an answer in the end
 _POLLS_BETWEEN_CATCH_UPS: Final = 10
 
