@@ -1,21 +1,20 @@
 """The docs' tables of gates and views are made from the code: `make docs` rewrites them."""
 
 import re
+from itertools import groupby
 from pathlib import Path
 
 from pipelines.candidates.gates import GATES
 from pipelines.cohort.views import COLUMNS_OF
-from workbench.wording.phrases import Phrases
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 def gates():
-    say = Phrases("en")
-    rows = ["| Gate | Reason | Decision | What to do |", "|---|---|---|---|"]
-    for gate in GATES:
-        remedy = say(f"next.{gate.reason}")
-        rows.append(f"| {gate.number} | `{gate.reason}` | `{gate.decision}` | {remedy} |")
+    rows = ["| Gate | Decision | Reasons |", "|---|---|---|"]
+    for (number, decision), alike in groupby(GATES, lambda gate: (gate.number, gate.decision)):
+        reasons = ", ".join(f"`{gate.reason}`" for gate in alike)
+        rows.append(f"| {number} | `{decision}` | {reasons} |")
     return rows
 
 
