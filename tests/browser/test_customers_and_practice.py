@@ -188,6 +188,8 @@ def test_each_tab_of_the_practice_shows_markup_as_text_and_fits_a_phone(practice
         for label in ("Set-up", "Policy", "Features and bot", "Access log", "Staff"):
             open_tab(practice, label)
             assert practice.sticking_out() == [], label
+        practice.page.reload()  # so that no click has scrolled the tabs
+        expect(practice.page.locator(".tabs [aria-current=true]")).to_be_in_viewport(ratio=0.95)
     practice.shows(MARKUP)
     expect(practice.root.locator("img, b")).to_have_count(0)
 
