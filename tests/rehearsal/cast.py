@@ -62,13 +62,23 @@ class Member:
 
 
 HANA = Member(
-    *("hana", "김하나", 1001, "female", Person(64, 2_330, skips_weigh_ins=0.05), 1_750),
+    "hana",
+    "김하나",
+    1001,
+    "female",
+    Person(64, 2_330, skips_weigh_ins=0.05),
+    1_750,
     flow="daily",
     renews=True,
     terms={"schedule": _GYM, "meals": _COOKS},
 )
 DOYUN = Member(  # he eats at maintenance, and never misses a record
-    *("doyun", "이도윤", 1002, "male", Person(84, 2_600, skips_weigh_ins=0, skips_logs=0), 2_400),
+    "doyun",
+    "이도윤",
+    1002,
+    "male",
+    Person(84, 2_600, skips_weigh_ins=0, skips_logs=0),
+    2_400,
     terms={"schedule": _GYM},
 )
 SEOYEON = Member("seoyeon", "박서연", 1003, "female", Person(61, 2_150), 1_650)
@@ -79,7 +89,12 @@ HYUNWOO = Member("hyunwoo", "조현우", 1007, "male", Person(88, 2_950), 2_200)
 SUA = Member("sua", "윤수아", 1008, "female", Person(67, 2_100), 1_750, counts_food=False)
 MIKYUNG = Member("mikyung", "장미경", 1009, "female", Person(69, 2_150), 1_600, by_hand=True)
 TAEHO = Member(
-    *("taeho", "임태호", 1010, "male", Person(68, 2_850), 2_700),
+    "taeho",
+    "임태호",
+    1010,
+    "male",
+    Person(68, 2_850),
+    2_700,
     goal=GAIN,
     flow="daily",
     terms={"schedule": _GYM, "meals": _COOKS | {"count": 4, "cooking": "microwave"}},

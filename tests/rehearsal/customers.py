@@ -39,6 +39,8 @@ class Customer:
         self.mornings = {}
         self.has_joined = False
         self.away_through = 0  # until which day they do not check in
+        self.quiet_days = set()  # on which the bot has no business to prompt
+        self.in_danger_since = None
         self.water_kg = {}  # by day, on top of the simulated weight
         self.feasts = set()  # days
         self.will_answer = {}  # by step, in place of their usual answer, once

@@ -1,6 +1,7 @@
 """Mina, the operator, in the Review app. She can press only the buttons that it draws."""
 
 import html
+import json
 import re
 from collections import Counter, defaultdict
 
@@ -13,12 +14,14 @@ from workbench.care.erasure import erase
 from workbench.queue.items import GROUPS, summary
 from workbench.roster import enrolment
 from workbench.roster.current import form_of
+from workbench.web.deliveries.screen import DeliveriesScreen
 from workbench.web.review.screen import ReviewScreen
 
 NAME = "Mina"
 URGENT = (*GROUPS[: GROUPS.index("messages") + 1], "note")
 _MOST_TRIES = 4
 _NEW_MEALS = "알레르기 식품을 빼고 식단을 다시 짰어요. 이전 식단 대신 이대로 드세요."
+_HER_WORDS = "한 주 동안 수고 많으셨어요."
 
 
 class DeadEnd(Exception):
@@ -31,6 +34,9 @@ class Desk:
     def __init__(self, stage, customers, before_erasing):
         self._stage, self._customers, self._before_erasing = stage, customers, before_erasing
         self.approved = defaultdict(list)  # by key: the texts on her screen as she approved them
+        self.contents = {}  # by key and text: the revision that each of those was
+        self.flags_cleared_at = {}  # by key
+        self.second_thoughts = defaultdict(list)  # by key: what she does instead of approving
         self.copied = defaultdict(list)  # by key: what she was given to hand over
         self.never_arrived = defaultdict(list)
         self.replies = {}  # by key: what she will answer to their message
@@ -45,6 +51,8 @@ class Desk:
         if self._screen.queue.outage:
             self._press("dismiss_outage")
             self.cleared["outage"] += 1
+        if "maintain" in groups and 'data-look="batch"' in self._screen.queue_html():
+            self._send_the_routine_together()
         while item := self._next(groups, tries):
             tries[item.id] += 1
             self._note(f"{item.name} · {item.group} · {summary(self._screen.say, item)}")
@@ -56,6 +64,13 @@ class Desk:
                 self._note(f"DEAD END: {dead_end}")
         left = [item for item in self._screen.queue.items if item.group in groups]
         self.dead_ends += [(self._stage.day, item.key, item.group) for item in left]
+
+    def settle_what_is_recalled(self):
+        page = Page(self._stage, DeliveriesScreen, NAME, "ko")
+        for fields in re.findall(r"data-do=\"recall\"[^>]* data-fields='([^']*)'", page.html):
+            page.send("recall", **json.loads(fields))
+            self._note(page.screen.notice.text)
+            self.cleared["recalled"] += 1
 
     def write_plan(self, customer, **fields):
         """Her own numbers, for a customer who need not be on the queue."""
@@ -83,6 +98,25 @@ class Desk:
             self._screen.queue.read_all()
         # Items that keep coming back under new ids would otherwise keep her here for ever.
         return first() if tries.total() < 20 * len(self._customers) else None
+
+    def _send_the_routine_together(self):
+        self._press("batch")
+        items = self._screen.batch.items
+        ticks = {item.id: "true" for item in items}
+        self._page.send("approve_together", form="batch", **ticks)
+        self._require_success("approve_together")
+        for item in items:
+            self._note_approval(item.key, item.tracked.content)
+            self.cleared[item.group] += 1
+        self._page.send("send_together", form="batch", **ticks)
+        self._require_success("send_together")
+        self._stage.run_bridge()
+        self._screen.queue.read_all()
+        self.cleared["batch"] += 1
+
+    def _note_approval(self, key, revision):
+        self.approved[key].append(revision.message)
+        self.contents[key, revision.message] = revision
 
     def _deal_with(self, item):
         self._stage.wait(seconds=30)
@@ -114,15 +148,19 @@ class Desk:
             self._press("dismiss")
 
     def _take_the_next_step(self, customer):
-        card = self._screen.card
+        card, key = self._screen.card, customer.member.key
         reasons = card.case.candidate.reasons
         step = f"{card.step_for_both}_both" if card.step_for_both else self._likeliest(card)
         if "goal_reached" in reasons and step == "acknowledge" and "own_plan" in card.offers:
             self._set_a_new_goal(customer)
+        elif step.startswith("approve") and self.second_thoughts[key]:
+            self._think_again(self.second_thoughts[key].pop(0))
         elif step.startswith("approve"):
-            both = [card.report.content.message] if step == "approve_both" else []
             self._press(step)
-            self.approved[customer.member.key] += [card.message, *both]
+            for tracked in (
+                [card.tracked, card.report] if step == "approve_both" else [card.tracked]
+            ):
+                self._note_approval(key, tracked.content)
         elif step.startswith("send"):
             self._press(step)
             if self.fault:
@@ -134,13 +172,26 @@ class Desk:
         elif step == "hand_over":
             self._fill_in("hand_over")
             [text] = re.findall(r'data-copy="([^"]*)"', self._screen.card_html())
-            self.copied[customer.member.key].append(html.unescape(text))
+            self.copied[key].append(html.unescape(text))
         elif step == "clear_flags":
             self._fill_in(step, reason="내과 진료 결과 이상 없음")
+            self.flags_cleared_at[key] = self._stage.clock.now
+        elif step == "regenerate" and card.tracked.state == "approved":
+            self._press(step)
+            self.approved[key].remove(card.message)  # it went stale before it left
         elif step == "own_plan":
             self._fill_in(step, reason="시작 식단")
         else:
             self._press(step)
+
+    def _think_again(self, step):
+        if step == "edit":
+            self._fill_in(step, wording=_HER_WORDS)
+        elif step == "reject":
+            self._fill_in(step, reason="통화로 안내함")
+        else:
+            self._press(step)
+        self.cleared[step] += 1
 
     def _likeliest(self, card):
         if not card.offers.in_view:

@@ -63,12 +63,12 @@ def looks_at_the_plan(show, customer):
 
 
 def has_a_period(show, customer):
-    _marks(customer, "period", days=5)
+    _marks(show, customer, "period", days=5)
     customer.water_kg |= {show.stage.day + later: 1.1 for later in range(5)}
 
 
 def goes_on_holiday(show, customer):
-    _marks(customer, "away", days=5)
+    _marks(show, customer, "away", days=5)
     today = show.stage.day
     customer.away_through = today + 4
     customer.feasts |= set(range(today, today + 5))
@@ -110,6 +110,8 @@ def fills_in_yesterday(show, customer):
 
 def reports_chest_pain(show, customer):
     customer.writes("어제 스쿼트 하다가 가슴이 조이듯 아팠는데 오늘도 좀 그래요")
+    assert customer.card.text == customer.say("advice_to_customer.body")
+    customer.in_danger_since = customer.card.sent_at
 
 
 def finds_an_allergy(show, customer, allergy):
@@ -122,6 +124,11 @@ def withdraws(show, customer):
     customer.presses("consenting.if_granted", purpose="health_data")
     customer.presses("consenting.withdraw")
     customer.has_joined = False
+    customer.quiet_days |= set(range(show.stage.day + 1, _FOR_EVER))
+
+
+def gives_mina_second_thoughts(show, customer, *steps):
+    show.desk.second_thoughts[customer.member.key] += steps
 
 
 def the_next_send_fails(show, fault):
@@ -148,6 +155,7 @@ def the_backup_is_restored(show):
     restoring.restore(show.home, show.backup, NAME)
     for feature in ("delivery", "hand_over"):
         features.enable(show.home, feature, NAME)
+    show.desk.settle_what_is_recalled()
     the_machine_starts(show)
 
 
@@ -173,10 +181,11 @@ def _brings_a_log(show, customer, days):
     import_logs(show.home, read_logs(log, ReadOptions(), d(today)), customer.member.key, NAME)
 
 
-def _marks(customer, mark, days):
+def _marks(show, customer, mark, days):
     customer.writes("/mark")
     customer.presses(f"marking.{mark}")
     customer.presses("marking.from_today", count=days)
+    customer.quiet_days |= set(range(show.stage.day, show.stage.day + days))
 
 
 def _csv(*rows):

@@ -64,6 +64,10 @@ def report(show):
     print(f"Steps taken on the queue: {dict(show.desk.cleared)}")
     checks = (
         promises.wrongly_received,
+        promises.wrong_charts,
+        promises.wrong_targets,
+        promises.wrong_holds,
+        promises.unwanted_prompts,
         promises.dead_ends,
         promises.never_met,
         promises.decided_otherwise,

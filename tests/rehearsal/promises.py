@@ -1,14 +1,20 @@
 """What must be true when the story ends. Each check returns what breaks it."""
 
 import json
+import re
 from collections import Counter
 
 import msgspec
 from typer.testing import CliRunner
 
 from pipelines.history.customer import read_customer
+from pipelines.records.units import kst_day
+from tests.builders import d
 from workbench.cli.candidates import candidate_document
 from workbench.cli.main import app
+from workbench.reports.images import week_chart_png
+
+_TARGET = re.compile(r"^- (?:오늘 목표는|Today's target is) ([\d,]+) ?kcal", re.MULTILINE)
 
 
 def wrongly_received(show):
@@ -21,6 +27,74 @@ def wrongly_received(show):
         owed = Counter(show.desk.approved[key]) - Counter(show.desk.never_arrived[key])
         faults += [(key, "not approved", text) for text in received - owed]
         faults += [(key, "not received", text) for text in owed - received]
+    return faults
+
+
+def wrong_charts(show):
+    """Each message by the bot has the picture of the revision that was approved, or none."""
+    faults = []
+    for key, customer in show.customers.items():
+        for message in customer.seat.received():
+            revision = show.desk.contents.get((key, message.text))
+            approved = week_chart_png(revision.chart) if revision and revision.chart else None
+            received = show.stage.sandbox.file(message.photo.file_id) if message.photo else None
+            if received != approved:
+                faults.append((key, message.text))
+    return faults
+
+
+def stated_targets(show, key):
+    """Each confirmation that states a target, with that and the plans that came before it."""
+    plans = []
+    for message in show.customers[key].seat.received():
+        revision = show.desk.contents.get((key, message.text))
+        if revision and revision.targets:
+            plans.append(revision)
+        elif stated := _TARGET.search(message.text):
+            yield message, int(stated[1].replace(",", "")), list(plans)
+
+
+def wrong_targets(show):
+    """A confirmation's target is of the last plan in the chat that has not run out."""
+    faults = []
+    for key in show.customers:
+        for message, kcal, plans in stated_targets(show, key):
+            day = kst_day(message.sent_at)
+            lasting = [each.targets for each in plans if day <= (_last_day(each) or day)]
+            told = [*lasting[-1].days, *lasting[-1].standing] if lasting else []
+            if kcal not in {each.energy_kcal for each in told}:
+                faults.append((key, day, kcal))
+    return faults
+
+
+def _last_day(plan):
+    is_repeat = plan.targets.average == plan.pins.replaces
+    return plan.choices.until or (plan.candidate.situation.temporary_until if is_repeat else None)
+
+
+def wrong_holds(show):
+    """From a danger sign until it is cleared they get no target, and nobody else is held."""
+    faults = []
+    for key, customer in show.customers.items():
+        since, until = customer.in_danger_since, show.desk.flags_cleared_at.get(key)
+        for message in customer.seat.received():
+            if message.text.startswith(customer.say("confirmation.title")):
+                is_in_danger = since is not None and since <= message.sent_at < until
+                is_held = customer.say("to_do.wait_for_coach") in message.text
+                if is_held != is_in_danger or (is_held and _TARGET.search(message.text)):
+                    faults.append((key, kst_day(message.sent_at)))
+    return faults
+
+
+def unwanted_prompts(show):
+    """None comes on a day that they have marked, or after they have withdrawn."""
+    faults = []
+    for key, customer in show.customers.items():
+        quiet, start = set(map(d, customer.quiet_days)), customer.say("chat.start_button")
+        for message in customer.seat.received():
+            day = kst_day(message.sent_at)
+            if day in quiet and any(button.text == start for button in message.buttons):
+                faults.append((key, day))
     return faults
 
 

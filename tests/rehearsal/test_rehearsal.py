@@ -23,6 +23,27 @@ def test_each_customer_received_exactly_what_was_approved(show):
     assert len(show.desk.never_arrived["hana"]) == 1  # and so it was reissued
 
 
+def test_each_report_came_with_the_chart_that_was_approved(show):
+    assert promises.wrong_charts(show) == []
+    assert any(each.photo for each in show.customers["hana"].seat.received())
+
+
+def test_a_confirmation_states_the_last_plans_target_and_none_after_a_danger_sign(show):
+    assert promises.wrong_targets(show) == []
+    assert promises.wrong_holds(show) == []
+    assert all(list(promises.stated_targets(show, key)) for key in ("hana", "doyun"))
+
+
+def test_a_renewal_closes_the_old_programme_and_then_opens_the_new(show):
+    *_, closing, opening = (each.text for each in show.customers["hana"].seat.received())
+    assert closing.startswith("[Your final report]")
+    assert "Your new programme begins today" in opening
+
+
+def test_nobody_was_prompted_after_withdrawing(show):
+    assert promises.unwanted_prompts(show) == []
+
+
 def test_every_item_on_the_queue_was_cleared(show):
     assert promises.dead_ends(show) == []
     assert promises.never_met(show) == set()

@@ -294,7 +294,8 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
         desk.case(), desk.revision(plan), "unknown", is_blocked=False, is_stale=False
     )
     assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
-    assert delivering.confirm_hand_over(desk.home, plan, OPERATOR).changed
+    staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    assert Page(desk, DeliveriesScreen).submit("was_handed_over").is_well_drawn()
     assert not delivering.confirm_hand_over(desk.home, plan, OPERATOR).changed
     assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
     assert verify(desk.home).is_sound

@@ -74,8 +74,13 @@ def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
 
 
 def _has_had_no_plan(case: Case) -> bool:
-    """Acknowledging that there is too little data would leave them without their targets."""
-    plans = case.customer.revisions.of_kind("plan")
+    """Acknowledging too little data would leave them without this programme's targets."""
+    program_for = case.customer.authority.program_for
+    plans = (
+        each
+        for each in case.customer.revisions.of_kind("plan")
+        if program_for(each.content.candidate.as_of) is program_for(case.today)
+    )
     is_observed = case.candidate.decision == "observe" and bool(_own_plan(case))
     return is_observed and not any(each.activated_seq for each in plans)
 
