@@ -23,7 +23,7 @@ from tests.processes import BIN, environment
 
 ROUNDS = 3
 PEERS_SHARE = 5  # the pandas loop takes minutes, so it is run on a fifth, and scaled
-STALE_DAYS = 10  # of check-ins: more than the tenth at which the cache is written anew
+STALE_DAYS = 100  # on top of 800: more than the tenth at which the cache is written anew
 HEAVY = {"polars", "duckdb", "pandera", "marimo"}
 PLAIN_READ = """
 import hashlib, json, pathlib, sys
@@ -59,10 +59,8 @@ def cold(home):
 
 
 def after_check_ins(home, days):
-    """Each round starts from the cache as it was before any were added."""
-    kept = home.with_name("kept-cache")
-    if not kept.exists():
-        shutil.copytree(home / CACHE, kept)
+    """Each round starts from the cache as it was before the check-ins."""
+    kept = shutil.copytree(home / CACHE, home.with_name(f"{home.name}-cache"))
     today = Home(home).today()
     values = {"flow": "short", "looks_back": True, "weight_g": 70_000, "energy_kcal": 2000}
     check_ins = [Observed(day=today - timedelta(days=ago), **values) for ago in range(days)]
@@ -82,7 +80,7 @@ def ten_times_the_history(ledgers):
 def add_to_everyone(path, events_for):
     home = Home(path)
     for ledgers in home.customers():
-        entries = [Entry(each, f"added {n}") for n, each in enumerate(events_for(ledgers))]
+        entries = [Entry(each, f"{each.flow} {n}") for n, each in enumerate(events_for(ledgers))]
         with home.lock(ledgers.id) as held:
             ledgers.observations.append(held, entries, by="benchmark", now=home.clock())
 
@@ -101,23 +99,20 @@ def compare_large(home, customers):
     rounds = [(plain_read(home), cold(home), warm(home)) for _ in range(ROUNDS)]
     plain, first, again = map(min, zip(*rounds, strict=True))
     peer, later = pandas_loop(home), min(after_check_ins(home, days=1))
-    rewriting = min(after_check_ins(home, days=STALE_DAYS))
     print(f"{customers:,} customers; the plain read {plain}")
     print(f"building the demo {built}: {built.over(plain)} plain reads, goal 10")
     print(f"no cache {first}: {first.over(plain)} of the plain read, goal 1 and 2,000 MB")
     print(f"pandas and statsmodels {peer}: {peer.over(first)} times as long, goal 12")
     print(f"with the cache {again}: {again.over(first)} of the cold time, goal 0.5")
     print(f"after one more check-in each {later}: {later.over(first)}, goal 0.5")
-    print(
-        f"after {STALE_DAYS}, when the cache is written anew {rewriting}: {rewriting.over(first)}"
-    )
     return first
 
 
 def compare_growth(home, customers, large):
     build_demo(home, customers)
     small = min(cold(home) for _ in range(ROUNDS))
-    start = min(coachbench(home, "candidates", "--customer", "demo013") for _ in range(ROUNDS))
+    of_one = ("candidates", "--json", "--customer", "demo013")
+    start = min(coachbench(home, *of_one) for _ in range(ROUNDS))
     add_to_everyone(home, ten_times_the_history)
     long = min(cold(home) for _ in range(ROUNDS))
     print(f"{customers:,} customers, no cache {small}")
@@ -125,6 +120,8 @@ def compare_growth(home, customers, large):
     for what, cost in (("customers", large), ("history", long)):
         net = cost.less(start).over(small.less(start))
         print(f"ten times the {what} {cost}: {cost.over(small)}, goal 11; less starting up {net}")
+    anew = min(after_check_ins(home, days=STALE_DAYS))
+    print(f"that history, when the cache is written anew {anew}: {anew.over(long)} of no cache")
 
 
 def main(customers=10_000):
