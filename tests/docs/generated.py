@@ -19,9 +19,10 @@ def gates():
 
 
 def views():
-    rows = ["| View | Holds |", "|---|---|"]
+    rows = ["| View | Holds | Columns |", "|---|---|---|"]
     for name, records in COLUMNS_OF.items():
-        rows.append(f"| `{name}` | {records[0].__doc__} |")
+        columns = ", ".join(f"`{field}`" for each in records for field in each.__struct_fields__)
+        rows.append(f"| `{name}` | {records[0].__doc__} | {columns} |")
     return rows
 
 
