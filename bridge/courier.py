@@ -110,6 +110,6 @@ class Courier:
 
 def _drawn(chart: WeekChart) -> bytes:
     # Imported late, since a bridge that sends no report should not carry the chart libraries.
-    from workbench.reports.images import week_chart_png
+    from workbench.charts.images import week_chart_png
 
     return week_chart_png(chart)

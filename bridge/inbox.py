@@ -12,8 +12,8 @@ from bridge.pace import rest
 from bridge.routes import Routes
 from bridge.transport import Failure, Transport
 from bridge.updates import decoded, update_id
-from workbench.checkin.inbox import Inbox
-from workbench.checkin.incoming import Handled, Incoming, Pressed
+from workbench.chat.inbox import Inbox
+from workbench.chat.incoming import Handled, Incoming, Pressed
 from workbench.wording.phrases import Phrases
 
 LONG_POLL_S: Final = 25

@@ -11,13 +11,13 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.agenda.timetable import Agenda
 from workbench.care.erasure import finish_erasures
-from workbench.checkin.confirming import assessed, confirm, may_wait
-from workbench.checkin.inbox import Inbox
-from workbench.checkin.incoming import Handled, Incoming, Saved
-from workbench.checkin.switchboard import Switchboard
+from workbench.chat.confirming import assessed, confirm, may_wait
+from workbench.chat.inbox import Inbox
+from workbench.chat.incoming import Handled, Incoming, Saved
+from workbench.chat.switchboard import Switchboard
 from workbench.models.selector.choosing import Selector
-from workbench.operators import answering
-from workbench.operators.cards import post_owed_cards
+from workbench.review_topic import answering
+from workbench.review_topic.cards import post_owed_cards
 from workbench.wording.phrases import Phrases
 
 TICK_S: Final = 30

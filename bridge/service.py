@@ -14,7 +14,7 @@ from bridge.sandbox import BOT_USERNAME
 from bridge.transport import Failure, Transport, access_from_environment, connected
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
-from workbench.checkin.menus import COMMANDS
+from workbench.chat.menus import COMMANDS
 from workbench.cli.shell import Shell
 from workbench.outbox import post_dispatch
 from workbench.outbox.dispatch import Outbox

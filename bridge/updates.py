@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from pipelines.records.authority import Destination
-from workbench.checkin.incoming import Incoming, Photo, Pressed, Quoted, Said
+from workbench.chat.incoming import Incoming, Photo, Pressed, Quoted, Said
 from workbench.wording.plain_text import normalised
 
 _Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]

@@ -7,11 +7,11 @@ from itertools import count
 from bridge.routes import Routes
 from pipelines.records.authority import Destination
 from tests.builders import OPERATOR
-from workbench.checkin.incoming import Pressed, Said
+from workbench.chat.incoming import Pressed, Said
 from workbench.checkin.saving import saved_record, values_of
-from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.outbox import post_dispatch
 from workbench.practice.bells import POSTS
+from workbench.review_topic.topic import TopicForm, set_review_topic
 from workbench.wording.phrases import Phrases
 
 REVIEW = Destination(chat_id=-900, topic_id=7)

@@ -6,8 +6,8 @@ from bridge.sandbox import Seat
 from tests.builders import OPERATOR, TOKEN
 from tests.clinic import PASSWORD
 from tests.processes import started
-from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.practice.staff import add_staff
+from workbench.review_topic.topic import TopicForm, set_review_topic
 
 STAFF_ROOM, TOPIC, OTHER_TOPIC = -1009001, 2, 3
 MINA, JUN, COACH, STRANGER = 7001, 7002, 7003, 7004

@@ -25,14 +25,14 @@ from pipelines.cohort.views import ViewName, Views
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import KST, LANGUAGES, Language, kst_day, nfc
+from workbench.charts.canvas import standalone
+from workbench.charts.cohort import progress_scatter
+from workbench.charts.progress import TrendCharts
 from workbench.insight import what_if
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_views
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import default_home_path, default_language
-from workbench.reports.canvas import standalone
-from workbench.reports.cohort_charts import progress_scatter
-from workbench.reports.trend_charts import TrendCharts
 from workbench.wording.phrases import Phrases
 
 __all__ = ["CoachbenchError", "Workbench", "open_home"]

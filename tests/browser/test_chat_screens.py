@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from bridge.sandbox import Seat
 from tests.clinic import MARKUP
 from tests.processes import eventually
-from workbench.checkin.kept import kept_messages
+from workbench.chat.kept import kept_messages
 from workbench.outbox.shelf import Shelf
 
 # One transparent pixel.

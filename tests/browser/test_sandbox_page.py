@@ -10,7 +10,7 @@ from tests.browser.pages import PHONE
 from tests.builders import GRANTED, OPERATOR, d
 from tests.clinic import MARKUP
 from tests.review_topic import MINA, bridge_process, open_staff_room, with_review_topic
-from workbench.checkin.invites import invite
+from workbench.chat.invites import invite
 from workbench.checkin.saving import saved_record
 from workbench.roster.chat import set_daily_flow
 

@@ -10,8 +10,8 @@ from pipelines.ledger.home import Home
 from tests.builders import d
 from tests.chatting import Chats
 from tests.desk import Desk
-from workbench.checkin import kept
-from workbench.checkin.inbox import Inbox
+from workbench.chat import kept
+from workbench.chat.inbox import Inbox
 from workbench.outbox import post_dispatch
 from workbench.outbox.shelf import Shelf
 

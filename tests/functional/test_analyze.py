@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 
 from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from workbench.charts.daily import GoalCorridor, expenditure_chart, intake_chart, weight_chart
 from workbench.cli.main import app
-from workbench.reports.analysis import analyses_of, trend_days_of_logs
-from workbench.reports.charts import GoalCorridor, expenditure_chart, intake_chart, weight_chart
+from workbench.insight.analysis import analyses_of, trend_days_of_logs
 from workbench.wording.phrases import Phrases
 
 START = date(2024, 1, 1)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from pipelines.records.units import system_clock
 from tests.builders import Bench
 from tests.chatting import MORNING, Chats
-from workbench.checkin.incoming import Photo
+from workbench.chat.incoming import Photo
 from workbench.cli.main import app
 
 

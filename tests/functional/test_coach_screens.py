@@ -8,12 +8,12 @@ from tests.builders import OPERATOR, Bench, d
 from tests.desk import desk_after
 from tests.screens import Page, busy
 from workbench.care.erasure import erase
+from workbench.charts.canvas import standalone
 from workbench.diary.flags import raise_flag
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.practice import features
 from workbench.practice.staff import add_staff
-from workbench.reports.canvas import standalone
 from workbench.reports.documents import customer_report
 from workbench.roster.standing import set_coach, withdraw_consent
 from workbench.web.cohort.screen import CohortScreen

@@ -6,7 +6,7 @@ from pipelines.history.customer import read_customers
 from tests.builders import OPERATOR, d
 from tests.desk import desk_after
 from tests.screens import Page, busy
-from workbench.checkin import prompts
+from workbench.chat import prompts
 from workbench.diary.flags import raise_flag
 from workbench.outbox.shelf import Shelf
 from workbench.practice import features

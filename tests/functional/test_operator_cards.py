@@ -25,13 +25,13 @@ from tests.review_topic import (
     with_review_topic,
 )
 from workbench.diary.flags import raise_flag
-from workbench.operators import topic
-from workbench.operators.cards import post_owed_cards
-from workbench.operators.edits import with_targets
 from workbench.practice import staff
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.settings import TelegramSettings
 from workbench.review import drafting
+from workbench.review_topic import topic
+from workbench.review_topic.cards import post_owed_cards
+from workbench.review_topic.edits import with_targets
 from workbench.roster.standing import withdraw_consent
 from workbench.wording.phrases import Phrases
 

@@ -22,10 +22,10 @@ from workbench.care.archive import pack
 from workbench.care.restoring import restore
 from workbench.cli.main import app
 from workbench.models.settings import configured
-from workbench.operators.cards import post_owed_cards
 from workbench.practice.principles import approve_principles, read_principles
 from workbench.review import opinions, proposals
 from workbench.review.model_trial import trial
+from workbench.review_topic.cards import post_owed_cards
 from workbench.web.practice.screen import PracticeScreen
 from workbench.web.review.screen import ReviewScreen
 

@@ -21,8 +21,8 @@ from tests.chatting import MORNING, REVIEW, Chats
 from tests.desk import Desk
 from tests.model_server import CANONICAL, WARM, Stall, selection
 from tests.processes import eventually, run
-from workbench.checkin import kept
-from workbench.checkin.inbox import Inbox
+from workbench.chat import kept
+from workbench.chat.inbox import Inbox
 from workbench.models.selector import choosing
 from workbench.outbox import post_dispatch
 from workbench.outbox.posts import Lane, Post, post, posted

@@ -9,7 +9,7 @@ from tests.builders import d
 from tests.rehearsal.customers import side_by_side
 from tests.rehearsal.desk import NAME
 from workbench.care import archive, restoring
-from workbench.checkin.invites import invite
+from workbench.chat.invites import invite
 from workbench.diary.imports import import_logs
 from workbench.practice import features
 from workbench.roster import enrolment

@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 from pipelines.history.customer import read_customer
 from pipelines.records.units import kst_day
 from tests.builders import d
+from workbench.charts.images import week_chart_png
 from workbench.cli.candidates import candidate_document
 from workbench.cli.main import app
-from workbench.reports.images import week_chart_png
 
 _TARGET = re.compile(r"^- (?:오늘 목표는|Today's target is) ([\d,]+) ?kcal", re.MULTILINE)
 

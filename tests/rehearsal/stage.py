@@ -16,7 +16,6 @@ from tests.review_topic import MINA, STAFF_ROOM, TOPIC, open_staff_room
 from workbench.agenda import outages
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
-from workbench.operators.topic import TopicForm, set_review_topic
 from workbench.outbox.dispatch import Outbox
 from workbench.outbox.posts import posted
 from workbench.outbox.shelf import Shelf
@@ -24,6 +23,7 @@ from workbench.outbox.status import sole_bridge
 from workbench.practice.settings import TelegramSettings
 from workbench.practice.staff import add_staff
 from workbench.review.checks import recheck
+from workbench.review_topic.topic import TopicForm, set_review_topic
 from workbench.wording.phrases import Phrases
 
 _BETWEEN_PULSES = outages.SHORTEST * 0.75

@@ -10,9 +10,9 @@ from pipelines.records.authority import Address, Destination
 from tests.builders import OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after, registered
-from workbench.checkin import flood, kept
-from workbench.checkin.incoming import Photo, Said
-from workbench.checkin.invites import invite
+from workbench.chat import flood, kept
+from workbench.chat.incoming import Photo, Said
+from workbench.chat.invites import invite
 from workbench.diary.flags import clear_flags
 from workbench.outbox.shelf import Shelf
 from workbench.queue.items import read_queue

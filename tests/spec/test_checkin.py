@@ -11,7 +11,7 @@ from pipelines.records.units import KST
 from tests.builders import OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after, registered
-from workbench.checkin.kept import kept_messages
+from workbench.chat.kept import kept_messages
 from workbench.diary.entries import correct_day
 from workbench.outbox.buttons import chosen
 from workbench.outbox.posts import posted

@@ -19,10 +19,10 @@ from workbench.care.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
 from workbench.case import locked_case
-from workbench.checkin import invites
-from workbench.checkin.alerts import alert
-from workbench.checkin.inbox import Inbox
-from workbench.checkin.incoming import Photo, Said
+from workbench.chat import invites
+from workbench.chat.alerts import alert
+from workbench.chat.inbox import Inbox
+from workbench.chat.incoming import Photo, Said
 from workbench.diary import flags
 from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from pipelines.records.findings import Refusal
-from workbench.exports import MAX_SHEET_ROWS, table_file
+from workbench.table_files import MAX_SHEET_ROWS, table_file
 
 TEXTS = [
     "=1+1",

@@ -8,9 +8,9 @@ import pytest
 from pipelines.records.adaptive import Choices
 from tests.builders import OPERATOR, d
 from tests.desk import desk_after, registered, stalled
+from workbench.prose.grounding import Facts
 from workbench.review import drafting
 from workbench.wording.explaining import Explained
-from workbench.wording.grounding import Facts
 from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import normalised
 

@@ -6,7 +6,7 @@ from pipelines.records.adaptive import Choices
 from pipelines.records.findings import Refusal
 from tests.chatting import Chats
 from tests.review_topic import MINA, STAFF_ROOM, TOPIC, with_review_topic
-from workbench.operators.edits import with_targets
+from workbench.review_topic.edits import with_targets
 
 
 @pytest.mark.parametrize("reply", ["단백질 20g 올려", "-200kcal", "+100 kcal", "fat 10 g less"])

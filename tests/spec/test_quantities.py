@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.wording.quantities import read_quantities
+from workbench.prose.quantities import read_quantities
 
 READINGS = {
     "2,100kcal, 77.4 kg, 77,4kg, 2.1k calories": "2100 kcal; 77.4 kg; 77.4 kg; 2100 kcal",

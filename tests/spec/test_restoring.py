@@ -16,7 +16,7 @@ from workbench.care.repair import mends_for, repair, repair_practice
 from workbench.care.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
-from workbench.checkin.prompts import attend
+from workbench.chat.prompts import attend
 from workbench.diary import flags
 from workbench.outbox.posts import posted
 from workbench.outbox.settling import Evidence

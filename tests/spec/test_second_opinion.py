@@ -30,7 +30,7 @@ from workbench.agenda.timetable import Agenda
 from workbench.care.erasure import erase
 from workbench.care.export import export
 from workbench.case import Erased
-from workbench.checkin.consents import NOTICE
+from workbench.chat.consents import NOTICE
 from workbench.checkin.flows import FLOWS
 from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
 from workbench.practice.bells import OPINIONS

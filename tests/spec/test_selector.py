@@ -20,12 +20,12 @@ from workbench.care.erasure import erase
 from workbench.care.export import export
 from workbench.care.repair import repair
 from workbench.care.verifying import verify
-from workbench.checkin.inbox import Inbox
+from workbench.chat.inbox import Inbox
 from workbench.models.selector.choosing import Selector, Slotted
 from workbench.models.selector.decisions import Decisions
 from workbench.models.selector.telemetry import latency_bucket
-from workbench.operators.cards import post_owed_cards
 from workbench.review import proposals
+from workbench.review_topic.cards import post_owed_cards
 
 MESSAGE = Slotted(f"- 체중: 77.9kg\n{CANONICAL}\n끝", slice(13, 13 + len(CANONICAL)))
 WARMED = f"- 체중: 77.9kg\n{WARM}\n끝"

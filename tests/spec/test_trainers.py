@@ -6,8 +6,8 @@ from pipelines.records.authority import Trainer
 from tests.builders import GRANTED, OPERATOR, d
 from tests.chatting import MORNING, Chats
 from tests.desk import desk_after
-from workbench.checkin.incoming import Said
-from workbench.checkin.invites import invite_trainer
+from workbench.chat.incoming import Said
+from workbench.chat.invites import invite_trainer
 from workbench.roster.chat import set_trainer
 from workbench.roster.standing import withdraw_consent
 

@@ -9,7 +9,7 @@ import pytest
 from pipelines.cohort import user_sql
 from pipelines.cohort.user_sql import run_query
 from pipelines.records.findings import Refusal
-from workbench.exports import TABLE_FORMATS, table_file, text_rows
+from workbench.table_files import TABLE_FORMATS, table_file, text_rows
 from workbench.wording.phrases import Phrases
 
 VIEWS = {

@@ -12,8 +12,8 @@ from pipelines.records.adaptive import Choices
 from pipelines.records.observations import Observed
 from tests.builders import OPERATOR, d
 from tests.desk import Desk, desk_after
+from workbench.charts.images import week_chart_png
 from workbench.queue.items import read_queue
-from workbench.reports.images import week_chart_png
 from workbench.review import deciding, drafting, proposals, weekly
 from workbench.wording.weekly import comment
 
@@ -251,7 +251,7 @@ def test_the_picture_is_drawn_from_the_revision_alone(desk):
 DRAW = """
 import datetime, pathlib, sys
 from pipelines.records.adaptive import WeekChart
-from workbench.reports import font, images
+from workbench.charts import font, images
 
 day, weights = datetime.date(2026, 3, 2), (78_000,)
 chart = WeekChart(language="ko", first_day=day, weights_g=weights, trend_g=weights)

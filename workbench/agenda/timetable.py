@@ -12,7 +12,7 @@ from pipelines.ledger.home import Home
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from workbench.agenda import noon, outages
-from workbench.checkin import prompts
+from workbench.chat import prompts
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import PROMPT_TIMES
 from workbench.review import opinions

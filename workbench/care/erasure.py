@@ -13,7 +13,7 @@ from pipelines.records.authority import AddressSet, ProfileSet
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import CustomerErased
 from workbench.care.tombstones import mark_erased
-from workbench.checkin.inbox import Inbox
+from workbench.chat.inbox import Inbox
 from workbench.outbox.posts import blot_out
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import silence_all

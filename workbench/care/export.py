@@ -12,12 +12,12 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import joined
-from workbench.checkin import kept
-from workbench.checkin.turns import FILES
-from workbench.exports import xlsx_file
+from workbench.chat import kept
+from workbench.chat.turns import FILES
 from workbench.models.selector.decisions import Decisions
 from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import accesses_to
+from workbench.table_files import xlsx_file
 from workbench.wording.phrases import Phrases
 
 OPENING: Final = b"PK"  # of any zip

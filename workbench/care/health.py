@@ -16,8 +16,8 @@ from workbench.care.erasure import unfinished_erasures
 from workbench.care.restoring import was_cut_short
 from workbench.care.roll import missing
 from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
-from workbench.checkin.inbox import Inbox
-from workbench.checkin.turns import FILES, Conversation
+from workbench.chat.inbox import Inbox
+from workbench.chat.turns import FILES, Conversation
 from workbench.models.settings import unknown_roles
 from workbench.models.standing import standings
 from workbench.outbox.posts import Posted, posted

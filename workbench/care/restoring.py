@@ -27,8 +27,8 @@ from workbench.care.mending import Mend, mend_of
 from workbench.care.rewinding import Rewind, drafting
 from workbench.care.tombstones import Tombstones, leave_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private
-from workbench.checkin.directory import read_authority
-from workbench.checkin.prompts import skip_today
+from workbench.chat.directory import read_authority
+from workbench.chat.prompts import skip_today
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, sole_bridge
 from workbench.practice.bells import OPINIONS

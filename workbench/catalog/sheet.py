@@ -19,7 +19,7 @@ from workbench.catalog.columns import (
     column_named,
 )
 from workbench.catalog.rows import read_food
-from workbench.exports import csv_file, xlsx_file
+from workbench.table_files import csv_file, xlsx_file
 from workbench.wording.phrases import Phrases
 
 MOST_FOODS: Final = 2_000

@@ -1,1 +1,1 @@
-"""The conversation with customers and trainers. It reads updates and asks for posts: no network."""
+"""What a check-in asks, how its answers are read and screened, and how it reaches the ledger."""

@@ -9,7 +9,7 @@ from typing import Final
 from pipelines.records.observations import out_of_range
 from pipelines.records.units import scaled
 from workbench.checkin.subjects import is_about_exercise
-from workbench.wording.numerals import NUMERAL, amount_of
+from workbench.prose.numerals import NUMERAL, amount_of
 
 Values = dict[str, bool | int | str]  # by the name of a measure, or of a note
 Reader = Callable[[str], Values | None]

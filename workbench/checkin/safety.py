@@ -8,7 +8,7 @@ from typing import Final
 import msgspec
 
 from pipelines.records.event import Value
-from workbench.wording.word_lists import compiled
+from workbench.prose.word_lists import compiled
 
 _NEARBY: Final = 40  # characters, within which a denial stands
 _CLAUSE_END: Final = re.compile(r"[\n!?;]|\.(?!\d)|\bbut\b")

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
     from pipelines.importers.records import Log
-    from workbench.reports.analysis import Analysis
+    from workbench.insight.analysis import Analysis
     from workbench.reports.analysis_text import Table
 
 _COLUMNS: Final = 80
@@ -61,7 +61,7 @@ def analyze(
     """Trend and expenditure for any log, with no set-up. Several files are read as one log."""
     from workbench.cli.day_rows import day_rows
     from workbench.cli.logs import named_columns, read_files
-    from workbench.reports.analysis import analyses_of, trend_days_of_logs
+    from workbench.insight.analysis import analyses_of, trend_days_of_logs
 
     shell = shell_of(ctx)
     options = ReadOptions(
@@ -95,7 +95,7 @@ def require_other_than(files: Sequence[Path], report: Path) -> None:
 
 
 def _write_report(shell: Shell, path: Path, days: "DataFrame", logs: "Sequence[Log]") -> None:
-    from workbench.reports.analysis import analyses_of
+    from workbench.insight.analysis import analyses_of
     from workbench.reports.analysis_report import analysis_report
     from workbench.reports.pages import require_writable, save
 

@@ -10,7 +10,7 @@ from pipelines.cohort.views import VIEW_NAMES, ViewName, Views
 from pipelines.frames import records_of
 from pipelines.records.findings import Refusal
 from pipelines.trends.projection import Projected
-from workbench import exports
+from workbench import table_files
 from workbench.cli.candidates import candidate_document
 from workbench.cli.shell import Shell
 from workbench.insight.progress import Progress
@@ -44,18 +44,18 @@ def show_table(shell: Shell, table: pl.DataFrame, as_json: bool) -> None:
         typer.echo(table.write_json().encode())
         return
     align = "".join(">" if dtype.is_numeric() else " " for dtype in table.dtypes)
-    shell.table(table.columns, exports.text_rows(table.head(MOST_PRINTED_ROWS)), align)
+    shell.table(table.columns, table_files.text_rows(table.head(MOST_PRINTED_ROWS)), align)
     phrase = "sql.first_rows" if len(table) > MOST_PRINTED_ROWS else "sql.rows"
     shell.warn(shell.say(phrase, count=len(table), shown=MOST_PRINTED_ROWS))
 
 
 def save_table(shell: Shell, table: pl.DataFrame, name: str, path: Path) -> None:
-    _save(shell, path, exports.table_file(table, _format_of(path), name))
+    _save(shell, path, table_files.table_file(table, _format_of(path), name))
 
 
 def save_views(shell: Shell, views: Views, wanted: str | None, usual: ViewName, path: Path) -> None:
     if wanted is None and _format_of(path) == "xlsx":
-        _save(shell, path, exports.xlsx_file(views.all()))
+        _save(shell, path, table_files.xlsx_file(views.all()))
         return None
     for name in VIEW_NAMES:
         if name == (wanted or usual):
@@ -107,8 +107,8 @@ def show_differences(
     shell.tell("what_if.would_change", count=len(differences), everyone=everyone)
 
 
-def _format_of(path: Path) -> exports.TableFormat:
-    for table_format in exports.TABLE_FORMATS:
+def _format_of(path: Path) -> table_files.TableFormat:
+    for table_format in table_files.TABLE_FORMATS:
         if path.suffix.lower() == f".{table_format}":
             return table_format
     raise Refusal("format_unknown", path=str(path))

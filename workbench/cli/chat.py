@@ -41,7 +41,7 @@ def invite(
     by: By = None,
 ) -> None:
     """Print a link with which the customer joins the bot. It works once, and ends any before it."""
-    from workbench.checkin import invites
+    from workbench.chat import invites
     from workbench.roster.chat import set_daily_flow
 
     shell = shell_of(ctx)
@@ -92,7 +92,7 @@ def trainer(
     by: By = None,
 ) -> None:
     """Give the customer a trainer, who then records their sessions in a chat with the bot."""
-    from workbench.checkin import invites
+    from workbench.chat import invites
 
     if remove == (name is not None):
         raise Misused("trainer")
@@ -140,7 +140,7 @@ def messages(
 ) -> None:
     """Show what the customer wrote to the bot outside a check-in."""
     from pipelines.ledger import disk
-    from workbench.checkin import kept
+    from workbench.chat import kept
     from workbench.outbox.shelf import Shelf
 
     shell = shell_of(ctx)

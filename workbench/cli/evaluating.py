@@ -15,8 +15,8 @@ from workbench.cli.answers import read_everyone
 from workbench.cli.logs import read_files
 from workbench.cli.shell import Shell
 from workbench.insight.accuracy import backtest_of
+from workbench.insight.analysis import trend_days_of_logs
 from workbench.reports import evaluation_text as text
-from workbench.reports.analysis import trend_days_of_logs
 from workbench.reports.analysis_text import Table
 from workbench.reports.evaluation_report import evaluation_report
 from workbench.reports.pages import save

@@ -27,7 +27,7 @@ def set_topic(
     by: By = None,
 ) -> None:
     """Choose the topic. Its link, t.me/c/1234567890/2, means --chat -1001234567890 --topic 2."""
-    from workbench.operators import topic
+    from workbench.review_topic import topic
 
     shell = shell_of(ctx)
     fields = {
@@ -45,7 +45,7 @@ def set_topic(
 @topic_app.command()
 def show(ctx: typer.Context) -> None:
     """Show the topic, whether the bot has reached it, and who may act in it."""
-    from workbench.operators import topic
+    from workbench.review_topic import topic
     from workbench.wording.history import destination_text
 
     shell = shell_of(ctx)
@@ -57,7 +57,7 @@ def show(ctx: typer.Context) -> None:
 @topic_app.command()
 def clear(ctx: typer.Context, by: By = None) -> None:
     """Send no more cards or alerts. The buttons of earlier cards stop working."""
-    from workbench.operators import topic
+    from workbench.review_topic import topic
 
     shell = shell_of(ctx)
     changed = topic.clear_review_topic(shell.home, shell.actor(by))

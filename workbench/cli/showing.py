@@ -106,8 +106,8 @@ def show_opinion(shell: Shell, case: Case, revision_id: str, as_json: bool) -> N
 
 
 def save_chart(shell: Shell, revision_id: str, path: Path) -> None:
+    from workbench.charts.images import week_chart_png
     from workbench.insight.reading import require_consent
-    from workbench.reports.images import week_chart_png
     from workbench.reports.pages import save
 
     case = read_case(shell.home, shell.home.owner_of(revision_id))

@@ -8,11 +8,11 @@ import httpx
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Trainer
 from pipelines.records.practice import Staff
-from workbench.checkin.invites import invite
+from workbench.chat.invites import invite
 from workbench.demo.cast import SHOWCASE, chat_of, key_of
 from workbench.demo.past import BY
-from workbench.operators.topic import TopicForm, greet, set_review_topic
 from workbench.practice.staff import add_staff
+from workbench.review_topic.topic import TopicForm, greet, set_review_topic
 from workbench.wording.phrases import Phrases
 
 OPERATOR_ID: Final = 1

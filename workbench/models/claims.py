@@ -12,9 +12,9 @@ from typing import Final, Literal
 
 from pipelines.records.candidate import Snapshot
 from pipelines.records.targets import Macros
-from workbench.wording.grounding import TARGET_FIELDS, shown_change_g, stands_for
-from workbench.wording.measures import SENTENCE_END
-from workbench.wording.quantities import Quantity, legible, read_quantities
+from workbench.prose.grounding import TARGET_FIELDS, shown_change_g, stands_for
+from workbench.prose.measures import SENTENCE_END
+from workbench.prose.quantities import Quantity, legible, read_quantities
 
 _Role = Literal["former", "change", "expenditure", "intake"]
 

@@ -11,15 +11,15 @@ from pipelines.records.findings import Finding, finding
 from pipelines.records.opinions import ModelWords, Objection
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.models import prose
+from workbench.models import text_checks
 from workbench.models.consent import ask_about
 from workbench.models.endpoints import Endpoint
 from workbench.models.food_words import foods_outside, planned_foods
 from workbench.models.question import Question
-from workbench.wording.grounding import TARGET_FIELDS
+from workbench.prose.grounding import TARGET_FIELDS
+from workbench.prose.quantities import legible, read_quantities
 from workbench.wording.messages import PlanStory, goal_direction, reasons_in_words, week_direction
 from workbench.wording.plain_text import normalised
-from workbench.wording.quantities import legible, read_quantities
 
 MAX_CHARACTERS: Final = 600
 LANGUAGE_NAMES: Final[dict[Language, str]] = {"ko": "Korean, in polite 해요체", "en": "English"}
@@ -63,15 +63,17 @@ def explain(endpoint: Endpoint, case: Case, plan: Revision, story: PlanStory) ->
 
 
 def explanation_faults(text: str, case: Case, plan: Revision) -> Iterator[Finding]:
-    yield from prose.form_faults(text, case.customer.authority.profile.language, MAX_CHARACTERS)
-    yield from prose.content_faults(text, prose.names_of(case.customer))
+    yield from text_checks.form_faults(
+        text, case.customer.authority.profile.language, MAX_CHARACTERS
+    )
+    yield from text_checks.content_faults(text, text_checks.names_of(case.customer))
     numbers = [each.text for each in read_quantities(text)]
     if numbers := numbers or [each for each in legible(text) if each.isnumeric()]:
-        yield finding("prose_number", numbers=prose.quoted(numbers))
+        yield finding("prose_number", numbers=text_checks.quoted(numbers))
     if foods := foods_outside(text, plan.meal_plan, case.practice.catalog):
-        yield finding("prose_food", foods=prose.quoted(foods))
+        yield finding("prose_food", foods=text_checks.quoted(foods))
     if plan.targets:
-        yield from prose.contradictions(text, plan.changed_from, plan.targets)
+        yield from text_checks.contradictions(text, plan.changed_from, plan.targets)
 
 
 def _brief(plan: Revision, story: PlanStory) -> _Brief:

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from pipelines.records.foods import Catalog
 from pipelines.records.meals import MealPlan
-from workbench.wording.measures import WORD_END
-from workbench.wording.quantities import legible
+from workbench.prose.measures import WORD_END
+from workbench.prose.quantities import legible
 
 
 def planned_foods(plan: MealPlan | None) -> list[str]:

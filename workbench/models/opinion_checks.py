@@ -12,11 +12,11 @@ from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.opinions import Recommendation
 from pipelines.records.targets import Macros
 from workbench.case import Case
-from workbench.models import prose
+from workbench.models import text_checks
 from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply
 from workbench.models.opinion_request import UNIT_OF, Request, truth_of, verified_facts
-from workbench.wording.grounding import TARGET_FIELDS
-from workbench.wording.quantities import read_quantities
+from workbench.prose.grounding import TARGET_FIELDS
+from workbench.prose.quantities import read_quantities
 
 _FEW_SAMPLES: Final = {"too_few_weights", "too_few_nutrition_days"}
 _POOR_RECOVERY: Final = {"poor_sleep", "poor_condition", "digestive_trouble", "settling"}
@@ -42,7 +42,7 @@ def hard_blocks(case: Case, request: Request, reply: Reply) -> list[Finding]:
     for fault in (
         *draft_faults(advice.draft, case, advice),
         *_content_faults(advice.rationale, case, advice),
-        *prose.ungrounded(_without_ids(advice), facts),
+        *text_checks.ungrounded(_without_ids(advice), facts),
     ):
         if fault not in found:
             found.append(fault)
@@ -70,10 +70,12 @@ def soft_warnings(case: Case, advice: Recommendation) -> Iterator[Finding]:
 
 def draft_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
     """For the words that a customer would read: the Coach's, and the rewrite of them."""
-    yield from prose.form_faults(text, case.customer.authority.profile.language, DRAFT_CHARACTERS)
+    yield from text_checks.form_faults(
+        text, case.customer.authority.profile.language, DRAFT_CHARACTERS
+    )
     yield from _content_faults(text, case, advice)
     yield from _number_faults(text, case, advice)
-    yield from prose.contradictions(text, case.active, advice.targets)
+    yield from text_checks.contradictions(text, case.active, advice.targets)
     yield from _misattributions(text, case, advice.targets)
 
 
@@ -99,16 +101,20 @@ def choices_for(targets: Macros, kept: Choices | None = None) -> Choices:
 
 def _number_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
     facts = verified_facts(case, advice.targets, advice.evidence)
-    if invented := list(prose.ungrounded(text, facts)):
+    if invented := list(text_checks.ungrounded(text, facts)):
         yield from invented
     elif (truth := truth_of(case, advice.targets)) and (misstated := truth.misstated_in(text)):
-        yield finding("prose_misstated", numbers=prose.quoted([each.text for each in misstated]))
+        yield finding(
+            "prose_misstated", numbers=text_checks.quoted([each.text for each in misstated])
+        )
 
 
 def _content_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Finding]:
     """A hold has to name what worries it, and none of its words can reach the customer."""
     is_a_hold = advice.decision == "safety_hold"
-    return prose.content_faults(text, prose.names_of(case.customer), may_mention=is_a_hold)
+    return text_checks.content_faults(
+        text, text_checks.names_of(case.customer), may_mention=is_a_hold
+    )
 
 
 def _identity_faults(request: Request, reply: Reply) -> Iterator[Finding]:
@@ -156,13 +162,15 @@ def _misattributions(text: str, case: Case, targets: Macros) -> Iterator[Finding
 
 
 def _targets_stated(text: str, targets: Macros) -> set[str]:
-    return {each.unit or "kcal" for each in read_quantities(text) if prose.states(each, targets)}
+    return {
+        each.unit or "kcal" for each in read_quantities(text) if text_checks.states(each, targets)
+    }
 
 
 def _other_amounts(text: str, targets: Macros) -> set[Decimal]:
     """Of energy or a macro."""
     of_food = (each for each in read_quantities(text) if each.unit in TARGET_FIELDS)
-    return {each.amount for each in of_food if not prose.states(each, targets)}
+    return {each.amount for each in of_food if not text_checks.states(each, targets)}
 
 
 def _without_ids(advice: Recommendation) -> str:

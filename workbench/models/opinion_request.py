@@ -13,10 +13,10 @@ from pipelines.records.targets import Macros
 from pipelines.records.units import Language
 from workbench.case import Case
 from workbench.models.claims import Truth
-from workbench.models.prose import names_of
-from workbench.wording.grounding import TARGET_FIELDS, Facts, shown_change_g
-from workbench.wording.identities import anonymous
-from workbench.wording.quantities import read_quantities
+from workbench.models.text_checks import names_of
+from workbench.prose.grounding import TARGET_FIELDS, Facts, shown_change_g
+from workbench.prose.identities import anonymous
+from workbench.prose.quantities import read_quantities
 
 SCHEMA_VERSION: Final = "nutrition-coach-request-v2"
 # The steps of the daily check-in.

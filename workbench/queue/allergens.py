@@ -5,7 +5,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.meals.conflicts import recheck
 from workbench.case import Case
-from workbench.checkin.told import last_told
+from workbench.chat.told import last_told
 from workbench.queue.notices import Notice
 
 

@@ -15,8 +15,8 @@ from pipelines.records.findings import Refusal
 from pipelines.records.foods import Food
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
-from workbench.checkin import kept, prompts
-from workbench.checkin.turns import unsaved_drafts
+from workbench.chat import kept, prompts
+from workbench.chat.turns import unsaved_drafts
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
 

@@ -1,1 +1,1 @@
-"""Charts, and the reports that carry them."""
+"""Results in words and cells, and the HTML reports that carry them beside their charts."""

@@ -8,9 +8,9 @@ from typing import Final
 import polars as pl
 
 from pipelines.importers.records import Log
+from workbench.charts.daily import expenditure_chart, intake_chart, weight_chart
+from workbench.insight.analysis import Analysis
 from workbench.reports import analysis_text as text
-from workbench.reports.analysis import Analysis
-from workbench.reports.charts import expenditure_chart, intake_chart, weight_chart
 from workbench.reports.pages import Picture, picture_of, render
 from workbench.wording.phrases import Phrases
 

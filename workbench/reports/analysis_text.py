@@ -7,7 +7,7 @@ from typing import Final
 from babel.dates import format_skeleton
 from msgspec.structs import asdict
 
-from workbench.reports.analysis import Analysis, Period, PeriodUnit
+from workbench.insight.analysis import Analysis, Period, PeriodUnit
 from workbench.wording.phrases import Phrases
 
 _NEED_INTAKE: Final = frozenset({"logged_days", "intake", "expenditure"})

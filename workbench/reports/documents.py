@@ -9,14 +9,14 @@ from pipelines.cohort.views import Views
 from pipelines.history.revisions import OPEN
 from pipelines.records.findings import Finding
 from pipelines.records.units import KST, ONE_DAY
+from workbench.charts.cohort import progress_scatter
+from workbench.charts.progress import TrendCharts
 from workbench.insight.progress import Progress
 from workbench.insight.selection import Selection
 from workbench.reports import analysis_text, cohort_text, progress_text
 from workbench.reports.analysis_text import Figure
-from workbench.reports.cohort_charts import progress_scatter
 from workbench.reports.pages import picture_of, render, small_picture_of
 from workbench.reports.plan_report import plan_report
-from workbench.reports.trend_charts import TrendCharts
 from workbench.wording.customers import goal_text, program_day_text
 from workbench.wording.phrases import Phrases
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from pipelines.evaluation.backtest import Backtest
 from pipelines.evaluation.trial import Score
-from workbench.reports import evaluation_charts as charts
+from workbench.charts import evaluation as charts
 from workbench.reports import evaluation_text as text
 from workbench.reports.analysis_text import Table
 from workbench.reports.pages import Picture, picture_of, render

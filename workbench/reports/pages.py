@@ -13,8 +13,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pipelines.records.findings import Refusal
-from workbench.reports.day_axis import Spec
-from workbench.reports.font import font_face_for, load_font
+from workbench.charts.day_axis import Spec
+from workbench.charts.font import font_face_for, load_font
 from workbench.wording.phrases import Phrases
 
 _WIDE_PX: Final = 780

@@ -9,9 +9,9 @@ from pipelines.candidates.gates import ADHERENCE_BP
 from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends.offset import eaten_kcal
 from pipelines.trends.projection import Arrival, habit_kcal
+from workbench.insight.analysis import Analysis, analyses_of
 from workbench.insight.progress import Forecast, Progress
 from workbench.reports import analysis_text
-from workbench.reports.analysis import Analysis, analyses_of
 from workbench.reports.analysis_text import Figure
 from workbench.wording.phrases import Phrases
 

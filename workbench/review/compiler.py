@@ -23,6 +23,7 @@ from pipelines.records.observations import out_of_range
 from pipelines.records.opinions import ModelWords
 from pipelines.records.targets import Macros, Targets
 from workbench.case import Case
+from workbench.prose.grounding import Facts
 from workbench.review import weekly
 from workbench.review.checks import (
     blocking_reasons,
@@ -32,7 +33,6 @@ from workbench.review.checks import (
 )
 from workbench.review.judgment import closing_program
 from workbench.review.meals import meal_plan_for, message_with_meals
-from workbench.wording.grounding import Facts
 from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
 from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
 from workbench.wording.weekly import report_message

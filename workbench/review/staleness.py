@@ -12,9 +12,9 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
+from workbench.prose.quantities import read_quantities
 from workbench.review.judgment import still_holds
 from workbench.review.meals import catalog_has_moved
-from workbench.wording.quantities import read_quantities
 
 FRESH_DAYS: Final = 3
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from workbench.exports import csv_file, xlsx_file
 from workbench.roster.sheet_columns import COLUMNS
+from workbench.table_files import csv_file, xlsx_file
 from workbench.wording.phrases import Phrases
 
 

@@ -16,14 +16,14 @@ from workbench.care import tombstones
 from workbench.care.backups import note_backup
 from workbench.care.export import export
 from workbench.case import read_case
-from workbench.checkin.kept import photo_of
-from workbench.exports import TABLE_FORMATS, table_file, xlsx_file
+from workbench.charts.images import week_chart_png
+from workbench.chat.kept import photo_of
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one, read_views, require_consent
 from workbench.insight.selection import Selection
 from workbench.outbox.shelf import Shelf
 from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
-from workbench.reports.images import week_chart_png
+from workbench.table_files import TABLE_FORMATS, table_file, xlsx_file
 from workbench.web.screen import Command
 from workbench.web.visit import Visit
 from workbench.wording.on_screen import refusal_on_screen

@@ -13,7 +13,7 @@ from typing import Any, Final
 import msgspec
 
 from pipelines.records.units import nfc
-from workbench.wording.quantities import read_quantities
+from workbench.prose.quantities import read_quantities
 
 _DEEPEST: Final = 5
 _NOT_AMOUNTS: Final = ("date", "year", "other", "program_day", "unreadable")

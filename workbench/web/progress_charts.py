@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from pipelines.cohort.measures import figures_stop_on
 from workbench.case import Case
+from workbench.charts.daily import GoalCorridor, intake_chart, weight_chart
 from workbench.insight.progress import energy_steps, with_estimates_through
-from workbench.reports.charts import GoalCorridor, intake_chart, weight_chart
 from workbench.web.cells import chart_html
 from workbench.wording.phrases import Phrases
 

@@ -11,7 +11,7 @@ from pipelines.records.authority import Profile
 from pipelines.records.candidate import Candidate, Situation, Snapshot
 from pipelines.records.targets import Macros, Targets
 from pipelines.records.units import LOADS, WEEKDAYS, weekday_of
-from workbench.wording.grounding import shown_change_g
+from workbench.prose.grounding import shown_change_g
 from workbench.wording.phrases import Phrases
 from workbench.wording.weeks import as_the_week_reads, means_to_tell, reason_in_words
 

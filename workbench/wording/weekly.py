@@ -11,7 +11,7 @@ from pipelines.records.adaptive import Report
 from pipelines.records.authority import Profile
 from pipelines.records.candidate import Candidate, Situation, Snapshot
 from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
-from workbench.wording.grounding import shown_change_g
+from workbench.prose.grounding import shown_change_g
 from workbench.wording.messages import action_codes, goal_direction, paragraphs
 from workbench.wording.phrases import Phrases
 from workbench.wording.weeks import (

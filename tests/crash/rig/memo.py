@@ -17,7 +17,7 @@ from pipelines.history.days import days_of
 from pipelines.ledger.rows import CLOSING_LENGTH
 from pipelines.ledger.verification import verify
 from pipelines.trends.daily import trend_days
-from workbench.reports.images import week_chart_png
+from workbench.charts.images import week_chart_png
 
 _ANSWERS = {}
 _encode = msgspec.msgpack.encode

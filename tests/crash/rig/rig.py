@@ -25,7 +25,7 @@ from tests.crash.rig.machine import Machine, Process
 from tests.crash.rig.telegram import Telegram
 from tests.crash.rig.witness import Witness
 from tests.desk import Desk
-from workbench.checkin import inbox as stored_updates
+from workbench.chat import inbox as stored_updates
 from workbench.cli.main import app
 from workbench.outbox.dispatch import Outbox
 from workbench.roster.standing import withdraw_consent

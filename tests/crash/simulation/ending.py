@@ -8,8 +8,8 @@ from tests.crash.rig.witness import consents_in, require
 from tests.crash.simulation.operators import PURPOSES
 from workbench.care.verifying import verify
 from workbench.case import read_case
-from workbench.checkin.directory import Directory
-from workbench.checkin.inbox import Inbox
+from workbench.chat.directory import Directory
+from workbench.chat.inbox import Inbox
 
 
 def require_work_completes(world):

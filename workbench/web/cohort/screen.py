@@ -11,11 +11,11 @@ from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import COLUMNS_OF, Views
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
+from workbench.charts.cohort import coverage_bars, progress_scatter
 from workbench.insight.accuracy import backtest_of
 from workbench.insight.reading import Reading, read_views
 from workbench.insight.selection import Selection
 from workbench.reports import cohort_text, evaluation_text
-from workbench.reports.cohort_charts import coverage_bars, progress_scatter
 from workbench.web.cohort.sql_box import EXAMPLES, Answer
 from workbench.web.fields import flattened
 from workbench.web.screen import Command, Look, Screen

@@ -5,7 +5,7 @@ from typing import Final, Self
 
 import polars as pl
 
-from workbench.exports import text_rows
+from workbench.table_files import text_rows
 
 SHOWN_ROWS: Final = 200
 

@@ -8,7 +8,7 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Purpose
 from pipelines.records.event import Value
 from workbench.case import read_case
-from workbench.checkin import invites
+from workbench.chat import invites
 from workbench.diary import entries, flags
 from workbench.roster import enrolment, standing
 from workbench.roster.chat import set_daily_flow, set_prompt_time

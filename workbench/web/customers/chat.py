@@ -11,7 +11,7 @@ from pipelines.records.authority import DailyFlow
 from pipelines.records.event import Value
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.checkin.invites import Invite, open_invite
+from workbench.chat.invites import Invite, open_invite
 from workbench.checkin.reading import CheckIn, recent_check_ins
 from workbench.outbox.shelf import Shelf
 from workbench.roster.form import ClockTime, Line

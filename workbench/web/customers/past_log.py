@@ -9,7 +9,7 @@ from pipelines.importers.options import ReadOptions
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.diary.column_memory import with_remembered_columns
-from workbench.reports.analysis import analyses_of, trend_days_of_logs
+from workbench.insight.analysis import analyses_of, trend_days_of_logs
 from workbench.web.uploads import Upload
 
 MOST_FILES: Final = 10

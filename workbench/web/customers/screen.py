@@ -14,7 +14,7 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import EARLIEST_DAY, nfc
 from workbench.care.erasure import erase
 from workbench.case import read_case
-from workbench.checkin.invites import Invitation
+from workbench.chat.invites import Invitation
 from workbench.roster import enrolment
 from workbench.web.customers import past_log, sections
 from workbench.web.customers.changes import CHANGES, Request

@@ -10,11 +10,11 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.policy import Policy
 from pipelines.records.practice import FEATURES, Feature, Role
-from workbench.operators import topic
 from workbench.outbox.status import bridge_is_running
 from workbench.practice import features, staff
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.policy import PolicyForm, approve_policy, policy_form
+from workbench.review_topic import topic
 from workbench.roster.form import TelegramId
 from workbench.roster.standing import set_coach
 from workbench.web.fields import flattened

@@ -13,7 +13,7 @@ from pipelines.ledger.home import Ledgers
 from pipelines.records.observations import Corrected, Marked
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
-from workbench.checkin.kept import Kept
+from workbench.chat.kept import Kept
 from workbench.outbox.status import Status, status_of
 from workbench.queue.notices import of_messages
 from workbench.reports.cohort_text import outcome_sentence

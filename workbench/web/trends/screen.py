@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Final
 
+from workbench.charts.progress import TrendCharts
+from workbench.insight.analysis import Analysis
 from workbench.insight.progress import Progress
 from workbench.reports import analysis_text, cohort_text, progress_text
-from workbench.reports.analysis import Analysis
-from workbench.reports.trend_charts import TrendCharts
 from workbench.web.cells import chart_html
 from workbench.web.progress_screen import ProgressScreen
 from workbench.web.screen import Command, Look

@@ -6,13 +6,13 @@ from typing import Final
 from pipelines.candidates.policy import SHIPPED
 from pipelines.cohort.views import Views
 from pipelines.records.event import Value
+from workbench.charts.progress import TrendCharts
 from workbench.insight import what_if
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_views
 from workbench.insight.what_if import Difference, TargetTrial
 from workbench.practice.policy import PolicyForm, policy_form
 from workbench.reports import what_if_text
-from workbench.reports.trend_charts import TrendCharts
 from workbench.web.cells import chart_html
 from workbench.web.fields import flattened
 from workbench.web.progress_screen import ProgressScreen

@@ -1,0 +1,107 @@
+"""Free text and photos from private chats, kept briefly for the operator, outside the ledgers."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Final
+
+from msgspec import structs
+
+from pipelines.ledger import disk
+from pipelines.ledger.home import Home
+from pipelines.records.event import Value
+from workbench.chat.directory import read_authority
+from workbench.chat.incoming import Said, WantedPhoto
+from workbench.outbox.shelf import Shelf
+from workbench.practice.bells import KEEPERS
+
+KEPT_FOR: Final = timedelta(days=30)
+MAX_MESSAGES: Final = 200  # for one customer; the oldest make room
+MAX_PHOTO_BYTES: Final = 10_000_000
+_FILE: Final = "kept.json"
+
+
+class Kept(Value):
+    id: str
+    at: datetime
+    text: str
+    has_photo: bool = False
+    photo_bytes: int = 0  # 0 if it was too large, or could not be fetched
+
+    @property
+    def photo_file(self) -> str:
+        return f"photo-{self.id}"
+
+
+def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
+    """Returns the photo to fetch, unless it is too large."""
+    identity = f"{said.at.timestamp():.0f}-{said.message_id}"
+    at = min(said.at, shelf.home.clock())
+    message = Kept(id=identity, at=at, text=said.text, has_photo=said.photo is not None)
+    with _changing(shelf) as messages:
+        messages.setdefault(identity, message)
+    if said.photo is None or (said.photo.size or 0) > MAX_PHOTO_BYTES:
+        return None
+    return WantedPhoto(said.photo.file_id, MAX_PHOTO_BYTES, partial(_attach, shelf, message))
+
+
+def kept_messages(shelf: Shelf) -> list[Kept]:
+    """Oldest first. One that is past its time is never shown, even before it is deleted."""
+    oldest = shelf.home.clock() - KEPT_FOR
+    return [each for each in shelf.read(_FILE, list[Kept]) or [] if each.at > oldest]
+
+
+def readable_messages(shelf: Shelf) -> list[Kept]:
+    """For a person to read, which they may not once the customer has withdrawn their consent."""
+    messages = kept_messages(shelf)
+    if messages and shelf.ledgers and "health_data" in read_authority(shelf.ledgers).consents:
+        return messages
+    return []
+
+
+def photo_of(shelf: Shelf, identity: str) -> bytes | None:
+    message = next((each for each in readable_messages(shelf) if each.id == identity), None)
+    return disk.read(shelf.folder / message.photo_file) if message else None
+
+
+def discard(shelf: Shelf, seen: Collection[str] | None = None) -> int:
+    """Deletes all the messages, or only those `seen`. Returns how many."""
+    with _changing(shelf) as messages:
+        going = [each for each in messages if seen is None or each in seen]
+        for identity in going:
+            del messages[identity]
+    return len(going)
+
+
+def sweep(home: Home, within: timedelta) -> None:
+    """Deletes all whose time would run out `within` from now, which is before the next sweep."""
+    oldest = home.clock() - KEPT_FOR + within
+    for ledgers in KEEPERS.customers(home):
+        shelf = Shelf(home, ledgers)
+        discard(shelf, [each.id for each in kept_messages(shelf) if each.at <= oldest])
+
+
+def _attach(shelf: Shelf, message: Kept, photo: bytes) -> None:
+    with _changing(shelf) as messages:
+        if message.id in messages:
+            shelf.write_bytes(message.photo_file, photo)
+            messages[message.id] = structs.replace(message, photo_bytes=len(photo))
+
+
+@contextmanager
+def _changing(shelf: Shelf) -> Iterator[dict[str, Kept]]:
+    with shelf.home.lock(f"{shelf.owner}.kept"):
+        messages = {each.id: each for each in kept_messages(shelf)}
+        yield messages
+        newest = list(messages.values())[-MAX_MESSAGES:]
+        if newest:
+            KEEPERS.ring(shelf.home, shelf.owner)
+            shelf.write(_FILE, newest)
+        else:
+            shelf.remove(_FILE)
+        for path in shelf.folder.glob("photo-*"):
+            if all(path.name != each.photo_file for each in newest):
+                path.unlink()
+        if not newest:
+            KEEPERS.silence(shelf.home, shelf.owner)

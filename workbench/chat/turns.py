@@ -1,0 +1,129 @@
+"""One update being answered, and what a conversation remembers from one to the next.
+
+A turn writes to the ledger, then asks for its posts, and stores the conversation last. If it is
+cut short it is taken again from the same conversation, and its dedupe keys make that harmless.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Final, Literal
+
+from msgspec import structs
+
+from pipelines.history.authority import Authority
+from pipelines.ledger.home import Home, Ledgers
+from pipelines.records.event import Value
+from pipelines.records.findings import Refusal
+from pipelines.records.observations import Flow
+from pipelines.records.units import kst_day
+from workbench.chat.incoming import Handled, Incoming, Saved, WantedPhoto
+from workbench.checkin.cards import Card
+from workbench.checkin.drafts import Draft
+from workbench.outbox.posts import CARD_LIFE, Post, post
+from workbench.outbox.shelf import Shelf
+from workbench.wording.phrases import Phrases
+
+Speaker = Literal["customer", "trainer"]
+FILES: Final[dict[Speaker, str]] = {"customer": "conversation.json", "trainer": "trainer.json"}
+
+
+class Conversation(Value):
+    drafts: tuple[Draft, ...] = ()  # the last is the one in hand
+    cursor: str = ""  # the version of that draft, which its cards name
+    open_until: datetime | None = None  # while its card lasts, what is typed is an answer
+    menu: str = ""  # the version of the one menu whose buttons still work
+    last_typed: tuple[datetime, int] | None = None  # the time and id of the latest answer
+    last_update: str = ""
+    last_saved: tuple[Flow, date] | None = None  # by that update
+
+
+def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
+    """Those with answers that the ledger lacks. A damaged file has none, and so stops no prompt."""
+    with suppress(Refusal):
+        conversation = shelf.read(FILES[speaker], Conversation) or Conversation()
+        return [each for each in conversation.drafts if each.has_news]
+    return []
+
+
+def last_answered_at(shelf: Shelf) -> datetime | None:
+    """When the customer last moved a check-in on, if its card is still unanswered."""
+    with suppress(Refusal):
+        conversation = shelf.read(FILES["customer"], Conversation) or Conversation()
+        return conversation.open_until - CARD_LIFE if conversation.open_until else None
+    return None
+
+
+@dataclass
+class Turn:
+    home: Home
+    ledgers: Ledgers
+    authority: Authority
+    update: Incoming
+    speaker: Speaker
+    toast: str = ""
+    photo: WantedPhoto | None = None
+    saved: tuple[Flow, date] | None = None
+    conversation: Conversation = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._stored = self.shelf.read(FILES[self.speaker], Conversation) or Conversation()
+        self.conversation = self._stored
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf(self.home, self.ledgers)
+
+    @property
+    def say(self) -> Phrases:
+        trainer = self.authority.trainer if self.speaker == "trainer" else None
+        return Phrases((trainer or self.authority.profile).language)
+
+    @property
+    def at(self) -> datetime:
+        """Telegram's time, unless its clock is ahead of ours: no day may lie in the future."""
+        return min(self.update.at, self.home.clock())
+
+    @property
+    def today(self) -> date:
+        return kst_day(self.at)
+
+    @property
+    def is_repeat(self) -> bool:
+        return self._stored.last_update == self.update.key
+
+    def remember(self, **changes: object) -> None:
+        self.conversation = structs.replace(self.conversation, **changes)
+
+    def reply(
+        self, card: Card, *, part: str = "card", subject: str = "", needs_consent: bool = True
+    ) -> None:
+        """`part` tells apart the replies to one update."""
+        message = Post(
+            key=f"{self.update.key} {part}",
+            audience=self.speaker,
+            destination=self.update.place,
+            text=card.text,
+            buttons=card.buttons,
+            user_id=self.update.user_id,
+            subject=subject,
+            source=self._stored.cursor,
+            needs_consent=needs_consent,
+        )
+        post(self.shelf, message)
+
+    def tell(self, name: str, /, **params: object) -> None:
+        self.reply(Card(self.say(name, **params)))
+
+    def offer(self, menu: Card, *, needs_consent: bool = True) -> None:
+        """Shows a menu, and ends the one before it."""
+        self.remember(menu=f"menu of {self.update.key}")
+        self.reply(menu, subject=self.conversation.menu, needs_consent=needs_consent)
+
+    def end(self) -> Handled:
+        if self.conversation != self._stored:
+            self.remember(last_update=self.update.key, last_saved=self.saved)
+            self.shelf.write(FILES[self.speaker], self.conversation)
+        saved = self._stored.last_saved if self.is_repeat else self.saved
+        unconfirmed = Saved(self.ledgers, *saved, self.update.key) if saved else None
+        return Handled(self.toast, self.photo, unconfirmed)
