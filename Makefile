@@ -39,14 +39,14 @@ lint: install
 
 # The browser tests use the system's Chromium, and a font that has Hangul.
 chromium: install
-	@$(BIN)/python -m tests.chromium \
+	@$(BIN)/python -m tests.support.chromium \
 	|| { command -v apt-get >/dev/null && $(SUDO) apt-get update -qq \
 		&& $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium-headless-shell fonts-noto-cjk >/dev/null; } \
 	|| { echo "The browser tests need Chromium, which could not be installed. Install it (sudo apt-get install chromium;" \
 		"sudo dnf install chromium; brew install --cask google-chrome), or set CHROMIUM to its path." >&2; exit 1; }
 
 test-long: install
-	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/test_reading_tables.py tests/spec/test_answers.py tests/crash
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n 2 tests/generative tests/spec/diary/test_reading_tables.py tests/spec/chat/test_answers.py tests/crash
 
 test-faults: install
 	$(BIN)/python -m tests.crash.long bytes

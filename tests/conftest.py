@@ -3,26 +3,26 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import thrift
-from tests.builders import Bench
-from tests.model_server import ModelServer
+from tests.support import savings
+from tests.support.builders import Bench
+from tests.support.model_server import ModelServer
 from workbench.practice import staff
 
 _UNHURRIED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=25, derandomize=True, **_UNHURRIED)
 settings.register_profile("long", max_examples=1_000, **_UNHURRIED)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
-thrift.keep_files_in_memory()
+savings.keep_files_in_memory()
 
 
 def pytest_collection_finish():
-    thrift.collect_less_garbage()
+    savings.collect_less_garbage()
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _cheap_passwords():
     with pytest.MonkeyPatch.context() as patches:
-        patches.setattr(staff, "_HASHER", thrift.cheapest_hasher())
+        patches.setattr(staff, "_HASHER", savings.cheapest_hasher())
         yield
 
 
@@ -33,7 +33,7 @@ def bench(tmp_path):
 
 @pytest.fixture
 def shared_candidates(monkeypatch):
-    thrift.compute_each_candidate_once(monkeypatch)
+    savings.compute_each_candidate_once(monkeypatch)
 
 
 @pytest.fixture

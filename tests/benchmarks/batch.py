@@ -19,7 +19,7 @@ from pipelines.ledger.home import CACHE, Home
 from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Observed
 from tests.benchmarks.timing import Cost, build_demo, coachbench, cost_of
-from tests.processes import BIN, environment
+from tests.support.processes import BIN, environment
 
 ROUNDS = 3
 PEERS_SHARE = 5  # the pandas loop takes minutes, so it is run on a fifth, and scaled

@@ -19,9 +19,9 @@ from bridge.sandbox import Seat, running
 from pipelines.history.customer import read_customer
 from pipelines.records.observations import Observed
 from pipelines.records.units import system_clock
-from tests.builders import OPERATOR, TOKEN, Bench, customer_form, d
-from tests.chatting import MORNING
-from tests.processes import eventually, started
+from tests.support.builders import OPERATOR, TOKEN, Bench, customer_form, d
+from tests.support.chats import MORNING
+from tests.support.processes import eventually, started
 from workbench.case import locked_case
 from workbench.checkin.saving import live_records
 from workbench.roster.enrolment import register

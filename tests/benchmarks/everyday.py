@@ -23,10 +23,10 @@ from bridge.sandbox import Seat, running
 from pipelines.ledger.home import Home
 from tests.benchmarks.checkins import check_in
 from tests.benchmarks.timing import Cost, build_demo, coachbench
-from tests.builders import TOKEN
-from tests.clinic import Clinic
-from tests.processes import eventually, started
-from tests.screens import Page
+from tests.support.builders import TOKEN
+from tests.support.clinic import Clinic
+from tests.support.processes import eventually, started
+from tests.support.screens import Page
 from workbench.web.review.screen import ReviewScreen
 
 ROUNDS = 5

@@ -15,10 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.files import health_export, health_record, workbook
-from tests.processes import BIN, environment
+from tests.support.import_files import health_export, health_record, workbook
+from tests.support.paths import SAMPLES
+from tests.support.processes import BIN, environment
 
-CUSTOMER = Path(__file__).parents[2] / "data-samples" / "customer.toml"
+CUSTOMER = SAMPLES / "customer.toml"
 DAYS = 3_650
 MEMORY_CAP_BYTES = 1_000_000_000
 # Each is handed every element, and does nothing with it.

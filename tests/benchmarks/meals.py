@@ -13,7 +13,7 @@ import time
 
 import highspy
 
-from tests.kitchen import foods, ordinary_plan
+from tests.support.meal_plans import foods, ordinary_plan
 
 CUSTOMERS = 180
 # In one step of a food: the ranges of its protein, carbs and fat, and of its number of steps.

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from tests.chromium import launched
-from tests.processes import eventually, run_json, started
+from tests.support.chromium import launched
+from tests.support.processes import eventually, run_json, started
 
 CUSTOMERS = 500
 ROUNDS = 9

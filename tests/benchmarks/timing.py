@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from tests.processes import BIN, environment
+from tests.support.processes import BIN, environment
 
 
 @dataclass(frozen=True, order=True)

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from bridge.sandbox import running
-from tests import chromium
 from tests.browser.pages import PATIENCE_MS, Window
-from tests.builders import TOKEN
-from tests.clinic import Clinic, serving
+from tests.support import chromium
+from tests.support.builders import TOKEN
+from tests.support.clinic import Clinic, serving
 
 expect.set_options(timeout=PATIENCE_MS)
 

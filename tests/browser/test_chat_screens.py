@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from bridge.sandbox import Seat
-from tests.clinic import MARKUP
-from tests.processes import eventually
+from tests.support.clinic import MARKUP
+from tests.support.processes import eventually
 from workbench.chat.kept import kept_messages
 from workbench.outbox.shelf import Shelf
 

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.records.observations import Observed
-from tests.builders import OPERATOR
-from tests.clinic import MARKUP
+from tests.support.builders import OPERATOR
+from tests.support.clinic import MARKUP
 from workbench.roster.standing import set_coach, withdraw_consent
 
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from pipelines.history.practice import read_practice
 from pipelines.records.observations import Corrected, Observed
-from tests.builders import OPERATOR
-from tests.clinic import MARKUP, PASSWORD
+from tests.support.builders import OPERATOR
+from tests.support.clinic import MARKUP, PASSWORD
 from workbench.diary.entries import correct_day
 
 

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.ledger.home import Home
-from tests.clinic import PASSWORD, serving
-from tests.processes import eventually, started
+from tests.support.clinic import PASSWORD, serving
+from tests.support.processes import eventually, started
 from workbench.outbox.status import bridge_is_running
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.food_tables import standard_table
+from tests.support.food_tables import standard_table
 from workbench.catalog.sheet import rows_of, sheet_file, starter_catalog
 from workbench.wording.phrases import Phrases
 

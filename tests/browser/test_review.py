@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from bridge.sandbox import Fault
 from pipelines.records.adaptive import Choices
-from tests.builders import OPERATOR
-from tests.clinic import MARKUP
-from tests.processes import eventually
+from tests.support.builders import OPERATOR
+from tests.support.clinic import MARKUP
+from tests.support.processes import eventually
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import raise_flag
 from workbench.practice.staff import change_staff

@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 
 from bridge.sandbox import Person, running
 from pipelines.records.observations import Observed
-from tests.bot_client import call
 from tests.browser.pages import PHONE
-from tests.builders import GRANTED, OPERATOR, d
-from tests.clinic import MARKUP
-from tests.review_topic import MINA, bridge_process, open_staff_room, with_review_topic
+from tests.support.bot_client import call
+from tests.support.builders import GRANTED, OPERATOR, d
+from tests.support.clinic import MARKUP
+from tests.support.review_topic import MINA, bridge_process, open_staff_room, with_review_topic
 from workbench.chat.invites import invite
 from workbench.checkin.saving import saved_record
 from workbench.roster.chat import set_daily_flow

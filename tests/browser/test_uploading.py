@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from pipelines.history.customer import read_customer
 from pipelines.importers.grids import read_grids
-from tests.clinic import MARKUP
-from tests.files import EXPORTS
+from tests.support.clinic import MARKUP
+from tests.support.import_files import EXPORTS
 
 ROSTER = EXPORTS.parents[1] / "data-samples" / "roster.csv"
 

@@ -9,7 +9,7 @@ from itertools import product
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.observations import Observed
-from tests.builders import d
+from tests.support.builders import d
 
 
 def a_sample_ledger(desk):

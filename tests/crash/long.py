@@ -12,7 +12,7 @@ from tests.crash import damage
 from tests.crash.rig.rig import folder_in_memory, rigged
 from tests.crash.simulation.world import simulation
 from tests.crash.sweep import STAGES, Sweep, a_log_to_import
-from tests.desk import desk_after
+from tests.support.desk import desk_after
 
 THOROUGHLY_EVERY = 100
 

@@ -10,8 +10,8 @@ import signal
 
 from bridge.cli import app
 from pipelines.records.units import LANGUAGES
-from tests.builders import TOKEN
-from tests.processes import environment
+from tests.support.builders import TOKEN
+from tests.support.processes import environment
 from workbench.wording.phrases import catalog
 
 FORKS = multiprocessing.get_context("forkserver")

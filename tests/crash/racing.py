@@ -14,10 +14,10 @@ from threading import BrokenBarrierError
 import pytest
 
 from pipelines.ledger import disk, locks
-from tests.builders import TOKEN
 from tests.crash.mortal import FORKS
 from tests.crash.rig.rig import PROGRAMS
-from tests.processes import environment
+from tests.support.builders import TOKEN
+from tests.support.processes import environment
 
 RUNNERS = 2
 _GATES = {}

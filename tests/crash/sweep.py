@@ -12,9 +12,9 @@ from collections import Counter
 from datetime import timedelta
 
 from pipelines.ledger.home import Home
-from tests.builders import Clock, d
 from tests.crash.rig.machine import Process
 from tests.crash.rig.witness import events_in, require
+from tests.support.builders import Clock, d
 
 DAYS = 29
 STAGES = ("import", "run", "approve", "send", "bridge")

@@ -3,8 +3,8 @@
 import pytest
 
 from bridge.sandbox import Seat, running
-from tests.clinic import Clinic
-from tests.review_topic import (
+from tests.support.clinic import Clinic
+from tests.support.review_topic import (
     MINA,
     STAFF_ROOM,
     bridge_process,

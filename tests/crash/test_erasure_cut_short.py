@@ -5,10 +5,10 @@ from itertools import count
 import pytest
 
 from pipelines.history.practice import read_practice
-from tests.builders import OPERATOR
-from tests.chatting import Chats
 from tests.crash.rig.machine import CHANGES, Process
 from tests.crash.rig.rig import rigged
+from tests.support.builders import OPERATOR
+from tests.support.chats import Chats
 from workbench.care.erasure import erase, finish_erasures
 
 CHAT = 7_654_321

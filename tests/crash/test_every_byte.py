@@ -8,7 +8,7 @@ from pipelines.history.customer import read_customer
 from pipelines.ledger.verification import LedgerDamaged
 from tests.crash import damage
 from tests.crash.rig.rig import folder_in_memory
-from tests.desk import desk_after
+from tests.support.desk import desk_after
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import RevisionApproved, SendRequested
 from pipelines.records.units import kst_day, system_clock
 from tests.crash import racing
-from tests.desk import desk_after
+from tests.support.desk import desk_after
 
 BRIDGE = "coachbench-bridge run --once"
 LAPS = range(int(os.environ.get("RACE_LAPS", "1")))

@@ -5,10 +5,10 @@ from itertools import count
 
 from bridge.sandbox import Seat
 from pipelines.records.units import system_clock
-from tests.builders import OPERATOR
-from tests.chatting import MORNING, Chats
 from tests.crash import mortal
-from tests.desk import Desk
+from tests.support.builders import OPERATOR
+from tests.support.chats import MORNING, Chats
+from tests.support.desk import Desk
 from workbench.review import drafting
 
 STEPS = ("/checkin", *MORNING, ["저장하기"])

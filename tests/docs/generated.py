@@ -2,12 +2,10 @@
 
 import re
 from itertools import groupby
-from pathlib import Path
 
 from pipelines.candidates.gates import GATES
 from pipelines.cohort.views import COLUMNS_OF
-
-DOCS = Path(__file__).parents[2] / "docs"
+from tests.support.paths import DOCS
 
 
 def gates():

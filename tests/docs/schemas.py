@@ -1,7 +1,6 @@
 """The JSON Schema of each stream's rows, made from the types: `make docs` rewrites them."""
 
 import json
-from pathlib import Path
 
 import msgspec
 
@@ -10,8 +9,9 @@ from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.authority import AuthorityEvent
 from pipelines.records.observations import ObservationEvent
 from pipelines.records.practice import PracticeEvent
+from tests.support.paths import DOCS
 
-FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
+FOLDER = DOCS / "schemas"
 EVENTS = {
     "practice": PracticeEvent,
     "authority": AuthorityEvent,

@@ -3,10 +3,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.chromium import launched
-from tests.processes import started
+from tests.support.chromium import launched
+from tests.support.paths import DOCS
+from tests.support.processes import started
 
-PICTURE = Path(__file__).parents[2] / "docs" / "review.png"
+PICTURE = DOCS / "review.png"
 
 
 def main():

@@ -3,21 +3,20 @@
 import re
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
 from tests.docs.generated import TABLES, current
-from tests.food_tables import standard_table
+from tests.support.food_tables import standard_table
+from tests.support.paths import ROOT
 from workbench.care.backups import PASSPHRASE_VARIABLE
 from workbench.cli.main import app
 from workbench.demo.building import build_demo
 from workbench.practice.settings import create_home
 from workbench.roster.form import CustomerForm
 
-ROOT = Path(__file__).parents[2]
 README, DOCS = ROOT / "README.md", ROOT / "docs"
 PAGES = [README, *sorted(DOCS.glob("*.md"))]
 

@@ -1,14 +1,13 @@
 """The checks on a model's words: their rules, and the figures that the docs give."""
 
-from pathlib import Path
-
 import pytest
 from msgspec import structs
 
 from tests.drafts.scoring import RECOMMENDED, cases_in, figures, scored
+from tests.support.paths import DOCS
 from workbench.models.opinion_checks import draft_faults, polish_faults
 
-GUIDE = Path(__file__).parents[2] / "docs" / "models.md"
+GUIDE = DOCS / "models.md"
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from pipelines.cohort.views import COLUMNS_OF
-from tests.desk import Desk
+from tests.support.desk import Desk
 from workbench import api
 from workbench.cli.main import app
 from workbench.notebooks import notebooks_folder

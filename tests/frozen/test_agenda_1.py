@@ -8,7 +8,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
 from pipelines.records.units import KST
-from tests.builders import d
+from tests.support.builders import d
 from workbench.agenda import noon, outages
 from workbench.queue.items import read_queue
 from workbench.queue.notices import Notice

@@ -10,7 +10,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.units import KST
-from tests.builders import OPERATOR, d
+from tests.support.builders import OPERATOR, d
 from workbench.care.backups import last_backup_at, read_backup
 from workbench.care.restoring import restore
 from workbench.care.tombstones import read_tombstones

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from pipelines.ledger.home import Home
-from tests.builders import d
-from tests.chatting import Chats
-from tests.desk import Desk
+from tests.support.builders import d
+from tests.support.chats import Chats
+from tests.support.desk import Desk
 from workbench.chat import kept
 from workbench.chat.inbox import Inbox
 from workbench.outbox import post_dispatch

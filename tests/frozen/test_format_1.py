@@ -9,8 +9,8 @@ import pytest
 
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
-from tests.builders import OPERATOR, d
-from tests.desk import Desk
+from tests.support.builders import OPERATOR, d
+from tests.support.desk import Desk
 from workbench.practice.staff import authenticate
 
 ENVELOPE = {

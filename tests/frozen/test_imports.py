@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from pipelines.ledger.home import Home
-from tests.builders import OPERATOR
-from tests.desk import Desk
-from tests.spec.test_importing import CHECKIN, CORRECTION, HOLD, bring, counts, days
+from tests.spec.diary.test_importing import CHECKIN, CORRECTION, HOLD, bring, counts, days
+from tests.support.builders import OPERATOR
+from tests.support.desk import Desk
 from workbench.diary.batches import past_imports, undo_import
 
 

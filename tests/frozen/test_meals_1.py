@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.builders import d
-from tests.desk import Desk
 from tests.frozen.test_format_1 import ENVELOPE, holds
+from tests.support.builders import d
+from tests.support.desk import Desk
 
 
 @pytest.fixture

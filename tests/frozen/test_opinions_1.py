@@ -8,9 +8,9 @@ import msgspec
 import pytest
 
 from pipelines.records.units import LANGUAGES
-from tests.advisers import DRAFT, adopt, codes
-from tests.desk import Desk
 from tests.frozen.test_format_1 import ENVELOPE, holds
+from tests.support.desk import Desk
+from tests.support.model_advice import DRAFT, adopt, codes
 from workbench.wording.explaining import Explained
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pipelines.ledger.home import Home
 from pipelines.records.units import KST
-from tests.builders import d
-from tests.model_server import CANONICAL, WARM
+from tests.support.builders import d
+from tests.support.model_server import CANONICAL, WARM
 from workbench.models.selector.choosing import Selector, Slotted
 from workbench.models.selector.telemetry import daily_outcomes
 

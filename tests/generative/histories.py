@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pipelines.records.authority import ConsentWithdrawn, FlagsCleared, PauseSet
 from pipelines.records.observations import MARKS, Observed
 from tests.generative import reference
-from tests.logs import Log, macros
+from tests.support.coach_logs import Log, macros
 
 LONGEST_DAYS = 50
 SESSIONS = ["as_planned", "above_plan", "below_plan", "not_done"]

@@ -16,7 +16,7 @@ from pipelines.records.authority import ConsentWithdrawn, FlagsCleared, PauseSet
 from pipelines.records.observations import ConflictResolved, Corrected, Marked, Measures, Observed
 from pipelines.records.targets import DayTarget, Macros, StandingTarget, Targets
 from tests.generative.textbook_filter import estimates
-from tests.logs import TODAY
+from tests.support.coach_logs import TODAY
 
 INTAKE = ("energy_kcal", "protein_g", "carbs_g", "fat_g")
 OF_THE_MORNING = ("sleep_min", "sleep_quality", "condition", "waist_mm")

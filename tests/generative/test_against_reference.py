@@ -11,7 +11,7 @@ from pipelines.records.observations import ImportFinished, ImportUndone, Observa
 from pipelines.trends.daily import trend_days
 from tests.generative import reference
 from tests.generative.histories import LONGEST_DAYS, histories
-from tests.logs import TODAY, practice
+from tests.support.coach_logs import TODAY, practice
 
 WITHOUT_A_DAY = {ImportFinished, ImportUndone}  # they only list imports
 BATCH = 12

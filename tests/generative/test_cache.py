@@ -19,8 +19,8 @@ from pipelines.ledger.rows import Entry, event_id
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.authority import ConsentGranted, ConsentWithdrawn, PauseSet
 from pipelines.records.observations import ConflictResolved, Corrected, Marked, Observed
-from tests.builders import GRANTED, OPERATOR, d
-from tests.desk import desk_after
+from tests.support.builders import GRANTED, OPERATOR, d
+from tests.support.desk import desk_after
 from workbench.practice.policy import approve_policy
 from workbench.review.looking import look
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pipelines.importers.sources import Source
 from pipelines.records.findings import Refusal
-from tests.files import (
+from tests.support.import_files import (
     EXPORTS,
     TODAY,
     assert_worded,

@@ -6,12 +6,12 @@ Nothing here uses the pipeline's sums or its matching: the catalog's file is rea
 import csv
 import os
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from pipelines.records.units import LANGUAGES, LOADS
-from tests.kitchen import offered, ordinary_plan
+from tests.support.meal_plans import offered, ordinary_plan
+from tests.support.paths import SAMPLES
 from workbench.wording.meals import MealWords
 from workbench.wording.phrases import Phrases
 
@@ -55,7 +55,7 @@ GIVEN_AWAY = {
 
 @cache
 def rows():
-    path = Path(__file__).parents[2] / "data-samples/catalog.csv"
+    path = SAMPLES / "catalog.csv"
     with path.open(encoding="utf-8-sig") as file:
         return {row["id"]: row for row in csv.DictReader(file)}
 

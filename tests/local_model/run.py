@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from pipelines.records.units import LANGUAGES
-from tests.processes import BIN, environment, eventually
+from tests.support.processes import BIN, environment, eventually
 from workbench.practice.settings import create_home
 
 ROLES = ("explainer", "second_opinion")

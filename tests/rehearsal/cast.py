@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pipelines.evaluation.simulator import Person
-from tests.builders import GRANTED, customer_form, d
+from tests.support.builders import GRANTED, customer_form, d
 
 LOSS, GAIN, STEADY = (-0.75, -0.5), (0.1, 0.3), (-0.15, 0.15)
 _GYM = {"mon": "high", "tue": "medium", "thu": "high", "fri": "medium"}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.sandbox import Seat
-from tests.builders import d
+from tests.support.builders import d
 from workbench.checkin.flows import FLOWS
 from workbench.wording.phrases import Phrases
 

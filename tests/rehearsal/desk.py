@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 
 from msgspec import structs
 
-from tests.builders import d
 from tests.rehearsal.cast import STEADY
-from tests.screens import Page
+from tests.support.builders import d
+from tests.support.screens import Page
 from workbench.care.erasure import erase
 from workbench.queue.items import GROUPS, summary
 from workbench.roster import enrolment

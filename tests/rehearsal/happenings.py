@@ -5,9 +5,9 @@ from datetime import time
 from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.sources import opened
-from tests.builders import d
 from tests.rehearsal.customers import side_by_side
 from tests.rehearsal.desk import NAME
+from tests.support.builders import d
 from workbench.care import archive, restoring
 from workbench.chat.invites import invite
 from workbench.diary.imports import import_logs

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from pipelines.records.units import KST
-from tests import thrift
-from tests.builders import START
 from tests.crash.rig.rig import folder_in_memory
 from tests.rehearsal import promises
 from tests.rehearsal.show import Show
 from tests.rehearsal.stage import Stage
 from tests.rehearsal.stories import TWELVE_WEEKS
-from tests.review_topic import STAFF_ROOM
+from tests.support import savings
+from tests.support.builders import START
+from tests.support.review_topic import STAFF_ROOM
 
 
 def rehearse(
@@ -26,7 +26,7 @@ def rehearse(
 ):
     if keep and not out:
         raise typer.BadParameter("--keep needs --out.")
-    thrift.collect_less_garbage()
+    savings.collect_less_garbage()
     with folder_in_memory() as folder, Stage(folder, TWELVE_WEEKS.first_day) as stage:
         show = Show(stage, TWELVE_WEEKS, seed)
 

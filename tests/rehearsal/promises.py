@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from pipelines.history.customer import read_customer
 from pipelines.records.units import kst_day
-from tests.builders import d
+from tests.support.builders import d
 from workbench.charts.images import week_chart_png
 from workbench.cli.candidates import candidate_document
 from workbench.cli.main import app

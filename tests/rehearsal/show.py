@@ -7,11 +7,11 @@ import numpy as np
 
 from pipelines.evaluation.simulator import Cohort
 from pipelines.history.customer import read_customer
-from tests.builders import d
 from tests.rehearsal import stories
 from tests.rehearsal.customers import Customer, Morning, side_by_side
 from tests.rehearsal.desk import NAME, URGENT, Desk
 from tests.rehearsal.promises import Replays
+from tests.support.builders import d
 from workbench.diary.entries import correct_day
 
 FORGETS, IS_LATE = 0.04, 0.02  # the chances on any one morning

@@ -10,9 +10,9 @@ from bridge.sandbox import Sandbox, running
 from bridge.service import Bridge
 from bridge.transport import Access, connected
 from pipelines.records.units import KST
-from tests.builders import OPERATOR, START, TOKEN, Bench, d
-from tests.clinic import PASSWORD
-from tests.review_topic import MINA, STAFF_ROOM, TOPIC, open_staff_room
+from tests.support.builders import OPERATOR, START, TOKEN, Bench, d
+from tests.support.clinic import PASSWORD
+from tests.support.review_topic import MINA, STAFF_ROOM, TOPIC, open_staff_room
 from workbench.agenda import outages
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog

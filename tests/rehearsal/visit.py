@@ -7,9 +7,9 @@ import typer
 
 from pipelines.ledger.home import Home
 from pipelines.records.units import KST
-from tests.builders import d
-from tests.clinic import PASSWORD
 from tests.rehearsal.desk import NAME
+from tests.support.builders import d
+from tests.support.clinic import PASSWORD
 from workbench.bridge_process import BridgeProcess
 from workbench.cli.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell

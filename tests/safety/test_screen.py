@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.paths import DOCS
 from workbench.checkin.safety import danger_signs
 
-GUIDE = Path(__file__).parents[2] / "docs" / "telegram.md"
+GUIDE = DOCS / "telegram.md"
 
 
 def measured(name):

@@ -14,13 +14,14 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import expect
 
-from tests import chromium
 from tests.browser.pages import PATIENCE_MS, Tab
-from tests.clinic import Clinic
-from tests.processes import BIN, environment, eventually, started
+from tests.support import chromium
+from tests.support.clinic import Clinic
+from tests.support.paths import DOCS
+from tests.support.processes import BIN, environment, eventually, started
 from workbench.care.backups import PASSPHRASE_VARIABLE
 
-GUIDE = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
+GUIDE = (DOCS / "deployment.md").read_text(encoding="utf-8")
 FILES = {
     Path(path).name: text.replace("/opt/coachbench/bin", str(BIN))
     for path, text in re.findall(r"(?s)```\w+\n# (/etc/\S+)\n(.*?)```", GUIDE)

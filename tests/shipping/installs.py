@@ -13,11 +13,11 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 
-from tests import chromium
 from tests.browser.pages import PATIENCE_MS, Window
-from tests.processes import BIN, run, started
+from tests.support import chromium
+from tests.support.paths import ROOT
+from tests.support.processes import BIN, run, started
 
-ROOT = Path(__file__).parents[2]
 PICTURES = ROOT / "dist"
 # Each page, and something on it that needs the packaged files.
 PAGES = {

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+
 PACKAGES = ("pipelines", "workbench", "bridge")
 PLACES = {name: name for name in PACKAGES} | {"notebooks": "workbench/_notebooks"}
 KINDS = {".py", ".sql", ".toml", ".html", ".css", ".js", ".svg", ".csv", ".md", ".txt"}

@@ -2,11 +2,10 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
-from tests.processes import BIN
+from tests.support.paths import ROOT
+from tests.support.processes import BIN
 
-ROOT = Path(__file__).parents[2]
 TRESPASSES = {
     "Imports point back up the flow of data": ("workbench/times.py", "bridge.transport"),
     "The parts of pipelines": ("pipelines/records/units.py", "pipelines.frames"),

@@ -3,7 +3,6 @@
 import ast
 import re
 from datetime import date
-from pathlib import Path
 from string import Formatter
 from typing import get_args
 
@@ -14,10 +13,10 @@ from pipelines.candidates.limits import PAST_POLICY, PLAN_BOUNDS
 from pipelines.candidates.warnings import WARNINGS
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.authority import AuthorityEvent
+from tests.support.paths import ROOT
 from workbench.queue.items import GROUPS
 from workbench.wording.phrases import Phrases, catalog
 
-ROOT = Path(__file__).parents[2]
 SOURCES = [
     path
     for package in ("pipelines", "workbench", "bridge")

@@ -19,12 +19,12 @@ from bridge.faults import described
 from pipelines.ledger.home import Home
 from pipelines.ledger.streams import Stream
 from pipelines.records.findings import Refusal
-from tests.builders import TOKEN
 from tests.crash.rig import locks, loop, memo
 from tests.crash.rig.machine import Machine, Process
 from tests.crash.rig.telegram import Telegram
 from tests.crash.rig.witness import Witness
-from tests.desk import Desk
+from tests.support.builders import TOKEN
+from tests.support.desk import Desk
 from workbench.chat import inbox as stored_updates
 from workbench.cli.main import app
 from workbench.outbox.dispatch import Outbox

@@ -9,7 +9,7 @@ from itertools import count
 from telegram.error import NetworkError
 from telegram.request import BaseRequest
 
-from tests.builders import BOT
+from tests.support.builders import BOT
 
 DELIVERING = ("answered", "delivered, then timed out", "delivered, then hung up")
 ENDINGS = (*DELIVERING, "timed out", "server error", "rate limited")

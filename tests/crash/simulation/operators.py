@@ -9,8 +9,8 @@ from pipelines.history.customer import read_customer
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import fold_revisions
 from pipelines.records.adaptive import Choices
-from tests.builders import OPERATOR
 from tests.crash.rig.witness import require
+from tests.support.builders import OPERATOR
 from workbench.care import archive, erasure, restoring
 from workbench.case import Case
 from workbench.diary.imports import import_logs

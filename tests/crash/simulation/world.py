@@ -8,7 +8,6 @@ from pipelines.history.revisions import fold_revisions
 from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
 from pipelines.records.findings import Refusal
-from tests.builders import OPERATOR, d
 from tests.crash.rig import locks
 from tests.crash.rig.machine import CHANGES, Process
 from tests.crash.rig.rig import is_clear, rigged
@@ -17,6 +16,7 @@ from tests.crash.rig.witness import events_in, require
 from tests.crash.simulation import ending
 from tests.crash.simulation.customers import CHATS, CHECKED_IN, WITHDRAWN, Customers
 from tests.crash.simulation.operators import Operator
+from tests.support.builders import OPERATOR, d
 from workbench.roster.chat import set_daily_flow
 
 STEPS = 12

@@ -1,0 +1,141 @@
+"""A revision is stale once anything that it was made from has changed, and not before."""
+
+import pytest
+from msgspec import structs
+
+from pipelines.candidates.policy import SHIPPED
+from pipelines.records.observations import Observed
+from tests.support.builders import BOT, OPERATOR, d
+from tests.support.desk import desk_after, details, stalled
+from workbench.diary.entries import correct_day
+from workbench.practice import features
+from workbench.practice.policy import approve_policy
+from workbench.review import deciding, drafting
+from workbench.review.staleness import newer_observations
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(stalled, tmp_path)
+
+
+@pytest.fixture
+def plan(desk):
+    return desk.latest()
+
+
+def correct(desk, number, **values):
+    correct_day(desk.home, desk.ledgers, d(number), values, OPERATOR)
+
+
+def change_policy(desk):
+    approve_policy(desk.home, structs.replace(SHIPPED, step_kcal=200), OPERATOR)
+
+
+def change_bot(desk):
+    features.record_test_message(desk.home, structs.replace(BOT, id=43), 1, 1, OPERATOR)
+
+
+def turn_off_and_on(desk):
+    features.disable(desk.home, "hand_over", OPERATOR)
+    features.enable(desk.home, "hand_over", OPERATOR)
+
+
+MEALS = {"count": 3, "allergies": ["새우"], "budget": "low", "cooking": "none"}
+CHANGES = {
+    "policy": ("policy", change_policy),
+    "bot": ("epoch", change_bot),
+    "feature": ("epoch", turn_off_and_on),
+    "chat": ("destination", lambda desk: desk.update(chat_id=2002)),
+    "meal constraints": ("authority", lambda desk: desk.update(meals=MEALS)),
+    "schedule": ("authority", lambda desk: desk.update(schedule={"mon": "high"})),
+    "third day": ("age", lambda desk: desk.go_to(d(32), hour=0)),
+    "this morning's weight": ("corrected", lambda desk: correct(desk, 29, weight_g=77_900)),
+    "cleared intake": ("corrected", lambda desk: correct(desk, 28, energy_kcal=None)),
+    "displaced intake": ("corrected", lambda desk: desk.log(28, 28, energy_kcal=2500)),
+    "mark": ("corrected", lambda desk: desk.mark("ill", 27)),
+}
+HARMLESS = {
+    "second day": lambda desk: desk.go_to(d(31), hour=23),
+    "today's intake": lambda desk: correct(desk, 29, energy_kcal=2500),
+    "filled blank": lambda desk: correct(desk, 28, protein_g=150),
+    "waist": lambda desk: desk.observe(Observed(flow="operator", day=d(28), waist_mm=850)),
+    "same values again": lambda desk: desk.log(27, 28),
+    "mark ahead": lambda desk: desk.mark("away", 33, 35),
+    "same policy": lambda desk: approve_policy(desk.home, SHIPPED, OPERATOR),
+    "another customer": lambda desk: desk.register("c002", chat_id=1002),
+    "note": lambda desk: desk.handed_over(desk.note()),
+    "own activation": lambda desk: desk.activated(desk.latest()),
+}
+
+
+@pytest.mark.parametrize(("cause", "change"), CHANGES.values(), ids=CHANGES)
+def test_a_change_to_a_pin_makes_it_stale(desk, plan, cause, change):
+    change(desk)
+    assert desk.stale(plan) == [cause]
+
+
+@pytest.mark.parametrize("change", HARMLESS.values(), ids=HARMLESS)
+def test_what_it_did_not_use_leaves_it_fresh(desk, plan, change):
+    change(desk)
+    assert desk.stale(plan) == []
+
+
+def test_a_stale_plan_is_refused_until_it_is_regenerated(desk, plan):
+    change_policy(desk)
+    with desk.refuses("revision_blocked") as raised:
+        desk.approved(plan)
+    assert details(raised, "cause") == ["stale_policy"]
+    fresh = drafting.regenerate(desk.home, plan, OPERATOR).tracked.id
+    assert desk.revision(desk.approved(fresh)).content.targets.energy_kcal == 2300 - 200
+
+
+def test_newer_observations_are_counted_and_leave_it_fresh(desk, plan):
+    desk.go_to(d(31))
+    desk.log(30, 31)
+    assert desk.stale(plan) == []
+    assert newer_observations(desk.case().customer, desk.revision(plan)) == 2
+
+
+def test_a_note_is_stale_once_other_targets_are_active(desk, plan):
+    note = desk.note("2,300kcal를 지켜 주세요.")
+    desk.activated(plan)
+    assert desk.stale(note) == ["targets"]
+
+
+def test_an_activated_plan_is_stale_once_another_takes_over(desk, plan):
+    desk.activated(plan)
+    desk.activated(desk.own_plan(energy_kcal=2100))
+    assert desk.stale(plan) == ["targets"]
+
+
+def test_a_plan_is_stale_once_the_customer_no_longer_believes_what_it_starts_from(desk, plan):
+    desk.activated(plan)
+    following = desk.own_plan(energy_kcal=2100)
+    assert "2,300kcal에서 2,100kcal로" in desk.message(following)
+    desk.handed_over(plan)
+    with desk.refuses("revision_blocked") as raised:
+        desk.approved(following)
+    assert details(raised, "cause") == ["stale_told"]
+
+
+def test_an_activated_plan_that_went_stale_unsent_can_be_reissued(desk, plan):
+    desk.activated(plan)
+    desk.go_to(d(32))
+    with desk.refuses("revision_blocked"):
+        desk.requested(plan)
+    assert desk.revision(desk.handed_over(desk.reissued(plan))).is_delivered
+
+
+def test_a_correction_under_a_delivered_plan_waits_until_it_is_acknowledged(desk, plan):
+    def is_waiting():
+        return deciding.has_unseen_correction(desk.case(), desk.revision(plan))
+
+    desk.handed_over(plan)
+    assert not is_waiting()
+    correct(desk, 28, weight_g=77_000)
+    assert is_waiting()
+    deciding.acknowledge(desk.home, plan, OPERATOR)
+    assert not is_waiting()
+    correct(desk, 27, weight_g=77_000)
+    assert is_waiting()
