@@ -9,11 +9,12 @@ with app.setup:
     import marimo as mo
 
     from workbench.web import cells
-    from workbench.web.cohort.screen import CohortScreen
+    from workbench.web.apps.cohort.screen import CohortScreen
 
 
 @app.cell
-def open_page():
+def connection():
+    # The charts have a state of their own, so that a brush outlives the redraw that it causes.
     screen = cells.opened(CohortScreen)
     get_screen, _set_screen = mo.state(screen)
     get_charts_drawn, _set_charts_drawn = mo.state(screen.charts_drawn)
@@ -23,26 +24,19 @@ def open_page():
         if changed.charts_drawn is not get_charts_drawn():
             _set_charts_drawn(changed.charts_drawn)
 
+    commands = cells.channels(screen, redraw)
+    cells.hidden(commands)
     return get_charts_drawn, get_screen, redraw, screen
 
 
 @app.cell
-def listen(redraw, screen):
-    # This cell never reads the state, so its controls outlive every redraw.
-    commands = cells.channels(screen, redraw)
-    cells.hidden(commands)
-    return
-
-
-@app.cell
 def navigation_bar(get_screen):
-    mo.Html(get_screen().bar_html())
+    cells.bar(get_screen())
     return
 
 
 @app.cell
 def charts(get_charts_drawn, redraw, screen):
-    # It runs only when the charts must start afresh, so that a brush outlives the table's redraw.
     get_charts_drawn()
     scatter = cells.brushable("scatter", screen.chart("scatter"), screen, redraw)
     bars = cells.brushable("bars", screen.chart("bars"), screen, redraw)
@@ -51,7 +45,7 @@ def charts(get_charts_drawn, redraw, screen):
 
 @app.cell
 def cohort(bars, get_screen, scatter):
-    mo.Html(get_screen().page_html(cells.markup(scatter), cells.markup(bars)))
+    mo.Html(get_screen().page_html(scatter.text, bars.text))
     return
 
 

@@ -9,27 +9,19 @@ with app.setup:
     import marimo as mo
 
     from workbench.web import cells
-    from workbench.web.customers.screen import CustomersScreen
+    from workbench.web.apps.customers.screen import CustomersScreen
 
 
 @app.cell
-def open_page():
-    screen = cells.opened(CustomersScreen)
-    get_screen, redraw = mo.state(screen)
-    return get_screen, redraw, screen
-
-
-@app.cell
-def listen(redraw, screen):
-    # This cell never reads the state, so its controls outlive every redraw.
-    commands = cells.channels(screen, redraw)
+def connection():
+    get_screen, commands = cells.connected(CustomersScreen)
     cells.hidden(commands)
-    return
+    return (get_screen,)
 
 
 @app.cell
 def navigation_bar(get_screen):
-    mo.Html(get_screen().bar_html())
+    cells.bar(get_screen())
     return
 
 

@@ -9,27 +9,19 @@ with app.setup:
     import marimo as mo
 
     from workbench.web import cells
-    from workbench.web.deliveries.screen import DeliveriesScreen
+    from workbench.web.apps.deliveries.screen import DeliveriesScreen
 
 
 @app.cell
-def open_page():
-    screen = cells.opened(DeliveriesScreen)
-    get_screen, redraw = mo.state(screen)
-    return get_screen, redraw, screen
-
-
-@app.cell
-def listen(redraw, screen):
-    # This cell never reads the state, so its controls outlive every redraw.
-    commands = cells.channels(screen, redraw)
+def connection():
+    get_screen, commands = cells.connected(DeliveriesScreen)
     cells.hidden(commands)
-    return
+    return (get_screen,)
 
 
 @app.cell
 def navigation_bar(get_screen):
-    mo.Html(get_screen().bar_html())
+    cells.bar(get_screen())
     return
 
 

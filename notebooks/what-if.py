@@ -9,32 +9,24 @@ with app.setup:
     import marimo as mo
 
     from workbench.web import cells
-    from workbench.web.what_if.screen import WhatIfScreen
+    from workbench.web.apps.what_if.screen import WhatIfScreen
 
 
 @app.cell
-def open_page():
-    screen = cells.opened(WhatIfScreen)
-    get_screen, redraw = mo.state(screen)
-    return get_screen, redraw, screen
-
-
-@app.cell
-def listen(redraw, screen):
-    # This cell never reads the state, so its controls outlive every redraw.
-    commands = cells.channels(screen, redraw)
+def connection():
+    get_screen, commands = cells.connected(WhatIfScreen)
     cells.hidden(commands)
-    return
+    return (get_screen,)
 
 
 @app.cell
 def navigation_bar(get_screen):
-    mo.Html(get_screen().bar_html())
+    cells.bar(get_screen())
     return
 
 
 @app.cell
-def customers(get_screen):
+def customer_list(get_screen):
     mo.Html(get_screen().list_html())
     return
 

@@ -18,7 +18,7 @@ from pipelines.ledger.home import CACHE, Home
 from tests.benchmarks.timing import Cost, build_demo
 from workbench.insight.reading import read_views
 from workbench.insight.selection import Selection
-from workbench.web.cohort.sql_box import EXAMPLES
+from workbench.web.apps.cohort.sql_box import EXAMPLES
 
 
 def best_seconds(work):

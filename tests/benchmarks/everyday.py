@@ -27,7 +27,7 @@ from tests.support.builders import TOKEN
 from tests.support.clinic import Clinic
 from tests.support.processes import eventually, started
 from tests.support.screens import Page
-from workbench.web.review.screen import ReviewScreen
+from workbench.web.apps.review.screen import ReviewScreen
 
 ROUNDS = 5
 FIRST_CHAT = 10**9  # past the demo's

@@ -15,8 +15,8 @@ from workbench import api
 from workbench.cli.main import app
 from workbench.notebooks import notebooks_folder
 from workbench.practice.settings import Settings
-from workbench.web.doors import Doors
-from workbench.web.downloads import download_routes
+from workbench.web.server.doors import Doors
+from workbench.web.server.downloads import download_routes
 
 PROMISED = Path(__file__).with_name("surface.txt")
 

@@ -14,8 +14,8 @@ from workbench.care.erasure import erase
 from workbench.queue.items import GROUPS, summary
 from workbench.roster import enrolment
 from workbench.roster.current import form_of
-from workbench.web.deliveries.screen import DeliveriesScreen
-from workbench.web.review.screen import ReviewScreen
+from workbench.web.apps.deliveries.screen import DeliveriesScreen
+from workbench.web.apps.review.screen import ReviewScreen
 
 NAME = "Mina"
 URGENT = (*GROUPS[: GROUPS.index("messages") + 1], "note")

@@ -10,7 +10,8 @@ from workbench.bridge_process import BridgeProcess
 from workbench.diary.flags import raise_flag
 from workbench.practice.staff import add_staff, find_staff
 from workbench.roster.standing import set_coach, withdraw_consent
-from workbench.web.screen import Command
+from workbench.web.apps.navigation import bar_html
+from workbench.web.page.screen import Command
 from workbench.web.site import Site
 from workbench.web.visit import Visit
 
@@ -53,7 +54,7 @@ class Page:
     @property
     def html(self):
         cells = (name for name in dir(self.screen) if name.endswith("_html"))
-        return "".join(getattr(self.screen, name)() for name in cells)
+        return bar_html(self.screen) + "".join(getattr(self.screen, name)() for name in cells)
 
     @property
     def text(self):

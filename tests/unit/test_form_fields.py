@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.web.fields import nested
+from workbench.web.page.fields import nested
 
 
 @pytest.mark.parametrize(

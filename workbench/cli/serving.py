@@ -14,7 +14,7 @@ from pipelines.records.findings import Refusal
 from workbench.agenda.noon import standing_in_for_the_bridge
 from workbench.cli.shell import Shell
 from workbench.practice.staff import has_operator
-from workbench.web.server import build_app
+from workbench.web.server.app import build_app
 from workbench.web.site import Site
 
 

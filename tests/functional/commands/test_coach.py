@@ -29,9 +29,9 @@ from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
 from workbench.review import proposals
 from workbench.roster.standing import set_coach, withdraw_consent
-from workbench.web.cohort.sql_box import EXAMPLES
+from workbench.web.apps.cohort.sql_box import EXAMPLES
+from workbench.web.apps.trends.screen import TrendsScreen
 from workbench.web.site import Site
-from workbench.web.trends.screen import TrendsScreen
 from workbench.web.visit import Visit
 
 FORMULA = '=HYPERLINK("x")'

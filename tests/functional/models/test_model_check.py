@@ -14,7 +14,7 @@ from workbench.care import health
 from workbench.cli.main import app
 from workbench.models.selector import telemetry
 from workbench.practice.staff import add_staff
-from workbench.web.practice.screen import PracticeScreen
+from workbench.web.apps.practice.screen import PracticeScreen
 
 KIND_WORDS = "Your weight has held steady, so the plan asks for a little less. You are doing well."
 

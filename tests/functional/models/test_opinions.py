@@ -35,8 +35,8 @@ from workbench.practice.principles import approve_principles, read_principles
 from workbench.review import opinions, proposals
 from workbench.review.model_trial import trial
 from workbench.review_topic.cards import post_owed_cards
-from workbench.web.practice.screen import PracticeScreen
-from workbench.web.review.screen import ReviewScreen
+from workbench.web.apps.practice.screen import PracticeScreen
+from workbench.web.apps.review.screen import ReviewScreen
 
 pytestmark = pytest.mark.usefixtures("shared_candidates")
 

@@ -17,8 +17,8 @@ from workbench.cli.main import app
 from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.roster.standing import set_coach
-from workbench.web.practice.screen import PracticeScreen
-from workbench.web.review.screen import ReviewScreen
+from workbench.web.apps.practice.screen import PracticeScreen
+from workbench.web.apps.review.screen import ReviewScreen
 
 
 def one_of_each(desk):

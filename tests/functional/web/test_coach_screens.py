@@ -16,10 +16,10 @@ from workbench.practice import features
 from workbench.practice.staff import add_staff
 from workbench.reports.documents import customer_report
 from workbench.roster.standing import set_coach, withdraw_consent
-from workbench.web.cohort.screen import CohortScreen
-from workbench.web.review.screen import ReviewScreen
-from workbench.web.trends.screen import TrendsScreen
-from workbench.web.what_if.screen import WhatIfScreen
+from workbench.web.apps.cohort.screen import CohortScreen
+from workbench.web.apps.review.screen import ReviewScreen
+from workbench.web.apps.trends.screen import TrendsScreen
+from workbench.web.apps.what_if.screen import WhatIfScreen
 from workbench.wording.phrases import Phrases
 
 SCREENS = (TrendsScreen, CohortScreen, WhatIfScreen)

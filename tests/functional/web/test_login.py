@@ -12,8 +12,8 @@ from tests.support.builders import OPERATOR
 from tests.support.clinic import PASSWORD, Clinic, serving
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import change_staff, remove_staff
-from workbench.web.guard import MAX_BODY_BYTES
-from workbench.web.screen import APPS
+from workbench.web.apps.navigation import SCREENS
+from workbench.web.server.guard import MAX_BODY_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def is_let_in(client):
     return client.get("/review/").status_code == 200
 
 
-@pytest.mark.parametrize("app", APPS)
+@pytest.mark.parametrize("app", [each.app for each in SCREENS])
 def test_an_app_needs_a_login_and_returns_to_where_it_was_asked(client, app):
     door = client.get(f"/{app}/?tab=days").headers["location"]
     assert door.startswith("/login?")

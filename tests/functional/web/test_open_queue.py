@@ -11,7 +11,7 @@ from workbench.diary.flags import raise_flag
 from workbench.outbox.shelf import Shelf
 from workbench.practice import features
 from workbench.queue import changes, items
-from workbench.web.review.screen import ReviewScreen
+from workbench.web.apps.review.screen import ReviewScreen
 
 EVERYONE = ["c001", "flagged", "lost", "new", "told", "withdrawn"]
 

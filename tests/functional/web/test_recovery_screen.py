@@ -15,7 +15,7 @@ from workbench.care import backups, erasure, tombstones
 from workbench.care.archive import pack
 from workbench.care.verifying import verify
 from workbench.practice.staff import add_staff
-from workbench.web.practice.screen import PracticeScreen
+from workbench.web.apps.practice.screen import PracticeScreen
 from workbench.web.uploads import Upload
 
 

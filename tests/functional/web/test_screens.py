@@ -18,16 +18,16 @@ from workbench.diary.flags import raise_flag
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import add_staff, change_staff
 from workbench.roster.standing import set_coach
-from workbench.web.customers import screen as customers
-from workbench.web.customers.screen import CustomersScreen
-from workbench.web.customers.sections import SECTIONS
-from workbench.web.deliveries.screen import DeliveriesScreen
-from workbench.web.head_start import HeadStart
-from workbench.web.practice import screen as practice
-from workbench.web.practice.screen import PracticeScreen
-from workbench.web.review.panels import PANELS
-from workbench.web.review.screen import ReviewScreen
-from workbench.web.screen import Command, Notice
+from workbench.web.apps.customers import screen as customers
+from workbench.web.apps.customers.screen import CustomersScreen
+from workbench.web.apps.customers.sections import SECTIONS
+from workbench.web.apps.deliveries.screen import DeliveriesScreen
+from workbench.web.apps.practice import screen as practice
+from workbench.web.apps.practice.screen import PracticeScreen
+from workbench.web.apps.review.panels import PANELS
+from workbench.web.apps.review.screen import ReviewScreen
+from workbench.web.page.screen import Command, Notice
+from workbench.web.server.head_start import HeadStart
 from workbench.web.site import LOGIN_LASTS
 
 SCREENS = (ReviewScreen, CustomersScreen, DeliveriesScreen, PracticeScreen)

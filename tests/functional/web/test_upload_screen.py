@@ -19,9 +19,9 @@ from tests.support.desk import desk_after
 from tests.support.import_files import as_bytes, sample, workbook, zipped
 from tests.support.processes import eventually
 from workbench.practice.staff import add_staff
-from workbench.web.customers.screen import CustomersScreen
-from workbench.web.guard import Guard
-from workbench.web.importing import reading
+from workbench.web.apps.customers.importing import reading
+from workbench.web.apps.customers.screen import CustomersScreen
+from workbench.web.server.guard import Guard
 from workbench.web.uploads import (
     KEPT_FOR,
     MAX_UPLOAD_BYTES,

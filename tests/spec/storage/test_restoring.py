@@ -28,8 +28,8 @@ from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
 from workbench.review.offers import offers_for
 from workbench.roster.standing import withdraw_consent
-from workbench.web.deliveries.screen import DeliveriesScreen
-from workbench.web.revision_commands import evidence_fields
+from workbench.web.apps.deliveries.screen import DeliveriesScreen
+from workbench.web.apps.revision_commands import evidence_fields
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
 

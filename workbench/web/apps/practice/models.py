@@ -1,0 +1,63 @@
+"""The tab of the language models: how each role is set up, and a check on an invented customer."""
+
+import threading
+from concurrent.futures import Future
+
+from pipelines.records.event import Value
+from pipelines.records.findings import finding
+from workbench.care.model_check import Checked, check
+from workbench.models.endpoints import Endpoint, Role
+from workbench.models.selector.choosing import Selector
+from workbench.models.selector.telemetry import daily_outcomes
+from workbench.models.settings import unknown_roles
+from workbench.models.standing import standings
+from workbench.web.page.screen import Command, Screen
+
+
+class _RoleForm(Value):
+    role: Role
+
+
+class ModelsPanel:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._home = screen, screen.home
+        self._checked: dict[Role, Checked] = {}
+        self._under_way: dict[Role, Future[Checked]] = {}
+
+    def context(self) -> dict[str, object]:
+        found, names = standings(self._home.path), unknown_roles(self._home.path)
+        selector = Selector.of(self._home)
+        return {
+            "roles": [(each, self._check_of(each.role, each.endpoint)) for each in found],
+            "under_way": list(self._under_way),
+            "unknown": finding("model_role_unknown", names=names) if names else None,
+            "selector_mode": selector.mode if selector.may_ask else "disabled",
+            "outcomes": daily_outcomes(self._home).most_common(),
+        }
+
+    def check(self, command: Command, by: str) -> None:
+        """In a thread, since a model may take minutes. `take_results` finds what came of it."""
+        role, result = command.read(_RoleForm).role, Future[Checked]()
+
+        def work() -> None:
+            try:
+                result.set_result(check(self._home.path, role, self._screen.say.language))
+            except Exception as error:  # for the page to report, as it does any other
+                result.set_exception(error)
+
+        if role not in self._under_way:
+            self._checked.pop(role, None)
+            self._under_way[role] = result
+            threading.Thread(target=work, name="model check", daemon=True).start()
+
+    def take_results(self) -> bool:
+        """Returns whether any check has ended since the last look."""
+        ended = [role for role, result in self._under_way.items() if result.done()]
+        for role in ended:
+            self._checked[role] = self._under_way.pop(role).result()
+        return bool(ended)
+
+    def _check_of(self, role: Role, endpoint: Endpoint | None) -> Checked | None:
+        """A result says nothing of settings that have changed since."""
+        checked = self._checked.get(role)
+        return checked if checked and checked.endpoint == endpoint else None

@@ -1,0 +1,112 @@
+"""The Data care tab's way back: a backup is opened, and then mends one customer or restores all."""
+
+from dataclasses import dataclass
+
+from pipelines.history.customer import Damaged, read_customers
+from pipelines.importers import limits
+from pipelines.ledger.home import Ledgers
+from pipelines.records.findings import Refusal
+from workbench.care import backups, repair, restoring, roll, tombstones
+from workbench.care.archive import Archive
+from workbench.care.outcomes import outlook_lines, restored_lines
+from workbench.web.page.screen import Act, Command, Look, Screen
+from workbench.web.uploads import Upload
+from workbench.wording.on_screen import refusal_on_screen
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What a repair would make of one damaged customer."""
+
+    ledgers: Ledgers
+    lines: list[str]
+    loses: bool = False
+    is_possible: bool = True
+
+
+class RecoveryPanel:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._home = screen, screen.home
+        self.backup: Upload | None = None
+        self.archive: Archive | None = None
+        self.kept_apart: tombstones.Tombstones | None = None
+        self.outlooks: list[Outlook] = []
+        self.report: list[str] = []
+
+    def looks(self) -> dict[str, Look]:
+        return {"backup_uploaded": self._take_files, "discard_backup": self._discard}
+
+    def acts(self) -> dict[str, Act]:
+        return {"open_backup": self._open, "repair": self._repair, "restore": self._restore}
+
+    def context(self) -> dict[str, object]:
+        return {"recovery": self, "limits": limits, "most_files": 2}
+
+    def read(self) -> None:
+        everyone = read_customers(self._home.customers())
+        damaged = [each.ledgers for each in everyone if isinstance(each, Damaged)]
+        self.outlooks = [self._outlook(each) for each in [*damaged, *roll.missing(self._home)]]
+
+    def _outlook(self, ledgers: Ledgers) -> Outlook:
+        say = self._screen.say
+        try:
+            mends = repair.mends_for(ledgers, self.archive)
+        except Refusal as refusal:
+            return Outlook(ledgers, [refusal_on_screen(say, refusal)], is_possible=False)
+        loses = not all(each.is_whole for each in mends)
+        return Outlook(ledgers, outlook_lines(say, mends), loses)
+
+    def _take_files(self, command: Command) -> None:
+        """A backup, its tombstones or both, which their content tells apart."""
+        visit = self._screen.visit
+        visit.operator()
+        for upload in visit.site.uploads.take(command.text("uploads"), visit.token):
+            if _start_of(upload, len(tombstones.OPENING)) == tombstones.OPENING:
+                content = _start_of(upload, tombstones.MAX_FILE_BYTES)
+                self.kept_apart = tombstones.decoded(content, upload.name)
+            else:
+                self.backup, self.archive = upload, None
+        self.report = []
+        self.read()
+
+    def _discard(self, _: Command) -> None:
+        self._screen.visit.operator()
+        self.backup = self.archive = self.kept_apart = None
+        self.read()
+
+    def _open(self, command: Command, by: str) -> None:
+        if self.backup is None:
+            raise Refusal("upload_gone")
+        self.archive = backups.opened(_start_of(self.backup), command.text("passphrase"))
+
+    def _repair(self, command: Command, by: str) -> None:
+        """Rows are lost only if the page said so, and the operator has ticked it."""
+        ledgers = next(
+            (each.ledgers for each in self.outlooks if each.ledgers.id == command.id), None
+        )
+        if ledgers is None:
+            raise Refusal("changed_meanwhile")
+        self._screen.visit.log("repair", ledgers)
+        loses = bool(command.text("accepts_loss"))
+        changed = repair.repair(self._home, ledgers, self.archive, by, accepts_loss=loses)
+        key = self._home.customer(ledgers.id).key
+        phrase = "mend.done_with_loss" if loses else "mend.done"
+        said = self._screen.say(phrase if changed else "mend.nothing", key=key, path=ledgers.folder)
+        self.report = [said]
+
+    def _restore(self, command: Command, by: str) -> None:
+        """The command names the backup that the page showed."""
+        archive, say = self.archive, self._screen.say
+        if archive is None or command.id != archive.manifest.made_at.isoformat():
+            raise Refusal("changed_meanwhile")
+        if not command.text("sure"):
+            raise Refusal("restore_not_ticked")
+        with self._screen.visit.site.bridge.stopped():
+            restored = restoring.restore(self._home, archive, by, self.kept_apart)
+        self.report = restored_lines(say, restored, archive.manifest.made_at)
+        self.backup = self.archive = self.kept_apart = None
+
+
+def _start_of(upload: Upload, size: int = -1) -> bytes:
+    upload.file.seek(0)
+    return upload.file.read(size)

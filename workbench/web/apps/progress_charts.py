@@ -1,0 +1,46 @@
+"""The pair of charts that every screen shows of a customer: weight above intake."""
+
+from datetime import date, timedelta
+from typing import Final, cast
+
+import polars as pl
+from markupsafe import Markup
+
+from pipelines.cohort.measures import figures_stop_on
+from workbench.case import Case
+from workbench.charts.daily import GoalCorridor, intake_chart, weight_chart
+from workbench.insight.progress import energy_steps, with_estimates_through
+from workbench.web.page.rendering import chart_html
+from workbench.wording.phrases import Phrases
+
+CORRIDOR_LENGTH: Final = timedelta(weeks=3)
+
+
+def progress_charts(say: Phrases, case: Case, weeks: int) -> Markup | None:
+    """None if there is nothing to draw, or no consent or feature to draw it."""
+    if not case.shows_days:
+        return None
+    has_begun = pl.col("is_recorded").cum_sum() > 0
+    days = case.days.filter(has_begun, pl.col("day") > case.today - timedelta(weeks=weeks))
+    if days.is_empty():
+        return None
+    last_weighed_on = case.days.filter("is_weighed")["day"].last()
+    stopped_on = figures_stop_on(cast(date | None, last_weighed_on), case.today)
+    weight = weight_chart(
+        with_estimates_through(days, stopped_on or case.today),
+        say,
+        goal=_corridor(case),
+        steps_kcal=energy_steps(case.customer),
+        height=165,
+        show_days=False,
+    )
+    return chart_html(weight) + chart_html(intake_chart(days, say, height=58))
+
+
+def _corridor(case: Case) -> GoalCorridor | None:
+    """From where the trend stood three weeks ago, since a decision is about the recent pace."""
+    program = case.customer.authority.program_for(case.today)
+    if program.goal is None or not program.covers(case.today):
+        return None
+    starts_on = max(program.starts_on, case.today - CORRIDOR_LENGTH)
+    return GoalCorridor(starts_on, program.goal.low_bp, program.goal.high_bp)

@@ -1,0 +1,48 @@
+"""Routine plans that are read on one page, and approved or sent together."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from pipelines.records.findings import Refusal
+from workbench.queue.items import Item
+from workbench.review.steps import STEPS
+from workbench.web.page.screen import Command, Notice
+from workbench.web.visit import Visit
+from workbench.wording.on_screen import refusal_on_screen
+
+BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
+
+
+@dataclass
+class Batch:
+    items: list[Item]
+    unticked: set[str] = field(default_factory=set)  # shared, so that it outlives this batch
+
+    @property
+    def ticks(self) -> dict[str, str]:
+        return {item.id: "" if item.id in self.unticked else "true" for item in self.items}
+
+    def note_ticks(self, command: Command) -> None:
+        self.unticked.difference_update(command.fields)
+        self.unticked.update(identity for identity, tick in command.fields.items() if not tick)
+
+    def act(self, visit: Visit, action: str, command: Command, by: str) -> Notice:
+        """Each by its own digest, so one that has changed is refused while the rest go ahead."""
+        ticked = [item for item in self.items if command.text(item.id)]
+        self.note_ticks(command)
+        if not ticked:
+            raise Refusal("nothing_ticked")
+        count, problems = 0, []
+        for item in ticked:
+            visit.log(action, item.ledgers)
+            try:
+                count += STEPS[action](visit.home, item.id, by, "").changed
+            except Refusal as refusal:
+                problems.append(f"{item.name} · {refusal_on_screen(visit.say, refusal)}")
+        text = "\n".join([visit.say(f"batch.did_{action}", count=count), *problems])
+        return Notice("problem" if problems else "done", text)
+
+    def keep_only(self, routine: list[Item]) -> None:
+        """Those of its plans that still wait, as they stand now. It never gains one unread."""
+        ids = {item.id for item in self.items}
+        self.items = [item for item in routine if item.id in ids]

@@ -1,0 +1,65 @@
+"""The commands on a revision that Review and Deliveries share."""
+
+from typing import Annotated, Final
+
+from msgspec import Meta
+
+from pipelines.history.revisions import Tracked
+from pipelines.records.authority import Destination
+from pipelines.records.event import Value
+from workbench.outbox.settling import Evidence
+from workbench.outbox.status import status_of
+from workbench.review import delivering
+from workbench.review.steps import STEPS
+from workbench.review.transitions import Outcome
+from workbench.roster.form import TelegramId
+from workbench.web.page.screen import Command, Notice, Screen
+from workbench.wording.history import outcome_text
+
+REVISION_COMMANDS: Final = (*STEPS, "hand_over", "reconcile")
+
+
+class _EvidenceForm(Value):
+    chat_id: TelegramId
+    message_id: Annotated[int, Meta(ge=1, le=2**53)]
+    topic_id: TelegramId | None = None
+    reason: str = ""
+
+
+def carry_out(screen: Screen, command: Command, by: str) -> Outcome:
+    """Acts on the revision that the command names, and on no other."""
+    screen.changing(command)
+    home, reason = screen.home, command.text("reason")
+    if command.do == "hand_over":
+        return delivering.hand_over(home, command.id, command.text("channel"), by)
+    if command.do == "reconcile":
+        seen = command.read(_EvidenceForm)
+        destination = Destination(chat_id=seen.chat_id, topic_id=seen.topic_id)
+        return delivering.reconcile(
+            home,
+            command.id,
+            Evidence(destination=destination, message_id=seen.message_id),
+            by,
+            reason,
+        )
+    return STEPS[command.do](home, command.id, by, reason)
+
+
+def outcome_notice(screen: Screen, action: str, outcome: Outcome, name: str) -> Notice:
+    tracked = outcome.tracked
+    text = outcome_text(
+        screen.say, action, tracked, outcome.changed, status_of(screen.home, tracked.delivery)
+    )
+    return Notice("done" if outcome.changed else "info", f"{name} · {text}")
+
+
+def evidence_fields(tracked: Tracked) -> dict[str, str]:
+    """Where the message was sent to, which is where the operator should look for it."""
+    delivery = tracked.delivery
+    if delivery is None or delivery.destination is None:
+        return {}
+    return {
+        "chat_id": str(delivery.destination.chat_id),
+        "topic_id": str(delivery.destination.topic_id or ""),
+        "message_id": str(delivery.recalled_id or ""),
+    }

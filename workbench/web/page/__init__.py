@@ -1,0 +1,1 @@
+"""What every page is built from: a screen and its commands, forms, and templates."""
