@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 
+from pipelines.ledger.home import Ledgers
 from pipelines.ledger.rows import Row
+from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records import authority as events
 from pipelines.records.authority import (
     Address,
@@ -141,14 +143,28 @@ class Authority:
         return [concern for concern in concerns if concern not in self.cleared_concerns]
 
 
-def fold_authority(rows: Sequence[Row[AuthorityEvent]]) -> Authority | None:
-    """None before the registration, which is the first row."""
-    if not rows or not isinstance(registration := rows[0].event, events.ProfileSet):
+def read_authority(ledgers: Ledgers) -> Authority:
+    """As it stands now. No other stream is read, so only damage to this one is refused."""
+    return fold_authority(ledgers, ledgers.authority.rows())
+
+
+def authority_unless_damaged(ledgers: Ledgers) -> Authority | None:
+    """For a caller to whom a damaged customer is one to pass over, or one who permits nothing."""
+    try:
+        return read_authority(ledgers)
+    except LedgerDamaged:
         return None
-    authority = Authority(registration.profile, rows=len(rows))
-    for row in rows[1:]:
-        _apply(authority, row)
-    return authority
+
+
+def fold_authority(ledgers: Ledgers, rows: Sequence[Row[AuthorityEvent]]) -> Authority:
+    """Registering writes a profile and a programme together, so to lack either is damage."""
+    if rows and isinstance(registration := rows[0].event, events.ProfileSet):
+        authority = Authority(registration.profile, rows=len(rows))
+        for row in rows[1:]:
+            _apply(authority, row)
+        if authority.programs:
+            return authority
+    raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
 
 
 def _apply(authority: Authority, row: Row[AuthorityEvent]) -> None:

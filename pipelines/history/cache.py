@@ -11,9 +11,9 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.history.authority import Authority
+from pipelines.history.authority import Authority, fold_authority
 from pipelines.history.cache_files import Entry, Stored, load, may_be_cached, store
-from pipelines.history.customer import Customer, Damaged, authority_of, read_customers
+from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.diary import Diary, Parsed, extended, read_diary
 from pipelines.history.parsing import parsed_records
 from pipelines.history.revisions import fold_revisions
@@ -92,7 +92,7 @@ def _authority(ledgers: Ledgers, entry: Entry | None) -> tuple[Checkpoint, Autho
     if chain.skipped:
         return _authority(ledgers, entry=None)
     rows = [stream.decode(line, seq) for seq, line in enumerate(chain.lines, 1)]
-    return through, authority_of(ledgers, rows)
+    return through, fold_authority(ledgers, rows)
 
 
 def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Chain, Checkpoint, Diary]:

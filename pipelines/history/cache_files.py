@@ -16,9 +16,8 @@ import msgspec
 import polars as pl
 
 from pipelines.code_version import code_version
-from pipelines.history.authority import Authority
+from pipelines.history.authority import Authority, read_authority
 from pipelines.history.corrections import Conflict
-from pipelines.history.customer import authority_of
 from pipelines.history.diary import Flag
 from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
@@ -109,7 +108,7 @@ def _all_may_still_be_cached(home: Home, entries: list[Entry]) -> bool:
             return False
         stream = ledgers.authority
         has_grown = stream.path.stat().st_size != entry.authority_through.head.length
-        if has_grown and not may_be_cached(authority_of(ledgers, stream.rows())):
+        if has_grown and not may_be_cached(read_authority(ledgers)):
             return False
     return True
 

@@ -12,7 +12,6 @@ from pipelines.history.timeline import Timeline, Untold, build_timeline, find_un
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.rows import Row
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.authority import AuthorityEvent
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import ObservationEvent
 from pipelines.records.targets import Macros
@@ -87,16 +86,9 @@ def read_customer(ledgers: Ledgers, known_at: datetime | None = None) -> Custome
     terms = ledgers.authority.rows(known_at)
     if known_at and not terms:
         raise NotYetRegistered("customer_not_yet_registered", key=ledgers.key)
-    authority = authority_of(ledgers, terms)
+    authority = fold_authority(ledgers, terms)
     lines = ledgers.observations.lines(known_at)
     return Customer(ledgers, authority, revisions, read_diary(ledgers.observations, lines), lines)
-
-
-def authority_of(ledgers: Ledgers, rows: list[Row[AuthorityEvent]]) -> Authority:
-    authority = fold_authority(rows)
-    if authority is None or not authority.programs:
-        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
-    return authority
 
 
 def read_customers(

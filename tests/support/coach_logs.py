@@ -152,7 +152,7 @@ class Log:
         lines = [seal(row.envelope, row.event) for row in rows]
         return Customer(
             _NOWHERE,
-            fold_authority(_rows([*self._registration(), *self.amendments])),
+            fold_authority(_NOWHERE, _rows([*self._registration(), *self.amendments])),
             fold_revisions(_rows(self._activations())),
             read_diary(_NOWHERE.observations, lines),
             lines,

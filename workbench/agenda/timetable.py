@@ -1,15 +1,14 @@
 """The bridge's agenda. It reads all prompt times once a day, and otherwise only who is due."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from typing import Final
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import authority_unless_damaged
 from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home
-from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from workbench.agenda import noon, outages
 from workbench.chat import prompts
@@ -64,10 +63,9 @@ class Agenda:
 
     def _prompt_times(self, day: date) -> Iterator[tuple[str, datetime]]:
         for ledgers in self._home.customers():
-            with suppress(LedgerDamaged):  # the queue shows the damage
-                authority = fold_authority(ledgers.authority.rows())
-                if authority and authority.address and authority.address.prompt_at is not None:
-                    yield ledgers.id, prompts.on_day(day, authority.address.prompt_at)
+            authority = authority_unless_damaged(ledgers)  # the queue shows the damage
+            if authority and authority.address and authority.address.prompt_at is not None:
+                yield ledgers.id, prompts.on_day(day, authority.address.prompt_at)
 
     def _attend(self, identity: str) -> None:
         again = None

@@ -12,6 +12,7 @@ from typing import Any, Final, Literal
 
 from msgspec import structs
 
+from pipelines.history.authority import read_authority
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import fold_revisions
 from pipelines.ledger import disk
@@ -27,7 +28,6 @@ from workbench.care.mending import Mend, mend_of
 from workbench.care.rewinding import Rewind, drafting
 from workbench.care.tombstones import Tombstones, leave_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private
-from workbench.chat.directory import read_authority
 from workbench.chat.prompts import skip_today
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, sole_bridge

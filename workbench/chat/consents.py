@@ -2,10 +2,10 @@
 
 from typing import Final
 
+from pipelines.history.authority import read_authority
 from pipelines.records.authority import Purpose
 from workbench.chat import kept
 from workbench.chat.alerts import alert, operators_phrases
-from workbench.chat.directory import read_authority
 from workbench.chat.turns import FILES, Conversation, Turn
 from workbench.checkin.cards import Card, button, in_rows, paragraphs
 from workbench.outbox.posts import Button

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from pipelines.history.authority import Authority, fold_authority
+from pipelines.history.authority import Authority, read_authority
 from pipelines.ledger import disk
 from pipelines.ledger.home import CACHE, Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
@@ -98,10 +98,3 @@ def _by_room(listings: dict[str, _Listing]) -> dict[Destination | None, list[str
     for identity, listing in listings.items():
         rooms.setdefault(listing.room, []).append(identity)
     return rooms
-
-
-def read_authority(ledgers: Ledgers) -> Authority:
-    authority = fold_authority(ledgers.authority.rows())
-    if authority is None:
-        raise LedgerDamaged(ledgers.authority.id, "rows_lost", row=1)
-    return authority

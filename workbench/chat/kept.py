@@ -8,10 +8,10 @@ from typing import Final
 
 from msgspec import structs
 
+from pipelines.history.authority import read_authority
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
-from workbench.chat.directory import read_authority
 from workbench.chat.incoming import Said, WantedPhoto
 from workbench.outbox.shelf import Shelf
 from workbench.practice.bells import KEEPERS

@@ -6,9 +6,10 @@ A stranger gets no reply of any kind, and nothing of theirs is kept.
 from datetime import datetime, timedelta
 from typing import Final
 
+from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
 from workbench.chat import consents, customers, interview, invites, kept, trainers
-from workbench.chat.directory import Directory, read_authority
+from workbench.chat.directory import Directory
 from workbench.chat.flood import Flood
 from workbench.chat.inbox import Inbox
 from workbench.chat.incoming import Handled, Incoming, Pressed, Said

@@ -4,13 +4,14 @@ import re
 from datetime import date, datetime
 from typing import Final
 
+from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Trainer
 from pipelines.records.event import Value
 from pipelines.records.units import ONE_DAY, kst_day
 from workbench.chat import interview
 from workbench.chat.alerts import advice, alert, operators_phrases, raise_alarm
-from workbench.chat.directory import Found, read_authority
+from workbench.chat.directory import Found
 from workbench.chat.incoming import Handled, Incoming, Pressed, Said
 from workbench.chat.turns import Turn, unsaved_drafts
 from workbench.checkin.cards import Card, in_rows, paragraphs

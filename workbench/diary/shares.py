@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
 
 import polars as pl
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import authority_unless_damaged
 from pipelines.importers.records import ForeignLedger, Log, loosely
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal, finding
 
 _STRANGERS_SHOWN: Final = 50
@@ -55,9 +53,8 @@ class _Roster:
     def _aliases(self) -> dict[str, list[str]]:
         pairs = {(loosely(key), key) for key in self.by_key}
         for key, ledgers in self.by_key.items():
-            with suppress(LedgerDamaged):
-                if authority := fold_authority(ledgers.authority.rows()):
-                    pairs.add((loosely(authority.profile.name), key))
+            if authority := authority_unless_damaged(ledgers):
+                pairs.add((loosely(authority.profile.name), key))
         aliases = defaultdict(list)
         for alias, key in sorted(pairs):
             aliases[alias].append(key)

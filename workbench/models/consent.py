@@ -1,6 +1,6 @@
 """The one way in which anything about a customer is put to a model."""
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.opinions import Objection
@@ -15,8 +15,7 @@ def require_consent(ledgers: Ledgers) -> None:
     """From the ledger as it is now: a batch may have read it minutes ago."""
     if not ledgers.folder.is_dir():
         raise Erased("customer_erased")
-    authority = fold_authority(ledgers.authority.rows())
-    if authority is None or not {"health_data", "model"} <= authority.consents.keys():
+    if not {"health_data", "model"} <= read_authority(ledgers).consents.keys():
         raise ModelFailure("model_consent_missing")
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from msgspec import structs
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import read_authority
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
@@ -125,9 +125,9 @@ def _obstacle(shelf: Shelf, record: Posted) -> str | None:
     if record.audience in ("operators", "alert"):
         review_topic = read_practice(shelf.home).review_topic
         return None if record.destination == review_topic else "address_changed"
-    authority = fold_authority(shelf.ledgers.authority.rows()) if shelf.ledgers else None
-    if authority is None:
+    if shelf.ledgers is None:
         return None
+    authority = read_authority(shelf.ledgers)
     trainers_room = authority.trainer.room if authority.trainer else None
     room = trainers_room if record.audience == "trainer" else authority.destination
     if record.destination != room:

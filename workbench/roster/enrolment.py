@@ -1,16 +1,15 @@
 """Registers customers, and records each changed part of their terms as a row of its own."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Final
 
-from pipelines.history.authority import Authority, Program, fold_authority
+from pipelines.history.authority import Authority, Program, authority_unless_damaged
 from pipelines.history.customer import read_customer
 from pipelines.history.practice import Practice, read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
-from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records import authority as events
 from pipelines.records.authority import PURPOSES, Address, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
@@ -112,10 +111,9 @@ def rooms_in_use(home: Home) -> dict[Destination, str]:
     rooms = {}
     for ledgers in home.customers():
         # Authority alone, so that a chat stays taken while another of its streams is damaged.
-        with suppress(LedgerDamaged):
-            authority = fold_authority(ledgers.authority.rows())
-            if authority and authority.destination:
-                rooms[authority.destination] = authority.profile.key
+        authority = authority_unless_damaged(ledgers)
+        if authority and authority.destination:
+            rooms[authority.destination] = authority.profile.key
     return rooms
 
 

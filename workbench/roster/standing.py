@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.locks import Busy
 from pipelines.ledger.rows import Entry
@@ -58,10 +58,9 @@ def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) ->
     with home.lock(ledgers.id) as held:
         if not ledgers.folder.is_dir():
             raise Erased("customer_erased")
-        rows = ledgers.authority.rows()
-        authority = fold_authority(rows)
-        is_held = authority is not None and purpose in authority.consents
-        entry = Entry(ConsentWithdrawn(purpose=purpose), f"row {len(rows) + 1}")
+        authority = read_authority(ledgers)
+        is_held = purpose in authority.consents
+        entry = Entry(ConsentWithdrawn(purpose=purpose), f"row {authority.rows + 1}")
         # Even with nothing to add, since an earlier attempt's row may not be durable yet.
         ledgers.authority.append(held, [entry] if is_held else [], by=by, now=home.clock())
     after_withdrawal(home, purpose)

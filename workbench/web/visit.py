@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import authority_unless_damaged
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import Staff
 from pipelines.records.units import Language
@@ -76,8 +75,5 @@ class Visit:
 def _may_see(staff: Staff, ledgers: Ledgers) -> bool:
     if staff.role == "operator":
         return True
-    try:
-        authority = fold_authority(ledgers.authority.rows())
-    except LedgerDamaged:
-        return False
+    authority = authority_unless_damaged(ledgers)
     return authority is not None and authority.coach_id == staff.id

@@ -4,10 +4,10 @@ import json
 
 from typer.testing import CliRunner
 
+from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home
 from pipelines.records.candidate import DECISIONS
 from pipelines.shards import IN_PROCESS, LocalProcesses
-from workbench.chat.directory import read_authority
 from workbench.cli.main import app
 from workbench.demo import crowding
 from workbench.demo.cast import crowd

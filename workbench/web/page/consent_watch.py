@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pipelines.history.authority import fold_authority
+from pipelines.history.authority import authority_unless_damaged
 from pipelines.ledger.home import Ledgers
-from pipelines.ledger.verification import LedgerDamaged
 
 
 class ConsentWatch:
@@ -33,7 +32,5 @@ def _size(ledgers: Ledgers) -> int | None:
 
 
 def _consents(ledgers: Ledgers) -> bool:
-    with suppress(LedgerDamaged):
-        authority = fold_authority(ledgers.authority.rows())
-        return authority is not None and "health_data" in authority.consents
-    return False
+    authority = authority_unless_damaged(ledgers)
+    return authority is not None and "health_data" in authority.consents
