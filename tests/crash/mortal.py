@@ -12,14 +12,14 @@ from bridge.cli import app
 from pipelines.records.units import LANGUAGES
 from tests.support.builders import TOKEN
 from tests.support.processes import environment
-from workbench.wording.phrases import catalog
+from workbench.wording.phrases import phrasebook
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     ["pytest", "httpcore", "anyio._backends._asyncio", "bridge.service", "tests.crash.mortal"]
 )
 for language in LANGUAGES:
-    catalog(language)
+    phrasebook(language)
 
 
 def start(home, url, dies_at_sync=None):

@@ -15,7 +15,7 @@ from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.authority import AuthorityEvent
 from tests.support.paths import ROOT
 from workbench.queue.items import GROUPS
-from workbench.wording.phrases import Phrases, catalog
+from workbench.wording.phrases import Phrases, phrasebook
 
 SOURCES = [
     path
@@ -52,7 +52,7 @@ def literal_calls(names):
 
 def test_both_languages_have_the_same_phrases_with_the_same_parameters():
     korean, english = (
-        {name: parameters(each) for name, each in catalog(language).items()}
+        {name: parameters(each) for name, each in phrasebook(language).items()}
         for language in ("ko", "en")
     )
     assert korean == english
@@ -62,7 +62,7 @@ def test_every_refusal_has_a_sentence_and_is_given_what_that_needs():
     calls = list(literal_calls(RAISERS))
     assert len(calls) > 100
     for code, given in calls:
-        needed = parameters(catalog("en")[f"problem.{code}"])
+        needed = parameters(phrasebook("en")[f"problem.{code}"])
         assert None in given or needed <= given, code
 
 
@@ -71,7 +71,7 @@ def test_every_phrase_that_is_named_in_code_or_a_template_exists():
     for path in (ROOT / "workbench").rglob("*.html"):
         names |= set(re.findall(r"""say\(["']([\w.]+)["'][,)]""", path.read_text(encoding="utf-8")))
     assert len(names) > 200
-    assert names - catalog("en").keys() == set()
+    assert names - phrasebook("en").keys() == set()
 
 
 def test_every_code_has_its_words():
@@ -81,7 +81,7 @@ def test_every_code_has_its_words():
     names += [f"group.{group}" for group in GROUPS]
     names += [f"step.{event.__struct_config__.tag}" for event in get_args(AdaptiveEvent)]
     names += [f"changed.{event.__struct_config__.tag}" for event in get_args(AuthorityEvent)]
-    assert set(names) - catalog("en").keys() == set()
+    assert set(names) - phrasebook("en").keys() == set()
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from workbench.checkin.saving import saved_record
 from workbench.outbox.posts import Button, Post, post, posted
 from workbench.outbox.shelf import Shelf
 from workbench.wording.phrases import Phrases
-from workbench.wording.weeks import in_turn
 
 REMIND_AFTER: Final = timedelta(hours=4)
 # After so many prompts in a row without an answer, so many days pass between them.
@@ -140,7 +139,7 @@ def _post(
         audience="customer",
         destination=address.destination,
         user_id=address.user_id,
-        text=in_turn(say, f"agenda.{phrase}", turn, name=profile.name, day=today),
+        text=say.in_turn(f"agenda.{phrase}", turn, name=profile.name, day=today),
         buttons=((Button(label=say("chat.start_button"), action="/today"),),),
         lasts=_midnight_after(today) - now,
     )

@@ -89,7 +89,8 @@ def update(
 def list_customers(ctx: typer.Context) -> None:
     """List everyone, with their day and their active target."""
     from pipelines.history.customer import Damaged, read_customers
-    from workbench.wording.customers import program_day_text, targets_text
+    from workbench.wording.customers import program_day_text
+    from workbench.wording.targets import targets_text
 
     shell = shell_of(ctx)
     say, today = shell.say, shell.home.today()

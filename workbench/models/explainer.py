@@ -18,8 +18,9 @@ from workbench.models.food_words import foods_outside, planned_foods
 from workbench.models.question import Question
 from workbench.prose.grounding import TARGET_FIELDS
 from workbench.prose.quantities import legible, read_quantities
-from workbench.wording.messages import PlanStory, goal_direction, reasons_in_words, week_direction
+from workbench.wording.messages.plan import PlanStory, reasons_in_words
 from workbench.wording.plain_text import normalised
+from workbench.wording.weeks import goal_direction, week_direction
 
 MAX_CHARACTERS: Final = 600
 LANGUAGE_NAMES: Final[dict[Language, str]] = {"ko": "Korean, in polite 해요체", "en": "English"}

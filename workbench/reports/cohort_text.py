@@ -14,7 +14,8 @@ from pipelines.frames import divide, records_of
 from pipelines.records.candidate import Candidate
 from workbench.reports.analysis_text import Figure, Table
 from workbench.reports.progress_text import day_text
-from workbench.wording.explaining import Explained, day_number_text
+from workbench.wording.customers import day_number_text
+from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 
 # The columns after a customer's name and standing, each named for the field that it shows.

@@ -15,9 +15,9 @@ from workbench.reports.progress_text import (
     forecast_figures,
     forecast_remarks,
 )
-from workbench.wording.customers import targets_text
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import targets_text
 
 
 def comparison(progress: Progress, trial: TargetTrial, say: Phrases) -> Table:

@@ -33,9 +33,10 @@ from workbench.review.checks import (
 )
 from workbench.review.judgment import closing_program
 from workbench.review.meals import meal_plan_for, message_with_meals
-from workbench.wording.messages import MAX_ACTIONS, PlanStory, plan_message, rollback_message
+from workbench.wording.messages.advice import MAX_ACTIONS
+from workbench.wording.messages.plan import PlanStory, plan_message, rollback_message
+from workbench.wording.messages.report import report_message
 from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
-from workbench.wording.weekly import report_message
 
 
 @dataclass(frozen=True)

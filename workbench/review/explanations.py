@@ -21,7 +21,7 @@ from workbench.models.explainer import explain
 from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
 from workbench.models.settings import configured
 from workbench.review import compiler
-from workbench.wording.messages import PlanStory
+from workbench.wording.messages.plan import PlanStory
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Final
 from pipelines.history.authority import Program
 from pipelines.records.adaptive import Judgment, Report
 from workbench.case import Case
-from workbench.wording.weekly import lacking_records
+from workbench.wording.weeks import lacking_records
 
 WEEK: Final = timedelta(weeks=1)
 

@@ -7,8 +7,8 @@ from workbench.case import Case
 from workbench.models.opinion_checks import PAST_POLICY
 from workbench.review.deciding import has_unseen_correction
 from workbench.review.staleness import newer_observations
-from workbench.wording.customers import targets_text
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import targets_text
 
 
 def remarks_on(say: Phrases, case: Case, tracked: Tracked) -> list[str]:

@@ -11,7 +11,7 @@ from pipelines.records.units import ONE_DAY
 from workbench.case import Case
 from workbench.review.checks import blocking_reasons
 from workbench.review.judgment import WEEK, closing_program, judgment_of
-from workbench.wording.weekly import ReportStory, Totals
+from workbench.wording.messages.report import ReportStory, Totals
 
 CHART_DAYS: Final = 28
 _LEAST_APART: Final = timedelta(days=4)  # as when the review weekday is moved

@@ -25,7 +25,6 @@ from workbench.review_topic.topic import acting_operators
 from workbench.wording.customers import flag_texts
 from workbench.wording.explaining import Explained
 from workbench.wording.history import outcome_text
-from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 _EDITS: Final = {"targets": edits.with_targets, "wording": edits.with_wording}
@@ -89,7 +88,7 @@ class _Turn:
                 return self._act_on_opinion(*action.split())
             return self._report(action, self._act(card, action, reply or ""))
         except Refusal as refusal:
-            return self._refuse(action, refusal_on_screen(self.say, refusal))
+            return self._refuse(action, self.say.refusal_on_screen(refusal))
 
     def _act(self, card: Card, action: str, reply: str) -> Outcome:
         logged = "edit" if action in _EDITS else action
@@ -112,7 +111,7 @@ class _Turn:
         try:
             signs = clear_flags(self.home, self.ledgers, reason, self.by, flags.named_by(question))
         except Refusal as refusal:
-            return self._ask_about_flags(card, refusal_on_screen(self.say, refusal))
+            return self._ask_about_flags(card, self.say.refusal_on_screen(refusal))
         card = self._card(self.revision_id)
         if flags.still_open(card.case):
             return self._ask_about_flags(card, self.say("topic_card.newer_flag"))

@@ -8,10 +8,11 @@ from workbench.outbox.status import Status
 from workbench.review.opinion_offers import OpinionOffers
 from workbench.review.remarks import model_warnings, remarks_on
 from workbench.wording.customers import alert_lines, goal_text
-from workbench.wording.explaining import Compared, Explained
+from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text
 from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import MESSAGE_UNITS, units_in
+from workbench.wording.targets import Compared
 
 _RULE: Final = "━━━━━━━━━━"
 _THIN_RULE: Final = "┄┄┄┄┄┄┄┄┄┄"

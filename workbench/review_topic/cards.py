@@ -28,7 +28,6 @@ from workbench.review.opinion_offers import OpinionOffers, opinion_offers
 from workbench.review.steps import STEPS
 from workbench.review_topic import flags
 from workbench.review_topic.card_text import card_texts, clipped, title
-from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -67,7 +66,7 @@ class Card:
             key = f"{key} withheld"
             self._post(Post(key=key, audience=audience, destination=self.topic, text=text))
             return
-        found = [on_screen(self.say, each) for each in self._blocks]
+        found = [self.say.finding_on_screen(each) for each in self._blocks]
         *before, last = card_texts(
             self.say, self.case, self.tracked, self.status, found, self._hint, self._opinion
         )

@@ -15,7 +15,6 @@ from workbench.review import proposals
 from workbench.review.explanations import Explainer
 from workbench.review_topic.card_text import clipped
 from workbench.review_topic.cards import Card
-from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 ORIGIN: Final = "Telegram"  # in the access log
@@ -31,7 +30,7 @@ def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
         try:
             _post_cards(home, say, said, by)
         except Refusal as refusal:
-            reply(home, said, refusal_on_screen(say, refusal))
+            reply(home, said, say.refusal_on_screen(refusal))
     elif said.command in ("card", "run", "help", "start"):
         reply(home, said, say("topic_card.help"))
 

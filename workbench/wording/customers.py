@@ -15,11 +15,18 @@ from pipelines.records.authority import (
     Schedule,
 )
 from pipelines.records.event import stored_type
-from pipelines.records.targets import Macros
 from pipelines.records.units import WEEKDAYS
-from workbench.wording.explaining import day_number_text
 from workbench.wording.history import destination_text
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import targets_text
+
+
+def day_number_text(say: Phrases, program_day: int | None) -> str:
+    if program_day is None:
+        return say("common.unknown")
+    if program_day < 1:
+        return say("common.starts_in", count=1 - program_day)
+    return f"D+{program_day}"
 
 
 def program_day_text(say: Phrases, customer: Customer, today: date) -> str:
@@ -29,12 +36,6 @@ def program_day_text(say: Phrases, customer: Customer, today: date) -> str:
     if today > program.ends_on:
         return say("reason.program_ended")
     return day_number_text(say, program.day_number(today))
-
-
-def targets_text(say: Phrases, targets: Macros | None) -> str:
-    if targets is None:
-        return say("common.unknown")
-    return say("about.targets_value", **structs.asdict(targets.average))
 
 
 def goal_text(say: Phrases, goal: Goal | None) -> str:

@@ -10,10 +10,18 @@ from pipelines.candidates.gates import RAPID_BP
 from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate, Confidence, Decision
 from pipelines.records.targets import Macros, Targets
+from workbench.wording.customers import day_number_text
 from workbench.wording.meals import obstacle_text
-from workbench.wording.messages import goal_direction, is_unweighed, rate_is_in_band
 from workbench.wording.phrases import Phrases
-from workbench.wording.weekly import lacking_records
+from workbench.wording.targets import Compared, compared, energy_change_text
+from workbench.wording.weeks import (
+    goal_direction,
+    is_unweighed,
+    lacking_records,
+    most_telling_first,
+    rate_is_in_band,
+    weigh_ins,
+)
 
 Line = tuple[str, str]
 
@@ -33,8 +41,6 @@ _FACTS: Final = {
     "condition": "condition_mean_tenths",
 }
 _COUNTED_FACTS: Final = {"digestion": "digestion_days", "training": "training_reports"}
-_COMPARED: Final = ("energy_kcal", "carbs_g", "protein_g", "fat_g")
-_ENERGY_KEPT: Final = ("on_track", "trend_unconfirmed")
 _ON_SAMPLES: Final = ("too_few_weights", "too_few_nutrition_days")
 # The estimate runs on without weigh-ins, and these would then only repeat what it assumes.
 _ESTIMATED: Final = ("trend_weight_g", "rate_bp", "expenditure_kcal")
@@ -43,16 +49,9 @@ _FIRM_WEIGH_INS: Final = 4
 
 
 @dataclass(frozen=True)
-class Compared:
-    name: str
-    label: str
-    before: str
-    after: str
-    change: str  # empty where there is none
-
-
-@dataclass(frozen=True)
 class Explained:
+    """Make one with `of_candidate` or `of_revision`, and ask it for the parts of a card."""
+
     say: Phrases
     candidate: Candidate
     decision: Decision | None  # None for a note or report
@@ -110,11 +109,8 @@ class Explained:
             return self.say("headline.start")
         if self._codes[:1] in (["not_started"], ["first_day"]):
             return self.say("headline.needs_start")
-        if self.targets and self.before:
-            change = self.targets.energy_kcal - self.before.energy_kcal
-            if change:
-                way = "cut" if change < 0 else "raise"
-                return self.say(f"headline.{way}", change_kcal=abs(change))
+        if change := energy_change_text(self.say, self.before, self.targets):
+            return change
         # A change back to what the customer still believes is, to them, no change.
         decision = "maintain" if self.decision == "adjust_energy" else self.decision
         return self.say(f"headline.{decision}")
@@ -160,11 +156,9 @@ class Explained:
     def confidence(self) -> Confidence | None:
         """In the estimate, where a decision rests on one."""
         snapshot = self.candidate.snapshot
-        return (
-            snapshot.confidence
-            if snapshot and self.decision and not is_unweighed(self.candidate)
-            else None
-        )
+        if snapshot is None or self.decision is None or is_unweighed(self.candidate):
+            return None
+        return snapshot.confidence
 
     @property
     def comparison(self) -> list[Compared]:
@@ -180,7 +174,7 @@ class Explained:
         label, field = self.say(f"fact.{name}"), (_FACTS | _COUNTED_FACTS)[name]
         if not self._is_known(field):
             return label, self.say("common.unknown")
-        if field in _ESTIMATED and self._weigh_ins < _FIRM_WEIGH_INS:
+        if field in _ESTIMATED and weigh_ins(self.candidate) < _FIRM_WEIGH_INS:
             label = self.say("fact.rough", label=label)
         return label, self.say(f"fact.{name}_value", **self._figures)
 
@@ -216,22 +210,15 @@ class Explained:
 
     @property
     def _codes(self) -> list[str]:
-        """Changed macros say more than a kept energy does, so they come first."""
-        codes = sorted(self.reason_codes, key=lambda code: code in _ENERGY_KEPT)
-        return (
-            [self._as_it_reads(code) for code in codes] if not self._is_first_day else ["first_day"]
-        )
+        if self._is_first_day:
+            return ["first_day"]
+        return [self._as_it_reads(code) for code in most_telling_first(self.reason_codes)]
 
     @property
     def _is_first_day(self) -> bool:
-        """With no records, for which nobody is to blame yet."""
+        """Whether records are lacking only because the programme starts today."""
         first = self.reason_codes[:1]
         return self.candidate.program_day == 1 and any(code in _ON_SAMPLES for code in first)
-
-    @property
-    def _weigh_ins(self) -> int:
-        snapshot = self.candidate.snapshot
-        return snapshot.current_weigh_ins if snapshot else 0
 
     def _is_known(self, field: str) -> bool:
         is_made_up = field in _ESTIMATED and is_unweighed(self.candidate)
@@ -268,8 +255,7 @@ class Explained:
         return self.say(self._for_the_goal(f"why.{code}"), **self._figures)
 
     def _for_the_goal(self, name: str) -> str:
-        specific = f"{name}_{goal_direction(self.candidate.situation)}"
-        return specific if self.say.has(specific) else name
+        return self.say.first(f"{name}_{goal_direction(self.candidate.situation)}", name)
 
     @cached_property
     def _figures(self) -> dict[str, object]:
@@ -286,21 +272,3 @@ class Explained:
         for part in (self.candidate.snapshot, self.candidate.situation, self.candidate.limits):
             figures |= structs.asdict(part) if part else {}
         return figures
-
-
-def compared(say: Phrases, before: Macros | None, after: Macros | None) -> list[Compared]:
-    rows = []
-    for name in _COMPARED if after else ():
-        old, new = getattr(before, name, None), getattr(after, name)
-        change = say.format(new - old, "+n") if old and old != new else ""
-        label = say(f"macro.{name}")
-        rows.append(Compared(name, label, say.format(old, "n"), say.format(new, "n"), change))
-    return rows
-
-
-def day_number_text(say: Phrases, program_day: int | None) -> str:
-    if program_day is None:
-        return say("common.unknown")
-    return (
-        f"D+{program_day}" if program_day >= 1 else say("common.starts_in", count=1 - program_day)
-    )

@@ -6,9 +6,8 @@ from pipelines.history.practice import Practice
 from pipelines.records.opinions import Objection, Opinion, Recommendation
 from pipelines.records.practice import Principle
 from pipelines.records.targets import Macros
-from workbench.wording.explaining import Compared, compared
-from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import Compared, compared, energy_change_text
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,8 @@ class OpinionText:
             return say("opinion.blocked_hold")
         if advice is None:
             return say("opinion.blocked" if self.opinion.response_digest else "opinion.failed")
-        change = advice.targets.energy_kcal - current.energy_kcal if current else 0
-        if change:
-            what = say("headline.cut" if change < 0 else "headline.raise", change_kcal=abs(change))
-        else:
-            what = say(f"opinion_decision.{advice.decision}")
+        change = energy_change_text(say, current, advice.targets)
+        what = change or say(f"opinion_decision.{advice.decision}")
         return say("opinion.verdict", what=what, confidence=advice.confidence)
 
     def beside(self, computed: Macros | None) -> list[tuple[str, str, str, str]]:
@@ -100,7 +96,7 @@ class OpinionText:
         return [(self.say(f"opinion.{name}"), each) for name, each in lines.items() if each]
 
     def _sentences(self, objections: tuple[Objection, ...]) -> list[str]:
-        return [on_screen(self.say, each.finding) for each in objections]
+        return [self.say.finding_on_screen(each.finding) for each in objections]
 
 
 def principle_text(say: Phrases, principle: Principle) -> str:

@@ -13,6 +13,7 @@ A tuple is a list of such values, and None is "unknown". A phrase may be a table
 `{ one = "…", other = "…" }`, chosen by the parameter `count`.
 """
 
+import itertools
 import tomllib
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -44,7 +45,8 @@ _DATES: Final = {"day": "MMMd", "date": "yMMMd", "weekday": "E"}
 
 
 @cache
-def catalog(language: Language) -> dict[str, Template]:
+def phrasebook(language: Language) -> dict[str, Template]:
+    """Every phrase of a language by its name. A table may be continued in several files."""
     templates: dict[str, Template] = {}
     for file in (files(__package__) / "phrases" / language).iterdir():
         for table, phrases in tomllib.loads(file.read_text(encoding="utf-8")).items():
@@ -59,7 +61,7 @@ class Phrases:
     language: Language
 
     def __call__(self, name: str, /, **params: object) -> str:
-        template = catalog(self.language)[name]
+        template = phrasebook(self.language)[name]
         if isinstance(template, dict):
             count = params["count"]
             form = Locale(self.language).plural_form(count if isinstance(count, int) else 0)
@@ -67,7 +69,22 @@ class Phrases:
         return template.format_map({key: _Field(self, params, params[key]) for key in params})
 
     def has(self, name: str) -> bool:
-        return name in catalog(self.language)
+        return name in phrasebook(self.language)
+
+    def first(self, *names: str) -> str:
+        """The first of these names that has a phrase, or else the last."""
+        return next((name for name in names if self.has(name)), names[-1])
+
+    def in_turn(self, name: str, turn: int, /, **params: object) -> str:
+        """The phrase, or one of its other wordings `<name>_2`, `<name>_3` and so on.
+
+        What is said every day or every week should not always sound alike.
+        """
+        others = itertools.takewhile(
+            self.has, (f"{name}_{number}" for number in itertools.count(2))
+        )
+        wordings = [name, *others]
+        return self(wordings[turn % len(wordings)], **params)
 
     def finding(self, finding: Finding) -> str:
         return self(f"problem.{finding.code}", **finding.params)
@@ -76,6 +93,18 @@ class Phrases:
         """The refusal's sentence, then a line for each of its causes."""
         details = [f"- {self.finding(detail)}" for detail in refusal.details]
         return "\n".join([self.finding(refusal.finding), *details])
+
+    def finding_on_screen(self, finding: Finding) -> str:
+        """For a person who has buttons before them, in an app or a chat, and no terminal.
+
+        Where a problem's remedy is a command, `on_screen.<code>` says it in another way.
+        """
+        name = self.first(f"on_screen.{finding.code}", f"problem.{finding.code}")
+        params = {"label": finding.params.get("field"), **finding.params}
+        return self(name, **params)
+
+    def refusal_on_screen(self, refusal: Refusal) -> str:
+        return "\n".join(map(self.finding_on_screen, (refusal.finding, *refusal.details)))
 
     def format(self, value: object, spec: str = "") -> str:
         """One value, in any of the formats above but `@`."""

@@ -15,7 +15,7 @@ from tests.support.desk import Desk, desk_after
 from workbench.charts.images import week_chart_png
 from workbench.queue.items import read_queue
 from workbench.review import deciding, drafting, proposals, weekly
-from workbench.wording.weekly import comment
+from workbench.wording.messages.report import comment
 
 
 def run(desk):

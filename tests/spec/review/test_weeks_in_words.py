@@ -10,7 +10,7 @@ from tests.support.desk import Desk
 from workbench.queue.items import read_queue
 from workbench.review import drafting, proposals
 from workbench.wording.phrases import Phrases
-from workbench.wording.weeks import as_the_week_reads, in_turn
+from workbench.wording.weeks import as_the_week_reads
 
 KO = Phrases("ko")
 
@@ -71,7 +71,7 @@ def test_a_reason_fits_the_change_that_the_customer_reads(desk):
 
 
 def test_wordings_take_turns():
-    nudges = [in_turn(KO, "agenda.nudge", turn, name="하나") for turn in range(4)]
+    nudges = [KO.in_turn("agenda.nudge", turn, name="하나") for turn in range(4)]
     assert (len(set(nudges)), nudges[3]) == (3, nudges[0])
 
 

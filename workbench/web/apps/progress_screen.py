@@ -8,7 +8,6 @@ from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.web.apps.listing import read_list
 from workbench.web.page.screen import Look, Screen
-from workbench.wording.on_screen import refusal_on_screen
 
 
 class ProgressScreen(Screen):
@@ -34,7 +33,7 @@ class ProgressScreen(Screen):
         try:
             self.progress = Progress(read_one(self.home, self.selected))
         except Refusal as refusal:
-            self.obstacle = refusal_on_screen(self.say, refusal)
+            self.obstacle = self.say.refusal_on_screen(refusal)
         else:
             self.visit.log(f"view_{self.app}", self.selected)
 

@@ -11,7 +11,6 @@ from msgspec import structs
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Finding, Refusal
 from workbench.web.page.fields import plain_name
-from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
 
 # Findings that name a rule and not a field, with the field that would mend each.
@@ -118,7 +117,9 @@ class Form:
     def _sentence(self, found: Finding, place: str | None) -> str:
         path = place or found.params.get("field")
         label = self.label(_dotted(path)) if isinstance(path, str) else None
-        return on_screen(self.say, structs.replace(found, params=found.params | {"label": label}))
+        return self.say.finding_on_screen(
+            structs.replace(found, params=found.params | {"label": label})
+        )
 
 
 def _place_of(name: str) -> str:

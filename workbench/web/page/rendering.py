@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from pipelines.records import authority, observations, practice, units
 from pipelines.records.adaptive import WeekChart
 from workbench.charts.images import week_chart_png
-from workbench.wording.customers import targets_text
 from workbench.wording.history import access_text
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import targets_text
 
 
 def _with_line_breaks(text: str) -> Markup:

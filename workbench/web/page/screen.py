@@ -19,7 +19,6 @@ from workbench.web.page.fields import nested
 from workbench.web.page.forms import Attempt, Form
 from workbench.web.page.rendering import render
 from workbench.web.visit import Visit
-from workbench.wording.on_screen import refusal_on_screen
 
 S = TypeVar("S", bound=Struct)
 
@@ -179,4 +178,4 @@ class Screen:
         if command.form and refusal.code != "operators_only":
             self._attempts[command.form, command.id] = Attempt.refused(command.fields, refusal)
         else:
-            self.notice = Notice("problem", refusal_on_screen(self.say, refusal))
+            self.notice = Notice("problem", self.say.refusal_on_screen(refusal))

@@ -26,7 +26,6 @@ from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, pract
 from workbench.table_files import TABLE_FORMATS, table_file, xlsx_file
 from workbench.web.page.screen import Command
 from workbench.web.visit import Visit
-from workbench.wording.on_screen import refusal_on_screen
 from workbench.wording.phrases import Phrases
 
 Maker = Callable[[Visit, Request], bytes]
@@ -54,7 +53,7 @@ def _endpoint(make: Maker) -> Callable[[Request], Response]:
             content = make(visit, request)
         except Refusal as refusal:
             status = 404 if refusal.code == "not_found" else 400
-            return PlainTextResponse(refusal_on_screen(visit.say, refusal), status)
+            return PlainTextResponse(visit.say.refusal_on_screen(refusal), status)
         name = _file_name(visit, request)
         headers = {
             "content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",

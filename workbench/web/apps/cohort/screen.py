@@ -20,7 +20,6 @@ from workbench.reports import cohort_text, evaluation_text
 from workbench.web.apps.cohort.sql_box import EXAMPLES, Answer
 from workbench.web.page.fields import flattened
 from workbench.web.page.screen import Command, Look, Screen
-from workbench.wording.on_screen import refusal_on_screen
 
 TABS: Final = ("people", "changes", "accuracy", "sql")
 MOST_LISTED: Final = 200
@@ -41,7 +40,7 @@ class CohortScreen(Screen):
         try:
             self._read(self.visit.customers())
         except Refusal as refusal:
-            self.obstacle = refusal_on_screen(self.say, refusal)
+            self.obstacle = self.say.refusal_on_screen(refusal)
 
     def looks(self) -> dict[str, Look]:
         return {

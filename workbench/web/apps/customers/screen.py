@@ -27,7 +27,6 @@ from workbench.web.apps.listing import listed, read_list
 from workbench.web.page.screen import Act, Command, Look, Screen
 from workbench.wording import customers as words
 from workbench.wording.days import DAY_COLUMNS
-from workbench.wording.on_screen import refusal_on_screen
 
 
 class _PickedDay(Value):
@@ -128,7 +127,7 @@ class CustomersScreen(Screen):
         try:
             self.shown = Tabs(self.say, read_case(self.home, ledgers))
         except LedgerDamaged as damage:
-            self.damage = refusal_on_screen(self.say, damage)
+            self.damage = self.say.refusal_on_screen(damage)
             return
         others = [each for each in self.roster if each.ledgers != ledgers]
         afresh = listed(self.visit, self.shown.case.customer)

@@ -10,10 +10,11 @@ from pipelines.records.adaptive import RevisionProposed
 from pipelines.records.findings import Refusal
 from workbench.case import Case
 from workbench.times import evaluation_day
-from workbench.wording.customers import change_line, targets_text
+from workbench.wording.customers import change_line
 from workbench.wording.explaining import Explained
 from workbench.wording.history import step_line
 from workbench.wording.phrases import Phrases
+from workbench.wording.targets import targets_text
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ from workbench.web.apps.revision_commands import carry_out, evidence_fields, out
 from workbench.web.page.screen import Act, Command, Look, Notice, Screen
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text
-from workbench.wording.on_screen import refusal_on_screen
 
 TABS: Final = ("deliveries", "history")
 SETTLED_SHOWN: Final = 50
@@ -152,7 +151,7 @@ class DeliveriesScreen(Screen):
             if any(line.needs_settling and line.tracked.id == command.id for line in self.lines):
                 raise
             # Somebody else has settled it, so its form is gone and cannot show this.
-            self.notice = Notice("problem", refusal_on_screen(self.say, refusal))
+            self.notice = Notice("problem", self.say.refusal_on_screen(refusal))
             return
         self._read()
         self.reissued = outcome.tracked if command.do == "reissue" else None

@@ -16,7 +16,6 @@ from workbench.catalog.versions import Differences, approve_catalog, differences
 from workbench.queue.allergens import keys_with_allergens
 from workbench.web.page.screen import Command, Look, Notice, Screen
 from workbench.web.uploads import Upload
-from workbench.wording.on_screen import on_screen, refusal_on_screen
 
 FOUND_SHOWN: Final = 30
 
@@ -69,8 +68,8 @@ class CatalogPanel:
             "rows": rows,
             "download": f"data:application/octet-stream;base64,{b64encode(workbook).decode()}",
             "differences": differences,
-            "doubts": [on_screen(say, each) for each in differences.doubts],
-            "gaps": [on_screen(say, each) for each in gaps_in(self.picked)],
+            "doubts": [say.finding_on_screen(each) for each in differences.doubts],
+            "gaps": [say.finding_on_screen(each) for each in gaps_in(self.picked)],
             "versions": [(row.envelope, changes) for row, changes in versions][::-1],
             "shown": (self.found or [])[:FOUND_SHOWN],
         }
@@ -82,7 +81,7 @@ class CatalogPanel:
         try:
             self.proposed = catalog_in(grids_in(upload.source(), column_named))
         except Refusal as refusal:  # too long a list for a notice
-            self.sheet_problem = refusal_on_screen(self._screen.say, refusal)
+            self.sheet_problem = self._screen.say.refusal_on_screen(refusal)
 
     def _discard_sheet(self, _: Command) -> None:
         self.proposed, self.sheet_problem = None, ""

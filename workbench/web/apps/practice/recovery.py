@@ -11,7 +11,6 @@ from workbench.care.archive import Archive
 from workbench.care.outcomes import outlook_lines, restored_lines
 from workbench.web.page.screen import Act, Command, Look, Screen
 from workbench.web.uploads import Upload
-from workbench.wording.on_screen import refusal_on_screen
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class RecoveryPanel:
         try:
             mends = repair.mends_for(ledgers, self.archive)
         except Refusal as refusal:
-            return Outlook(ledgers, [refusal_on_screen(say, refusal)], is_possible=False)
+            return Outlook(ledgers, [say.refusal_on_screen(refusal)], is_possible=False)
         loses = not all(each.is_whole for each in mends)
         return Outlook(ledgers, outlook_lines(say, mends), loses)
 

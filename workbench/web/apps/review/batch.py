@@ -8,7 +8,6 @@ from workbench.queue.items import Item
 from workbench.review.steps import STEPS
 from workbench.web.page.screen import Command, Notice
 from workbench.web.visit import Visit
-from workbench.wording.on_screen import refusal_on_screen
 
 BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
 
@@ -38,7 +37,7 @@ class Batch:
             try:
                 count += STEPS[action](visit.home, item.id, by, "").changed
             except Refusal as refusal:
-                problems.append(f"{item.name} · {refusal_on_screen(visit.say, refusal)}")
+                problems.append(f"{item.name} · {visit.say.refusal_on_screen(refusal)}")
         text = "\n".join([visit.say(f"batch.did_{action}", count=count), *problems])
         return Notice("problem" if problems else "done", text)
 

@@ -26,7 +26,6 @@ from workbench.web.visit import Visit
 from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, destination_text, step_line
-from workbench.wording.on_screen import on_screen
 from workbench.wording.phrases import Phrases
 
 CHART_WEEKS: Final = 6
@@ -105,7 +104,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         goal=goal_text(say, authority.program_for(case.today).goal),
         alerts=[f"{label} · {text}" for label, text in alert_lines(say, case.customer, case.today)],
         their_words=_since_the_flag(visit, case),
-        blocks=[on_screen(say, each) for each in found],
+        blocks=[say.finding_on_screen(each) for each in found],
         model_warnings=model_warnings(say, case, tracked) if tracked else [],
         remarks=remarks_on(say, case, tracked) if tracked else [],
         delivery=_where_it_stands(say, case, tracked, status),
@@ -118,7 +117,9 @@ def read_card(visit: Visit, identity: str) -> Card:
         ),
         opinion=opinion_offers(say, visit.home, case, tracked) if tracked else None,
         report=report,
-        report_blocks=[on_screen(say, each) for each in blocks(case, report)] if report else [],
+        report_blocks=[say.finding_on_screen(each) for each in blocks(case, report)]
+        if report
+        else [],
     )
 
 

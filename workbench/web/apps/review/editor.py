@@ -12,8 +12,7 @@ from workbench.case import Case
 from workbench.review import compiler, drafting
 from workbench.web.page.fields import flattened
 from workbench.web.page.screen import Command
-from workbench.wording import weekly
-from workbench.wording.messages import explanation, suggested_actions
+from workbench.wording.messages import plan, report
 from workbench.wording.plain_text import normalised
 
 
@@ -81,13 +80,12 @@ def scheduled_loads(case: Case) -> dict[date, Load]:
 
 
 def _words_not_theirs(case: Case, tracked: Tracked | None) -> tuple[str, str]:
-    if tracked and (report := tracked.content.report):
-        week = weekly.ReportStory(
-            case.customer.authority.profile, tracked.content.candidate, report
-        )
-        return weekly.comment(week), "\n".join(weekly.suggested_actions(week))
+    if tracked and tracked.content.report:
+        profile, content = case.customer.authority.profile, tracked.content
+        week = report.ReportStory(profile, content.candidate, tracked.content.report)
+        return report.comment(week), "\n".join(report.suggested_actions(week))
     if tracked is None or tracked.content.targets is None:
         return "", ""
     story = compiler.story_of(case, tracked.content, tracked.content.targets)
     models = tracked.content.model_words.text if tracked.content.model_words else None
-    return models or explanation(story), "\n".join(suggested_actions(story))
+    return models or plan.explanation(story), "\n".join(plan.suggested_actions(story))

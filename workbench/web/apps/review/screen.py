@@ -33,9 +33,9 @@ from workbench.web.apps.revision_commands import (
 )
 from workbench.web.page.forms import Form
 from workbench.web.page.screen import Act, Command, Look, Screen
-from workbench.wording.customers import targets_text
-from workbench.wording.explaining import Explained, day_number_text
-from workbench.wording.on_screen import refusal_on_screen
+from workbench.wording.customers import day_number_text
+from workbench.wording.explaining import Explained
+from workbench.wording.targets import targets_text
 
 # After any other action the same customer stays in view, since there is more to do for them.
 _OPENS_THE_NEXT: Final = (
@@ -165,7 +165,7 @@ class ReviewScreen(Screen):
         try:
             self.card = read_card(self.visit, identity)
         except LedgerDamaged as damage:
-            self.damage = refusal_on_screen(self.say, damage)
+            self.damage = self.say.refusal_on_screen(damage)
         self.selected = identity
 
     def _show_batch(self) -> None:

@@ -1,7 +1,7 @@
 """What the Customers page shows and does while files are being brought in."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Final
 
 from pipelines.importers import limits
@@ -20,7 +20,6 @@ from workbench.web.apps.customers.importing.rosters import (
 )
 from workbench.web.page.screen import Act, Command, Look, Notice, Screen
 from workbench.web.uploads import MOST_WAITING, Upload
-from workbench.wording.on_screen import on_screen
 
 FORM: Final = "import_logs"
 _PAST_SHOWN: Final = 30
@@ -73,7 +72,7 @@ class ImportPanel:
             panel=self,
             customers={key: f"{name} ({key})" for key, name in names_by_key.items()},
             words=words,
-            sentence=partial(on_screen, self._screen.say),
+            sentence=self._screen.say.finding_on_screen,
             rows_of_others=rows_of_others,
             choices=CHOICES,
             limits=limits,

@@ -1,6 +1,5 @@
 """The text under the chart of a week's report. It states no targets: that is a plan's job."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from typing import Final
@@ -12,20 +11,20 @@ from pipelines.records.authority import Profile
 from pipelines.records.candidate import Candidate, Situation, Snapshot
 from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
 from workbench.prose.grounding import shown_change_g
-from workbench.wording.messages import action_codes, goal_direction, paragraphs
+from workbench.wording.messages.advice import action_codes, reason_in_words
+from workbench.wording.messages.layout import bullets, paragraphs
 from workbench.wording.phrases import Phrases
 from workbench.wording.weeks import (
     as_the_week_reads,
-    in_turn,
+    goal_band,
+    lacking_records,
     means_to_tell,
     only_weighs_in,
-    reason_in_words,
     whole_weeks,
 )
 
 _WEEK_DAYS: Final = 7
 _MOST_ACTIONS: Final = 2
-_ENOUGH_WEIGH_INS: Final = 5  # two such weeks pass the gate on samples
 
 
 @dataclass(frozen=True)
@@ -54,24 +53,14 @@ class ReportStory:
         return Phrases(self.profile.language)
 
 
-def lacking_records(candidate: Candidate) -> list[str]:
-    """The gates on samples that this week is to blame for. A first week has no week before it."""
-    weigh_ins = candidate.snapshot.current_weigh_ins if candidate.snapshot else 0
-    is_to_blame = {
-        "too_few_weights": weigh_ins < _ENOUGH_WEIGH_INS,
-        "too_few_nutrition_days": not only_weighs_in(candidate),
-    }
-    return [each for each in candidate.reasons if is_to_blame.get(each)]
-
-
 def report_message(story: ReportStory, wording: str | None, actions: tuple[str, ...]) -> str:
     say, candidate, name = story.say, story.candidate, story.profile.name
-    to_do = _bullets(actions or suggested_actions(story))
+    to_do = bullets(actions or suggested_actions(story))
     if totals := story.totals:
         opening = say("weekly.opening_final", name=name, **asdict(totals))
         return paragraphs(
             [say("weekly.title_final")],
-            [opening, *_bullets(_whole_programme(say, totals))],
+            [opening, *bullets(_whole_programme(say, totals))],
             [wording or comment(story)],
             [say("weekly.to_do_final"), *to_do],
         )
@@ -82,7 +71,7 @@ def report_message(story: ReportStory, wording: str | None, actions: tuple[str, 
     facts = [*_weights(say, candidate.snapshot), *_goal(say, candidate.situation)]
     return paragraphs(
         [say("weekly.title", day=candidate.program_day)],
-        [say("weekly.opening", name=name, **week), *_bullets(facts)],
+        [say("weekly.opening", name=name, **week), *bullets(facts)],
         [say("weekly.judgment", judgment=story.report.judgment), wording or comment(story)],
         [say("message.to_do"), *to_do],
     )
@@ -93,19 +82,19 @@ def comment(story: ReportStory) -> str:
     say, candidate, judgment = story.say, story.candidate, story.report.judgment
     if story.report.is_final:
         return say("weekly.renewed" if _is_renewed(story) else "weekly.farewell")
-    table, direction = f"weekly_{judgment}", goal_direction(candidate.situation)
+    table = f"weekly_{judgment}"
     for reason in _reasons_to_give(story):
-        if words := reason_in_words(say, table, reason, direction, candidate):
+        if words := reason_in_words(say, table, reason, candidate):
             return words
     return say(f"{table}.other")
 
 
 def suggested_actions(story: ReportStory) -> list[str]:
-    """Beside a plan, which has the week's tasks, it offers a habit instead of saying them again."""
+    """This week's tasks and a habit. Beside a plan, which has the tasks, only the habit."""
     say, candidate = story.say, story.candidate
     if story.report.is_final:
         return [say("action.keep_weighing" if _is_renewed(story) else "weekly_action.carry_on")]
-    habit = in_turn(say, "weekly_action.habit", whole_weeks(candidate) - 1)
+    habit = say.in_turn("weekly_action.habit", whole_weeks(candidate) - 1)
     if candidate.targets:
         return [habit]
     if _was_disrupted(candidate):
@@ -113,10 +102,7 @@ def suggested_actions(story: ReportStory) -> list[str]:
     codes = action_codes(candidate, {*candidate.reasons, *candidate.warnings}, is_change=False)
     if only_weighs_in(candidate):
         codes = [code for code in codes if code not in ("start_logging", "keep_weighing")]
-    tasks = [
-        say(f"weekly_action.{code}" if say.has(f"weekly_action.{code}") else f"action.{code}")
-        for code in codes
-    ]
+    tasks = [say(say.first(f"weekly_action.{code}", f"action.{code}")) for code in codes]
     return [*tasks, habit][:_MOST_ACTIONS]
 
 
@@ -136,16 +122,12 @@ def _reasons_to_give(story: ReportStory) -> list[str]:
 
 
 def _as_it_reads(candidate: Candidate, reason: str) -> str:
-    """Here a gate on samples is one that this week is not to blame for."""
+    """A gate on samples gets here only if this week is not to blame for it."""
     if reason == "too_few_weights":
         return "first_week" if whole_weeks(candidate) <= 1 else "thin_week_before"
     if reason == "too_few_nutrition_days":
         return "settling" if _was_disrupted(candidate) else "weights_alone"
     return as_the_week_reads(candidate, reason)
-
-
-def _bullets(lines: Iterable[str]) -> list[str]:
-    return [f"- {line}" for line in lines]
 
 
 def _whole_programme(say: Phrases, totals: Totals) -> list[str]:
@@ -175,9 +157,10 @@ def _weights(say: Phrases, snapshot: Snapshot | None) -> list[str]:
 
 def _goal(say: Phrases, situation: Situation | None) -> list[str]:
     """A band that lies on one side of zero reads best without its signs."""
-    if situation is None or situation.goal_low_bp is None or situation.goal_high_bp is None:
+    band = goal_band(situation)
+    if band is None:
         return []
-    low, high = situation.goal_low_bp, situation.goal_high_bp
+    low, high = band
     if high <= 0:
         return [say("weekly.goal_loss", low_bp=-high, high_bp=-low)]
     return [say("weekly.goal_gain" if low >= 0 else "weekly.goal_band", low_bp=low, high_bp=high)]
