@@ -7,17 +7,18 @@ from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from bridge.sandbox.acting import Acting
-from bridge.sandbox.bot_api import BotApi
-from bridge.sandbox.controls import Controls
-from bridge.sandbox.guard import Guard
-from bridge.sandbox.misbehaviour import HangUp
+from bridge.sandbox.api.acting import Acting
+from bridge.sandbox.api.bot_api import BotApi
+from bridge.sandbox.api.controls import Controls
+from bridge.sandbox.api.exchange import failure
+from bridge.sandbox.api.guard import Guard
+from bridge.sandbox.api.misbehaviour import HangUp
 from bridge.sandbox.page.routes import Page
-from bridge.sandbox.rules import Refusal
-from bridge.sandbox.state import Sandbox
-from bridge.sandbox.wire import ResponseParameters, failure
+from bridge.sandbox.world.rules import ApiError
+from bridge.sandbox.world.state import Sandbox
+from bridge.sandbox.world.wire import ResponseParameters
 
-_EXPECTED = (Refusal, HTTPException, ClientDisconnect, DecodeError, ValueError)
+_EXPECTED = (ApiError, HTTPException, ClientDisconnect, DecodeError, ValueError)
 
 
 def build_app(sandbox: Sandbox, hang_up: HangUp) -> Starlette:
@@ -35,7 +36,7 @@ def build_app(sandbox: Sandbox, hang_up: HangUp) -> Starlette:
 
 async def _explain(request: Request, error: Exception) -> Response:
     match error:
-        case Refusal():
+        case ApiError():
             wait = ResponseParameters(retry_after=error.retry_after) if error.retry_after else None
             return failure(error.status, error.description, wait)
         case HTTPException():

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from bridge.sandbox.app import build_app
-from bridge.sandbox.state import Sandbox
+from bridge.sandbox.world.state import Sandbox
 
 LOOPBACK = "127.0.0.1"
 

@@ -9,11 +9,11 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from bridge.sandbox.faults import Fault
 from bridge.sandbox.page.view import look_at
 from bridge.sandbox.page.wording import KOREAN, WORDING
-from bridge.sandbox.rules import BOT_USERNAME
-from bridge.sandbox.state import Sandbox
+from bridge.sandbox.world.faults import Fault
+from bridge.sandbox.world.rules import BOT_USERNAME
+from bridge.sandbox.world.state import Sandbox
 
 _HERE = Path(__file__).parent
 _KST = timezone(timedelta(hours=9))

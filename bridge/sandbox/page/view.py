@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bridge.sandbox.chats import Chat, Command, Message, Person, Role
-from bridge.sandbox.faults import Order
-from bridge.sandbox.state import Sandbox
+from bridge.sandbox.world.chats import Chat, Command, Message, Person, Role
+from bridge.sandbox.world.faults import Order
+from bridge.sandbox.world.state import Sandbox
 
 Part = Role | Literal["other"]
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bridge.sandbox.faults import Fault
+from bridge.sandbox.world.faults import Fault
 
 
 class Words(Struct, frozen=True):

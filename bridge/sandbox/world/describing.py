@@ -1,9 +1,9 @@
 """People, chats and messages as the Bot API shows them, quirks included."""
 
-from bridge.sandbox import wire
-from bridge.sandbox.chats import Chat, Message, Person, Photo
-from bridge.sandbox.rules import BOT_USERNAME, COMMAND
-from bridge.sandbox.state import Sandbox
+from bridge.sandbox.world import wire
+from bridge.sandbox.world.chats import Chat, Message, Person, Photo
+from bridge.sandbox.world.rules import BOT_USERNAME, COMMAND
+from bridge.sandbox.world.state import Sandbox
 
 ANONYMOUS_ADMIN = wire.User(1_087_968_824, True, "Group", "GroupAnonymousBot")
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 
-from bridge.sandbox.rules import Refusal
+from bridge.sandbox.world.rules import ApiError
 
 MAX_BATCH = 100
 MAX_POLL_S = 50
@@ -127,7 +127,7 @@ class Updates:
             with suppress(TimeoutError):
                 await asyncio.wait_for(poll.woken.wait(), min(timeout, MAX_POLL_S))
             if self._poll is not poll:
-                raise Refusal(409, "Conflict: terminated by other getUpdates request")
+                raise ApiError(409, "Conflict: terminated by other getUpdates request")
             return self._batch(limit)
         finally:
             with self._changed:

@@ -3,16 +3,16 @@
 from datetime import datetime
 from urllib.parse import parse_qs, urlsplit
 
-from bridge.sandbox import describing, rules, wire
-from bridge.sandbox.chats import Chat, Message, Photo
-from bridge.sandbox.presses import Press
-from bridge.sandbox.state import PATIENCE_S, Sandbox
+from bridge.sandbox.world import describing, rules, wire
+from bridge.sandbox.world.chats import Chat, Message, Photo
+from bridge.sandbox.world.presses import Press
+from bridge.sandbox.world.state import PATIENCE_S, Sandbox
 
 
 class Seat:
     """A user in a chat, by default their private one, and in one of its topics.
 
-    What Telegram would not let them do raises a `ValueError` or the Bot API's `Refusal`.
+    What Telegram would not let them do raises a `ValueError` or the Bot API's `ApiError`.
     """
 
     def __init__(

@@ -1,10 +1,9 @@
 """Stops a request at a chosen point, so that a test can kill its sender exactly there."""
 
-import itertools
 import threading
 from typing import Literal, get_args
 
-from bridge.sandbox.faults import Method
+from bridge.sandbox.world.faults import Method
 
 Point = Literal["before", "after"]
 
@@ -15,10 +14,8 @@ class Hold:
     If its client goes away first, a request held before never takes effect.
     """
 
-    def __init__(
-        self, id: int, method: Method, point: Point, chat_id: int | None, skip: int
-    ) -> None:
-        self.id, self.method, self.point, self.chat_id, self.skip = id, method, point, chat_id, skip
+    def __init__(self, method: Method, point: Point, chat_id: int | None, skip: int) -> None:
+        self.method, self.point, self.chat_id, self.skip = method, point, chat_id, skip
         self.reached = threading.Event()
         self.released = threading.Event()
 
@@ -35,26 +32,21 @@ class Hold:
 class Holds:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._ids = itertools.count(1)
-        self._holds: dict[int, Hold] = {}
+        self._holds: list[Hold] = []
 
     def add(self, method: str, point: Point, chat_id: int | None = None, skip: int = 0) -> Hold:
         """Hold the next call of a method, to one chat if it is named, once `skip` have passed."""
         if point not in get_args(Point):
             raise ValueError("point must be before or after")
+        hold = Hold(Method(method), point, chat_id, skip)
         with self._lock:
-            hold = Hold(next(self._ids), Method(method), point, chat_id, skip)
-            self._holds[hold.id] = hold
+            self._holds.append(hold)
         return hold
-
-    def find(self, id: int) -> Hold | None:
-        with self._lock:
-            return self._holds.get(id)
 
     def catch(self, method: Method, point: Point, chat_id: str) -> Hold | None:
         """The hold that stops this request here, which is then used up."""
         with self._lock:
-            for hold in self._holds.values():
+            for hold in self._holds:
                 is_spent = hold.reached.is_set() or hold.released.is_set()
                 is_elsewhere = hold.chat_id is not None and str(hold.chat_id) != chat_id
                 if is_spent or is_elsewhere or (hold.method, hold.point) != (method, point):

@@ -3,7 +3,7 @@
 import math
 import re
 
-from bridge.sandbox.chats import Button, Chat, Command, Message
+from bridge.sandbox.world.chats import Button, Chat, Command, Message
 
 MAX_TEXT_CODE_POINTS = 4096
 MAX_RAW_TEXT_BYTES = 32_768
@@ -29,7 +29,7 @@ _DROPPED = re.compile(r"[\r\u2028-\u202e]")
 _CONTROL_EXCEPT_NEWLINE = re.compile(r"[\x00-\x09\x0b-\x1f]")
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """A Bot API error, with Telegram's status code and wording."""
 
     def __init__(self, status: int, description: str, retry_after: int | None = None) -> None:
@@ -39,12 +39,12 @@ class Refusal(Exception):
         self.retry_after = retry_after
 
 
-class BadRequest(Refusal):
+class BadRequest(ApiError):
     def __init__(self, cause: str) -> None:
         super().__init__(400, f"Bad Request: {cause}")
 
 
-class TooManyRequests(Refusal):
+class TooManyRequests(ApiError):
     def __init__(self, wait_s: float) -> None:
         seconds = max(1, math.ceil(wait_s))
         super().__init__(429, f"Too Many Requests: retry after {seconds}", seconds)
@@ -87,8 +87,8 @@ def check_bot_may_write(chat: Chat) -> None:
     if not chat.blocked:
         return
     if chat.type == "private":
-        raise Refusal(403, "Forbidden: bot was blocked by the user")
-    raise Refusal(403, f"Forbidden: bot was kicked from the {chat.type} chat")
+        raise ApiError(403, "Forbidden: bot was blocked by the user")
+    raise ApiError(403, f"Forbidden: bot was kicked from the {chat.type} chat")
 
 
 def check_button(button: Button) -> None:

@@ -1,17 +1,17 @@
-"""The Bot API methods. Each returns its result or raises a Refusal, having changed nothing."""
+"""The Bot API methods. Each returns its result or raises an ApiError, having changed nothing."""
 
 from collections.abc import Awaitable, Callable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from bridge.sandbox import describing, rules, wire
-from bridge.sandbox.chats import Chat, Command, Message
-from bridge.sandbox.faults import Method
-from bridge.sandbox.parameters import read
-from bridge.sandbox.rules import BadRequest
-from bridge.sandbox.state import Sandbox
-from bridge.sandbox.updates import MAX_BATCH
+from bridge.sandbox.api.exchange import read
+from bridge.sandbox.world import describing, rules, wire
+from bridge.sandbox.world.chats import Chat, Command, Message
+from bridge.sandbox.world.faults import Method
+from bridge.sandbox.world.rules import BadRequest
+from bridge.sandbox.world.state import Sandbox
+from bridge.sandbox.world.updates import MAX_BATCH
 
 
 class Call(Struct, frozen=True):

@@ -9,8 +9,8 @@ from limits import RateLimitItem, RateLimitItemPerMinute, RateLimitItemPerSecond
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from bridge.sandbox.chats import Chat
-from bridge.sandbox.rules import TooManyRequests
+from bridge.sandbox.world.chats import Chat
+from bridge.sandbox.world.rules import TooManyRequests
 
 OVERALL = RateLimitItemPerSecond(30)
 IN_A_CHAT = RateLimitItemPerSecond(3, 3)  # one a second, with a burst of three

@@ -1,15 +1,23 @@
-"""A request's parameters, however they were sent, as one typed object."""
+"""What every route does with a request: reading it, waiting during it, and answering it."""
 
-from collections.abc import Mapping
+import asyncio
+import math
+import time
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
 from starlette.requests import Request
+from starlette.responses import Response
 
-from bridge.sandbox.rules import BadRequest
+from bridge.sandbox.world.rules import BadRequest
+from bridge.sandbox.world.wire import Failure, ResponseParameters
 
 Shape = TypeVar("Shape")
+Found = TypeVar("Found")
+
+_LOOK_EVERY_S = 0.05
 
 # A form carries nested values as JSON text.
 _NESTED = ("reply_markup", "reply_parameters", "allowed_updates", "commands", "scope")
@@ -60,3 +68,34 @@ async def _body(request: Request) -> dict[str, object]:
 
 def _content_type(request: Request) -> str:
     return request.headers.get("content-type", "").lower()
+
+
+def as_json(body: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(body), status, media_type="application/json")
+
+
+def success(result: object) -> Response:
+    return as_json({"ok": True, "result": result})
+
+
+def failure(
+    status: int, description: str, parameters: ResponseParameters | None = None
+) -> Response:
+    return as_json(Failure(False, status, description, parameters), status)
+
+
+async def until(look: Callable[[], Found], timeout: float = math.inf) -> Found:
+    """What `look` finds, or its last empty answer once time is up.
+
+    It waits for what another thread does, without a thread for each waiter.
+    """
+    deadline = time.monotonic() + timeout
+    while not (found := look()) and time.monotonic() < deadline:
+        await asyncio.sleep(_LOOK_EVERY_S)
+    return found
+
+
+async def disconnection(request: Request) -> None:
+    """Returns once the client has gone."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bridge.sandbox.chats import (
+from bridge.sandbox.world.chats import (
     Chat,
     ChatType,
     Command,
@@ -19,11 +19,11 @@ from bridge.sandbox.chats import (
     Photo,
     unnamed_private_chat,
 )
-from bridge.sandbox.faults import Fault, Method, Order
-from bridge.sandbox.holds import Holds
-from bridge.sandbox.presses import Presses
-from bridge.sandbox.rates import Rates
-from bridge.sandbox.updates import Updates
+from bridge.sandbox.world.faults import Fault, Method, Order
+from bridge.sandbox.world.holds import Holds
+from bridge.sandbox.world.presses import Presses
+from bridge.sandbox.world.rates import Rates
+from bridge.sandbox.world.updates import Updates
 
 Found = TypeVar("Found")
 

@@ -1,10 +1,8 @@
 """The Bot API's objects under Telegram's own field names. An unset field is left out."""
 
 from msgspec import Struct, field
-from msgspec.json import encode
-from starlette.responses import Response
 
-from bridge.sandbox.chats import Button
+from bridge.sandbox.world.chats import Button
 
 
 class User(Struct, omit_defaults=True):
@@ -112,17 +110,3 @@ class Failure(Struct, omit_defaults=True):
     error_code: int
     description: str
     parameters: ResponseParameters | None = None
-
-
-def as_json(body: object, status: int = 200) -> Response:
-    return Response(encode(body), status, media_type="application/json")
-
-
-def success(result: object) -> Response:
-    return as_json({"ok": True, "result": result})
-
-
-def failure(
-    status: int, description: str, parameters: ResponseParameters | None = None
-) -> Response:
-    return as_json(Failure(False, status, description, parameters), status)

@@ -9,11 +9,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bridge.sandbox.chats import ChatType, Person
-from bridge.sandbox.faults import Order
-from bridge.sandbox.parameters import read
-from bridge.sandbox.state import Sandbox
-from bridge.sandbox.wire import as_json
+from bridge.sandbox.api.exchange import as_json, read
+from bridge.sandbox.world.chats import ChatType, Person
+from bridge.sandbox.world.faults import Order
+from bridge.sandbox.world.state import Sandbox
 
 Shape = TypeVar("Shape")
 

@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 
-from bridge.sandbox.rules import MAX_ANSWER_CODE_POINTS, BadRequest
+from bridge.sandbox.world.rules import MAX_ANSWER_CODE_POINTS, BadRequest
 
 # Telegram documents no deadline. 20 seconds has been reported as too late.
 ANSWER_WITHIN_S = 15
@@ -19,6 +19,10 @@ class Press:
         self.answered = threading.Event()
         self.text = ""
         self.is_alert = False
+
+    @property
+    def can_be_answered(self) -> bool:
+        return not self.answered.is_set() and time.monotonic() - self.made_at <= ANSWER_WITHIN_S
 
     def answer(self, timeout: float = 20) -> str:
         """Wait for the bot's notice."""
@@ -36,17 +40,13 @@ class Presses:
         self._presses[press.id] = press
         return press
 
-    def find(self, id: str) -> Press | None:
-        return self._presses.get(id)
-
     def age(self, seconds: float) -> None:
         for press in list(self._presses.values()):
             press.made_at -= seconds
 
     def answer(self, id: str, text: str, is_alert: bool) -> None:
-        press = self.find(id)
-        is_open = press is not None and not press.answered.is_set()
-        if press is None or not is_open or time.monotonic() - press.made_at > ANSWER_WITHIN_S:
+        press = self._presses.get(id)
+        if press is None or not press.can_be_answered:
             raise BadRequest("query is too old and response timeout expired or query ID is invalid")
         if len(text) > MAX_ANSWER_CODE_POINTS:
             raise BadRequest("MESSAGE_TOO_LONG")

@@ -6,8 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bridge.sandbox.parameters import is_upload
-from bridge.sandbox.wire import failure
+from bridge.sandbox.api.exchange import failure, is_upload
 
 # Room for the longest text that Telegram reads, at three characters for each escaped byte.
 MAX_BODY_BYTES = 128 * 1024

@@ -8,14 +8,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bridge.sandbox import rules
-from bridge.sandbox.chats import Message
-from bridge.sandbox.parameters import parameters_of, read
-from bridge.sandbox.rules import BadRequest, Refusal
-from bridge.sandbox.seats import Seat
-from bridge.sandbox.state import Sandbox
-from bridge.sandbox.waiting import until
-from bridge.sandbox.wire import as_json
+from bridge.sandbox.api.exchange import as_json, parameters_of, read, until
+from bridge.sandbox.world import rules
+from bridge.sandbox.world.chats import Message
+from bridge.sandbox.world.rules import ApiError, BadRequest
+from bridge.sandbox.world.seats import Seat
+from bridge.sandbox.world.state import Sandbox
 
 Wait = Annotated[float, Meta(ge=0, le=120)]
 
@@ -109,7 +107,7 @@ class Acting:
         content = self._sandbox.file(request.path_params["file_id"]) or b""
         media_type = rules.image_type(content)
         if media_type is None:
-            raise Refusal(404, "there is no such photo")
+            raise ApiError(404, "there is no such photo")
         headers = {"X-Content-Type-Options": "nosniff"}
         return Response(content, media_type=media_type, headers=headers)
 

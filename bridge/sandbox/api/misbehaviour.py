@@ -9,10 +9,16 @@ from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from bridge.sandbox import wire
-from bridge.sandbox.chats import GENERAL_TOPIC
-from bridge.sandbox.faults import DEFAULT_RETRY_AFTER_SECONDS, DEFAULT_STALL_SECONDS, Fault, Order
-from bridge.sandbox.rules import TooManyRequests
+from bridge.sandbox.api.exchange import as_json, disconnection, failure, success
+from bridge.sandbox.world import wire
+from bridge.sandbox.world.chats import GENERAL_TOPIC
+from bridge.sandbox.world.faults import (
+    DEFAULT_RETRY_AFTER_SECONDS,
+    DEFAULT_STALL_SECONDS,
+    Fault,
+    Order,
+)
+from bridge.sandbox.world.rules import TooManyRequests
 
 # Closes a request's connection. ASGI has no way to, so the server lends one.
 HangUp = Callable[[Request], None]
@@ -36,37 +42,32 @@ async def _stall(request: Request, seconds: float) -> None:
         await asyncio.wait_for(disconnection(request), seconds)
 
 
-async def disconnection(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-
-
 def _reply(order: Order, result: object, path: str) -> Response:
     match order.fault:
         case Fault.STALL | Fault.DELIVER_THEN_DROP:
             return Response()  # The connection is closed: nobody reads this.
         case Fault.DELIVER_THEN_STALL:
-            return wire.success(result)
+            return success(result)
         case Fault.NOT_JSON:
             return _html(200, "OK")
         case Fault.RESULT_TRUE:
-            return wire.success(True)
+            return success(True)
         case Fault.EMPTY_OBJECT:
-            return wire.as_json({})
+            return as_json({})
         case Fault.WRONG_CHAT:
-            return wire.success(_in_another_chat(cast(wire.Message, result)))
+            return success(_in_another_chat(cast(wire.Message, result)))
         case Fault.WRONG_TOPIC:
-            return wire.success(_in_another_topic(cast(wire.Message, result)))
+            return success(_in_another_topic(cast(wire.Message, result)))
         case Fault.RATE_LIMITED:
             raise TooManyRequests(order.seconds or DEFAULT_RETRY_AFTER_SECONDS)
         case Fault.SERVER_ERROR:
-            return wire.failure(500, "Internal Server Error")
+            return failure(500, "Internal Server Error")
         case Fault.BAD_GATEWAY:
             return _html(502, "Bad Gateway")
         case Fault.BAD_REQUEST:
-            return wire.failure(400, "Bad Request: chat not found")
+            return failure(400, "Bad Request: chat not found")
         case Fault.FORBIDDEN:
-            return wire.failure(403, "Forbidden: bot was blocked by the user")
+            return failure(403, "Forbidden: bot was blocked by the user")
         case Fault.CHAT_MIGRATED:
             return _migrated()
         case Fault.REDIRECT:
@@ -83,7 +84,7 @@ def _html(status: int, phrase: str) -> Response:
 def _migrated() -> Response:
     parameters = wire.ResponseParameters(migrate_to_chat_id=MIGRATED_TO_CHAT_ID)
     description = "Bad Request: group chat was upgraded to a supergroup chat"
-    return wire.failure(400, description, parameters)
+    return failure(400, description, parameters)
 
 
 def _in_another_chat(receipt: wire.Message) -> wire.Message:

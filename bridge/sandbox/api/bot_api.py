@@ -2,22 +2,19 @@
 
 import asyncio
 import re
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bridge.sandbox import wire
-from bridge.sandbox.faults import Method
-from bridge.sandbox.holds import Point
-from bridge.sandbox.methods import HANDLERS, Call
-from bridge.sandbox.misbehaviour import HangUp, act_out, disconnection
-from bridge.sandbox.parameters import parameters_of
-from bridge.sandbox.rules import Refusal
-from bridge.sandbox.state import Sandbox
-from bridge.sandbox.waiting import until
+from bridge.sandbox.api.exchange import disconnection, parameters_of, success, until
+from bridge.sandbox.api.methods import HANDLERS, Call
+from bridge.sandbox.api.misbehaviour import HangUp, act_out
+from bridge.sandbox.world.faults import Method
+from bridge.sandbox.world.holds import Point
+from bridge.sandbox.world.rules import ApiError
+from bridge.sandbox.world.state import Sandbox
 
 _TOKEN = re.compile(r"(?P<bot_id>[1-9][0-9]{0,15}):[A-Za-z0-9_-]+")
 
@@ -42,7 +39,7 @@ class BotApi:
         self._sandbox.record_request(str(method or name))
         bot_id = _bot_id(request.path_params["token"])
         if method is None:
-            raise Refusal(404, "Not Found")
+            raise ApiError(404, "Not Found")
         call = Call(bot_id, await parameters_of(request))
 
         await self._stop_if_held(method, "before", call, request)
@@ -52,16 +49,12 @@ class BotApi:
         if result != []:  # A poll that found nothing is no place to stop.
             await self._stop_if_held(method, "after", call, request)
         if order is None:
-            return wire.success(result)
+            return success(result)
         return await act_out(order, result, request, self._hang_up)
 
     async def _perform(self, method: Method, call: Call, request: Request) -> object:
-        async def perform() -> object:
-            return await HANDLERS[method](self._sandbox, call)
-
-        if method == Method.GET_UPDATES:
-            return await _while_connected(request, perform())
-        return await perform()
+        work = HANDLERS[method](self._sandbox, call)
+        return await (_while_connected(request, work) if method == Method.GET_UPDATES else work)
 
     async def _stop_if_held(
         self, method: Method, point: Point, call: Call, request: Request
@@ -74,13 +67,13 @@ class BotApi:
         _bot_id(request.path_params["token"])
         content = self._sandbox.file(request.path_params["file_id"])
         if content is None:
-            raise Refusal(404, "Not Found")
+            raise ApiError(404, "Not Found")
         return Response(content, media_type="application/octet-stream")
 
 
-async def _while_connected(request: Request, work: Coroutine[Any, Any, object]) -> object:
+async def _while_connected(request: Request, work: Awaitable[object]) -> object:
     """The work's result. It is given up when its client leaves."""
-    working, leaving = asyncio.create_task(work), asyncio.create_task(disconnection(request))
+    working, leaving = asyncio.ensure_future(work), asyncio.create_task(disconnection(request))
     try:
         await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
         if not working.done():
@@ -94,5 +87,5 @@ async def _while_connected(request: Request, work: Coroutine[Any, Any, object]) 
 def _bot_id(token: str) -> int:
     match = _TOKEN.fullmatch(token)
     if match is None:
-        raise Refusal(401, "Unauthorized")
+        raise ApiError(401, "Unauthorized")
     return int(match["bot_id"])
