@@ -1,13 +1,9 @@
 """A review topic and the agenda's files, as they were first written. Never change those files."""
 
-import shutil
-from datetime import datetime, time
-from pathlib import Path
-
 from pipelines.history.practice import read_practice
-from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
 from pipelines.records.units import KST
+from tests.frozen.homes import desk_at
 from tests.support.builders import d
 from workbench.agenda import noon, outages
 from workbench.queue.items import read_queue
@@ -15,9 +11,9 @@ from workbench.queue.notices import Notice
 
 
 def test_the_agenda_goes_on_where_it_left_off(tmp_path):
-    path = shutil.copytree(Path(__file__).with_name("agenda-1"), tmp_path / "home")
-    (path / "locks").mkdir()
-    home = Home(path, lambda: datetime.combine(d(23), time(13), KST))
+    desk = desk_at("agenda-1", tmp_path)
+    desk.go_to(d(23), hour=13)
+    home = desk.home
 
     practice = read_practice(home)
     assert practice.review_topic == Destination(chat_id=-1001234567890, topic_id=2)

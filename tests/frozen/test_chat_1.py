@@ -1,15 +1,12 @@
 """A home in the midst of its chats, as they were first stored. Never change those files."""
 
-import shutil
 from datetime import time
-from pathlib import Path
 
 import pytest
 
-from pipelines.ledger.home import Home
+from tests.frozen.homes import desk_at
 from tests.support.builders import d
 from tests.support.chats import Chats
-from tests.support.desk import Desk
 from workbench.chat import kept
 from workbench.chat.inbox import Inbox
 from workbench.outbox import post_dispatch
@@ -20,11 +17,8 @@ CUSTOMER = "2803639e7804"
 
 @pytest.fixture
 def chats(tmp_path):
-    desk = Desk(tmp_path / "unused", ready=False)
-    shutil.copytree(Path(__file__).with_name("chat-1"), tmp_path / "home")
-    (tmp_path / "home" / "locks").mkdir()
+    desk = desk_at("chat-1", tmp_path)
     desk.go_to(d(29), hour=8)
-    desk.home = Home(tmp_path / "home", desk.clock)
     chats = Chats(desk, first_id=1_000)
     yield chats
     assert chats.log == []

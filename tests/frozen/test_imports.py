@@ -1,25 +1,13 @@
 """A home with imports, an undoing and remembered columns as first stored. Never change it."""
 
-import shutil
-from pathlib import Path
-
-from pipelines.ledger.home import Home
-from tests.spec.diary.test_importing import CHECKIN, CORRECTION, HOLD, bring, counts, days
+from tests.frozen.homes import desk_at
 from tests.support.builders import OPERATOR
-from tests.support.desk import Desk
+from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days
 from workbench.diary.batches import past_imports, undo_import
 
 
-def opened(name, tmp_path):
-    desk = Desk(tmp_path / "unused", ready=False)
-    shutil.copytree(Path(__file__).with_name(name), tmp_path / "home")
-    (tmp_path / "home" / "locks").mkdir()
-    desk.home = Home(tmp_path / "home", desk.clock)
-    return desk
-
-
 def test_imports_and_choices_are_still_known(tmp_path):
-    desk = opened("imports", tmp_path)
+    desk = desk_at("imports", tmp_path)
     past = {each.first.finished.files: each.is_undone for each in past_imports([desk.ledgers])}
     assert past == {("wrong.csv",): True, ("odd.csv",): False, ("events.jsonl",): False}
     assert days(desk, "weight_g") == [(None,), (78_100,), (77_500,)]
@@ -28,7 +16,7 @@ def test_imports_and_choices_are_still_known(tmp_path):
 
 
 def test_an_import_that_has_no_row_to_name_it_can_be_undone(tmp_path):
-    desk = opened("format-1", tmp_path)
+    desk = desk_at("format-1", tmp_path)
     [ledgers] = desk.home.customers()
     largest = max(past_imports([ledgers]), key=lambda each: each.rows)
     before = len(desk.case().customer.diary.records)

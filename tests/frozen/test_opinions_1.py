@@ -1,15 +1,9 @@
 """A home with principles, a refused explanation and three opinions. Never change those files."""
 
-import json
-import shutil
-from pathlib import Path
-
-import msgspec
 import pytest
 
 from pipelines.records.units import LANGUAGES
-from tests.frozen.test_format_1 import ENVELOPE, holds
-from tests.support.desk import Desk
+from tests.frozen.homes import desk_at, types_read_in_full
 from tests.support.model_advice import DRAFT, adopt, codes
 from workbench.wording.explaining import Explained
 from workbench.wording.opinions import OpinionText
@@ -18,16 +12,11 @@ from workbench.wording.phrases import Phrases
 
 @pytest.fixture
 def desk(tmp_path):
-    desk = Desk(tmp_path / "home", ready=False)
-    shutil.copytree(Path(__file__).with_name("opinions-1"), desk.home.path, dirs_exist_ok=True)
-    return desk
+    return desk_at("opinions-1", tmp_path)
 
 
 def test_every_stored_value_is_still_read(desk):
-    for stream in (desk.home.practice, desk.ledgers.adaptive):
-        for row, line in zip(stream.rows(), stream.path.read_bytes().splitlines(), strict=True):
-            stored = {key: value for key, value in json.loads(line).items() if key not in ENVELOPE}
-            assert holds(json.loads(msgspec.json.encode(row.event)), stored), stored["type"]
+    assert types_read_in_full(desk.home.practice, desk.ledgers.adaptive)
 
 
 def test_it_still_means_the_same_and_can_be_put_in_words(desk):

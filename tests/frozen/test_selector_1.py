@@ -1,11 +1,6 @@
 """The selector's ledger and telemetry, as they were first written. Never change those files."""
 
-import shutil
-from datetime import datetime, time
-from pathlib import Path
-
-from pipelines.ledger.home import Home
-from pipelines.records.units import KST
+from tests.frozen.homes import desk_at
 from tests.support.builders import d
 from tests.support.model_server import CANONICAL, WARM
 from workbench.models.selector.choosing import Selector, Slotted
@@ -13,11 +8,9 @@ from workbench.models.selector.telemetry import daily_outcomes
 
 
 def test_old_choices_replay_and_old_readings_count(tmp_path):
-    path = shutil.copytree(Path(__file__).with_name("selector-1"), tmp_path / "home")
-    (path / "locks").mkdir()
-    for each in path.rglob("*"):  # git keeps no modes
-        each.chmod(0o700)
-    home = Home(path, lambda: datetime.combine(d(29), time(13), KST))
+    desk = desk_at("selector-1", tmp_path)
+    desk.go_to(d(29), hour=13)
+    home = desk.home
     assert daily_outcomes(home) == {"selected": 1, "shadow_selected": 1, "provider_error": 1}
 
     (ledgers,) = home.customers()

@@ -12,6 +12,7 @@ from workbench.checkin.saving import saved_record, values_of
 from workbench.outbox import post_dispatch
 from workbench.practice.bells import POSTS
 from workbench.review_topic.topic import TopicForm, set_review_topic
+from workbench.roster.chat import set_daily_flow
 from workbench.wording.phrases import Phrases
 
 REVIEW = Destination(chat_id=-900, topic_id=7)
@@ -30,6 +31,8 @@ MORNING = (
     "걷기 40분",
     ["없음"],
 )
+SHORT = MORNING[:3]
+UNKNOWN, BACK = ["잘 모르겠어요"], ["이전 답 수정"]
 
 
 @dataclass
@@ -144,3 +147,19 @@ class Person:
         identity, now = next(self.chats.ids), self.chats.bench.clock()
         sender = {"user_id": self.user_id, "place": self.place}
         return {"id": identity, "message_id": identity, "at": now} | sender
+
+
+def asked(person):
+    """The progress and the title of the latest card."""
+    lines = person.card.text.splitlines()
+    return [line for line in lines if line.startswith(("진행 ", "Progress ", "["))]
+
+
+def events(desk):
+    """What c001's ledger of observations holds."""
+    return [row.event for row in desk.case().customer.observations()]
+
+
+def shorten(desk):
+    """Gives c001 the check-in of three questions, which SHORT answers."""
+    set_daily_flow(desk.home, desk.ledgers, "short", OPERATOR)

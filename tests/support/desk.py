@@ -20,6 +20,19 @@ from workbench.review.staleness import stale_causes
 from workbench.roster import enrolment
 from workbench.wording.phrases import Phrases
 
+ACTIONS = {
+    "edit": lambda home, plan, by: drafting.edit(home, plan, Choices(energy_kcal=2100), by),
+    "regenerate": drafting.regenerate,
+    "hold": deciding.hold,
+    "release": deciding.release,
+    "reject": lambda home, plan, by: deciding.reject(home, plan, by, "not this week"),
+    "approve": deciding.approve,
+    "activate": deciding.activate,
+    "send": delivering.send,
+    "hand_over": lambda home, plan, by: delivering.hand_over(home, plan, "kakao", by),
+    "rollback": lambda home, plan, by: deciding.roll_back(home, plan, by, "a mistake"),
+}
+
 
 class Desk(Bench):
     """Its shorthands act on c001, and return the id of the revision that they made or moved."""
@@ -51,6 +64,10 @@ class Desk(Bench):
 
     def note(self, text="오늘도 수고하셨어요."):
         return drafting.own_note(self.home, self.ledgers, text, OPERATOR).tracked.id
+
+    def act(self, action, revision, by=OPERATOR):
+        """The outcome of one of ACTIONS."""
+        return ACTIONS[action](self.home, revision, by)
 
     def approved(self, revision):
         return deciding.approve(self.home, revision, OPERATOR).tracked.id

@@ -8,8 +8,7 @@ import pytest
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import Address, Destination
 from tests.support.builders import OPERATOR, d
-from tests.support.chats import MORNING, Chats
-from tests.support.desk import desk_after, registered
+from tests.support.chats import MORNING
 from workbench.chat import flood, kept
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import invite
@@ -20,21 +19,6 @@ from workbench.queue.notices import dismiss
 from workbench.roster.standing import withdraw_consent
 
 AGREE = ["동의합니다"]
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(registered, tmp_path)
-
-
-@pytest.fixture
-def chats(desk):
-    return Chats(desk)
-
-
-@pytest.fixture
-def kim(chats):
-    return chats.person()
 
 
 def messages(desk):
@@ -311,3 +295,4 @@ def test_with_damaged_authority_an_answer_waits_for_the_repair(desk, chats, kim)
     path.write_bytes(intact)
     assert "진행 1/12" in kim.send(answer)[0]
     assert "77.9" not in "".join(chats.log)
+    chats.log.clear()  # the bridge was right to complain

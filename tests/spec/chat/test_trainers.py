@@ -4,7 +4,7 @@ import pytest
 
 from pipelines.records.authority import Trainer
 from tests.support.builders import GRANTED, OPERATOR, d
-from tests.support.chats import MORNING, Chats
+from tests.support.chats import MORNING
 from tests.support.desk import desk_after
 from workbench.chat.incoming import Said
 from workbench.chat.invites import invite_trainer
@@ -27,13 +27,6 @@ def two_trainees(desk):
 @pytest.fixture
 def desk(tmp_path):
     return desk_after(two_trainees, tmp_path)
-
-
-@pytest.fixture
-def chats(desk):
-    chats = Chats(desk)
-    yield chats
-    assert chats.log == []
 
 
 @pytest.fixture

@@ -1,19 +1,16 @@
 """Whose rows a file holds, what is remembered about it, and how its import is undone."""
 
-import json
 import re
 from datetime import timedelta
 
 import pytest
 
-from pipelines.history.days import days_of
-from pipelines.importers.options import ReadOptions
 from pipelines.records.observations import Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after
 from tests.support.import_files import notes, problems, read_all, refusal, sample, values, workbook
+from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days, row
 from workbench.diary.batches import past_imports, undo_import
-from workbench.diary.column_memory import with_remembered_columns
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import clear_flags
 from workbench.diary.imports import import_logs
@@ -34,22 +31,8 @@ def desk(tmp_path):
     return desk_after(two_named, tmp_path)
 
 
-def bring(desk, content, key="c001", *, dry_run=False, **options):
-    remembered = with_remembered_columns(desk.home, ReadOptions()).remembered
-    logs = read_all(content, today=desk.home.today(), remembered=remembered, **options)
-    return import_logs(desk.home, logs, key, OPERATOR, dry_run=dry_run)
-
-
 def undo(desk, imported):
     return undo_import(desk.home, imported[0].batch, desk.home.customers(), OPERATOR)
-
-
-def days(desk, *names, key="c001"):
-    return days_of([desk.case(key).customer.diary]).filter("is_recorded").select(names).rows()
-
-
-def counts(imported):
-    return [(each.new, each.different, each.already_there) for each in imported]
 
 
 def test_meals_imported_again_are_not_added_and_the_dry_run_says_so(desk):  # nutrition-mcp 69
@@ -188,24 +171,6 @@ class TestUndoing:
     def test_an_unknown_id(self, desk):
         with desk.refuses("import_unknown"):
             undo_import(desk.home, "nothing", desk.home.customers(), OPERATOR)
-
-
-def row(identity, day, kind="nutrition_checkin", **more):
-    moment = f"{day}T08:05:00+09:00"
-    head = {
-        "event_id": identity,
-        "event_type": kind,
-        "occurred_at_kst": moment,
-        "status": "accepted",
-    }
-    return json.dumps(head | more) + "\n"
-
-
-CHECKIN = row("a", d(2), check_in={"body_weight_kg": 78.4, "calories_kcal": 1930, "fat_g": 57})
-CORRECTION = row(
-    "b", d(2), supersedes="a", check_in={"body_weight_kg": 78.1, "calories_kcal": 1900}
-)
-HOLD = row("c", d(3), "safety_audit", safety={"signals": ["pain"]})
 
 
 class TestThePredecessorsLedger:

@@ -7,7 +7,7 @@ import pytest
 
 from pipelines.records.adaptive import Choices
 from tests.support.builders import OPERATOR, d
-from tests.support.desk import desk_after, registered, stalled
+from tests.support.desk import desk_after, registered
 from workbench.prose.grounding import Facts
 from workbench.review import drafting
 from workbench.wording.explaining import Explained
@@ -54,16 +54,6 @@ This week
 - Give the new targets a try, and tell me right away if they feel hard.
 - Keep weighing in each morning, just as you have been.""",
 }
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(stalled, tmp_path)
-
-
-@pytest.fixture
-def blank(tmp_path):
-    return desk_after(registered, tmp_path)
 
 
 @pytest.mark.parametrize("language", CUT)

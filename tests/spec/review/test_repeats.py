@@ -1,16 +1,9 @@
 """A repeat changes nothing, and never hands back what has since been undone."""
 
-import pytest
 from msgspec import structs
 
 from tests.support.builders import OPERATOR, d
-from tests.support.desk import desk_after, stalled
 from workbench.review import delivering, drafting
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(stalled, tmp_path)
 
 
 def edit(desk, revision, **changes):

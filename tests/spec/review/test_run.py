@@ -3,19 +3,8 @@
 import pytest
 
 from tests.support.builders import OPERATOR, d
-from tests.support.desk import desk_after, registered, stalled
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.review import deciding, drafting, proposals
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(stalled, tmp_path)
-
-
-@pytest.fixture
-def blank(tmp_path):
-    return desk_after(registered, tmp_path)
 
 
 def decisions(desk, on=None):

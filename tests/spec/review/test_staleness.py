@@ -6,22 +6,12 @@ from msgspec import structs
 from pipelines.candidates.policy import SHIPPED
 from pipelines.records.observations import Observed
 from tests.support.builders import BOT, OPERATOR, d
-from tests.support.desk import desk_after, details, stalled
+from tests.support.desk import details
 from workbench.diary.entries import correct_day
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.review import deciding, drafting
 from workbench.review.staleness import newer_observations
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(stalled, tmp_path)
-
-
-@pytest.fixture
-def plan(desk):
-    return desk.latest()
 
 
 def correct(desk, number, **values):

@@ -1,0 +1,50 @@
+"""Imports into a home, what they leave there, and a few lines of the predecessor's ledger."""
+
+import json
+
+from pipelines.history.days import days_of
+from pipelines.importers.options import ReadOptions
+from tests.support.builders import OPERATOR, d
+from tests.support.import_files import read_all
+from workbench.diary.column_memory import with_remembered_columns
+from workbench.diary.imports import import_logs
+
+
+def bring(desk, content, key="c001", *, dry_run=False, **options):
+    """Imports the content, as `import` would a file."""
+    remembered = with_remembered_columns(desk.home, ReadOptions()).remembered
+    logs = read_all(content, today=desk.home.today(), remembered=remembered, **options)
+    return import_logs(desk.home, logs, key, OPERATOR, dry_run=dry_run)
+
+
+def days(desk, *names, key="c001"):
+    """Those columns of each recorded day."""
+    return days_of([desk.case(key).customer.diary]).filter("is_recorded").select(names).rows()
+
+
+def counts(imported):
+    """For each customer, how many days were new, different and already there."""
+    return [(each.new, each.different, each.already_there) for each in imported]
+
+
+def row(identity, day, kind="nutrition_checkin", **more):
+    """A line of the predecessor's ledger."""
+    moment = f"{day}T08:05:00+09:00"
+    head = {
+        "event_id": identity,
+        "event_type": kind,
+        "occurred_at_kst": moment,
+        "status": "accepted",
+    }
+    return json.dumps(head | more) + "\n"
+
+
+CHECKIN = row("a", d(2), check_in={"body_weight_kg": 78.4, "calories_kcal": 1930, "fat_g": 57})
+
+
+CORRECTION = row(
+    "b", d(2), supersedes="a", check_in={"body_weight_kg": 78.1, "calories_kcal": 1900}
+)
+
+
+HOLD = row("c", d(3), "safety_audit", safety={"signals": ["pain"]})
