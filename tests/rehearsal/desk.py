@@ -164,7 +164,8 @@ class Desk:
         elif step.startswith("send"):
             self._press(step)
             if self.fault:
-                self._stage.sandbox.fail_next(self.fault)
+                method = "sendPhoto" if card.tracked.content.chart else "sendMessage"
+                self._stage.sandbox.fail_next(self.fault, method)
             self.fault = None
             self._stage.run_bridge()
         elif step == "reconcile":

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from statistics import mean
 
 import msgspec
 from typer.testing import CliRunner
@@ -73,17 +74,32 @@ def _last_day(plan):
 
 
 def wrong_holds(show):
-    """From a danger sign until it is cleared they get no target, and nobody else is held."""
+    """From a danger sign until it is cleared they get no target. Only undereating holds others."""
     faults = []
     for key, customer in show.customers.items():
         since, until = customer.in_danger_since, show.desk.flags_cleared_at.get(key)
         for message in customer.seat.received():
             if message.text.startswith(customer.say("confirmation.title")):
                 is_in_danger = since is not None and since <= message.sent_at < until
-                is_held = customer.say("to_do.wait_for_coach") in message.text
-                if is_held != is_in_danger or (is_held and _TARGET.search(message.text)):
+                if customer.say("to_do.wait_for_coach") in message.text:
+                    has_cause = is_in_danger or _undereats(show, key, message)
+                    is_right = has_cause and not _TARGET.search(message.text)
+                else:
+                    is_right = not is_in_danger
+                if not is_right:
                     faults.append((key, kst_day(message.sent_at)))
     return faults
+
+
+def _undereats(show, key, confirmation):
+    """Whether the last seven mornings' intakes are over 15% short of the last target stated."""
+    today = kst_day(confirmation.sent_at)
+    mornings = show.customers[key].mornings.values()
+    week = [each for each in mornings if 0 <= (today - d(each.day)).days < 7]
+    eaten = [each.energy_kcal for each in week if each.energy_kcal]
+    stated = stated_targets(show, key)
+    targets = [kcal for message, kcal, _ in stated if message.sent_at < confirmation.sent_at]
+    return bool(eaten and targets) and mean(eaten) < 0.85 * targets[-1]
 
 
 def unwanted_prompts(show):
