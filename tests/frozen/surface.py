@@ -1,18 +1,21 @@
 """What programs may rely on, one line for each thing. `make docs` adds what is new to the list."""
 
 import inspect
-import json
+import re
+import tomllib
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from msgspec import Struct, structs
 from typer.main import get_command
-from typer.testing import CliRunner
 
 from pipelines.cohort.views import COLUMNS_OF
-from tests.support.desk import Desk
+from tests.frozen.surface_walk import walked
+from tests.support.paths import ROOT
 from workbench import api
-from workbench.cli.main import app
+from workbench.models.settings import AnySettings
 from workbench.notebooks import notebooks_folder
 from workbench.practice.settings import Settings
 from workbench.web.server.doors import Doors
@@ -21,8 +24,7 @@ from workbench.web.server.downloads import download_routes
 PROMISED = Path(__file__).with_name("surface.txt")
 
 
-def commands(command=None, words="coachbench"):
-    command = command or get_command(app)
+def commands(command, words):
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     yield f"command {words}"
     for place, each in enumerate(arguments, 1):
@@ -30,36 +32,26 @@ def commands(command=None, words="coachbench"):
     for each in command.params:
         if each not in arguments:
             yield from (f"option {words} {name}" for name in (*each.opts, *each.secondary_opts))
+        for choice in each.type_descriptor.choices or ():
+            yield f"choice {words} {each.opts[0]} {choice}"
     for name, inner in getattr(command, "commands", {}).items():
         yield from commands(inner, f"{words} {name}")
 
 
-def json_keys(folder):
-    """Of what the commands really print, for a customer with a cut proposed."""
-    desk = Desk(folder / "home")
-    plan = desk.stalled("c001")
-    log = Path(__file__).parents[2] / "data-samples" / "log.csv"
-    for words in (
-        ["analyze", log],
-        ["candidates", "--as-of", desk.home.today()],
-        ["days", "c001"],
-        ["show", plan],
-        ["verify"],
-    ):
-        result = CliRunner().invoke(
-            app, [str(each) for each in ["--home", desk.home.path, *words, "--json"]]
-        )
-        yield from _keys(json.loads(result.stdout), f"json {words[0]} ")
+def programs():
+    """The commands under each entry point that an installation makes."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for name, entry in project["scripts"].items():
+        yield f"entry {name} {entry}"
+        yield from commands(get_command(import_module(entry.partition(":")[0]).app), name)
 
 
-def _keys(value, path):
-    if isinstance(value, list):
-        for each in value:
-            yield from _keys(each, path)
-    elif isinstance(value, dict):
-        for key, each in value.items():
-            yield path + key
-            yield from _keys(each, f"{path}{key}.")
+def variables():
+    """Every name in the source that is one of ours, or that holds a vendor's key."""
+    for package in ("pipelines", "workbench", "bridge"):
+        for path in (ROOT / package).rglob("*.py"):
+            names = re.findall(r'"(COACHBENCH_\w+|\w+_API_KEY)"', path.read_text(encoding="utf-8"))
+            yield from (f"variable {name}" for name in names)
 
 
 def views():
@@ -80,6 +72,11 @@ def settings(record=Settings, path="setting "):
             yield from settings(type(field.default), f"{path}{field.name}.")
 
 
+def model_settings():
+    for record in get_args(AnySettings):
+        yield from settings(record, f"setting models.{record.role}.")
+
+
 def python():
     members = {name: getattr(api, name) for name in api.__all__}
     members |= {f"Workbench.{name}": each for name, each in vars(api.Workbench).items()}
@@ -95,7 +92,8 @@ def python():
 
 
 def surface(folder):
-    return {*commands(), *json_keys(folder), *views(), *routes(), *settings(), *python()}
+    declared = (programs, variables, settings, model_settings, views, routes, python)
+    return {line for lines in declared for line in lines()} | walked(folder)
 
 
 def promised():
