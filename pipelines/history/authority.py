@@ -110,6 +110,11 @@ class Authority:
         return "health_data" in self.withdrawn_on and "health_data" not in self.consents
 
     @property
+    def is_open_to_telegram(self) -> bool:
+        """Whether their health data may pass through Telegram, which takes both consents."""
+        return {"health_data", "telegram"} <= self.consents.keys()
+
+    @property
     def is_open_to_trainer(self) -> bool:
         """Trainers work by Telegram. One who never joined it has not refused that."""
         has_left_telegram = "telegram" in self.withdrawn_on and "telegram" not in self.consents

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from pipelines.records.observations import Observed
 from tests.support.builders import OPERATOR
 from tests.support.clinic import MARKUP
-from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.roster.standing import set_coach
+from workbench.roster.withdrawal import withdraw_consent
 
 
 @pytest.fixture(scope="module")

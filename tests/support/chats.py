@@ -163,3 +163,8 @@ def events(desk):
 def shorten(desk):
     """Gives c001 the check-in of three questions, which SHORT answers."""
     set_daily_flow(desk.home, desk.ledgers, "short", OPERATOR)
+
+
+def files_holding(desk, text):
+    files = (path for path in desk.home.path.rglob("*") if path.is_file())
+    return [path for path in files if text.encode() in path.read_bytes()]

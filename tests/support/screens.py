@@ -9,7 +9,8 @@ from tests.support.clinic import MARKUP, PASSWORD
 from workbench.bridge_process import BridgeProcess
 from workbench.diary.flags import raise_flag
 from workbench.practice.staff import add_staff, find_staff
-from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.roster.standing import set_coach
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.navigation import bar_html
 from workbench.web.page.screen import Command
 from workbench.web.site import Site

@@ -13,9 +13,8 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import joined
 from workbench.chat import kept
-from workbench.chat.turns import FILES
 from workbench.models.selector.decisions import Decisions
-from workbench.outbox.shelf import Shelf
+from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
 from workbench.practice.access_log import accesses_to
 from workbench.table_files import xlsx_file
 from workbench.wording.phrases import Phrases
@@ -52,7 +51,7 @@ def export(home: Home, ledgers: Ledgers) -> bytes:
 def _from_the_chat(shelf: Shelf) -> dict[str, bytes]:
     """Unfinished check-ins, and the messages and photos that wait for the operator."""
     messages = kept.kept_messages(shelf)
-    found = {name: disk.read(shelf.folder / name) for name in FILES.values()}
+    found = {name: disk.read(shelf.folder / name) for name in CONVERSATION_FILES.values()}
     found |= {
         f"{each.photo_file}.jpg": disk.read(shelf.folder / each.photo_file) for each in messages
     }

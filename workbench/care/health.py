@@ -17,11 +17,11 @@ from workbench.care.restoring import was_cut_short
 from workbench.care.roll import missing
 from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
 from workbench.chat.inbox import Inbox
-from workbench.chat.turns import FILES, Conversation
+from workbench.chat.turns import Conversation
 from workbench.models.settings import unknown_roles
 from workbench.models.standing import standings
 from workbench.outbox.posts import Posted, posted
-from workbench.outbox.shelf import Shelf
+from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
 from workbench.outbox.status import bridge_is_running, status_of
 
 WINDOW: Final = timedelta(days=7)
@@ -157,7 +157,7 @@ def _in_the_chat(shelf: Shelf) -> Iterator[str]:
     now = shelf.home.clock()
     try:
         records = posted(shelf)
-        conversations = [shelf.read(name, Conversation) for name in FILES.values()]
+        conversations = [shelf.read(name, Conversation) for name in CONVERSATION_FILES.values()]
     except Refusal:
         yield "care_chat_files"
         return

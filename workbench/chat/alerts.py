@@ -26,7 +26,7 @@ def raise_alarm(turn: Turn, signs: tuple[str, ...], flow: Flow) -> None:
     consents, profile = turn.authority.consents, turn.authority.profile
     say = operators_phrases(turn.home)
     lines = [say("alert.title", name=profile.name, key=profile.key)]
-    if {"health_data", "telegram"} <= consents.keys():  # or else it may not pass through Telegram
+    if turn.authority.is_open_to_telegram:
         lines.append(say("alert.signs", signs=signs, speaker=turn.speaker))
         if isinstance(turn.update, Said):
             lines.append(f"“{excerpt(turn.update.text, QUOTED_CHARACTERS)}”")

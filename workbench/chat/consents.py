@@ -4,17 +4,16 @@ from typing import Final
 
 from pipelines.history.authority import read_authority
 from pipelines.records.authority import Purpose
-from workbench.chat import kept
 from workbench.chat.alerts import alert, operators_phrases
-from workbench.chat.turns import FILES, Conversation, Turn
+from workbench.chat.turns import Conversation, Turn
 from workbench.checkin.cards import Card, button, in_rows, paragraphs
 from workbench.outbox.posts import Button
 from workbench.roster.chat import grant_consent
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 NOTICE: Final = "chat-v1"  # names the wording of the `notice` phrases: change the two together
 _IN_ORDER: Final[tuple[Purpose, ...]] = ("telegram", "health_data", "model")
-NEEDED: Final = frozenset(_IN_ORDER[:2])
+_NEEDED: Final = _IN_ORDER[:2]  # without either, there is no check-in
 
 
 def ask(turn: Turn, lead: str = "") -> None:
@@ -57,7 +56,7 @@ def take(turn: Turn, verb: str, name: str) -> None:
             grant_consent(turn.home, turn.ledgers, purpose, NOTICE, turn.speaker)
             turn.authority = read_authority(turn.ledgers)
             ask(turn)
-        case "decline" if purpose in NEEDED:
+        case "decline" if purpose in _NEEDED:
             turn.reply(Card(say("consenting.declined")), needs_consent=False)
         case "decline":
             welcome(turn)
@@ -75,10 +74,8 @@ def _ask_for(turn: Turn, purpose: Purpose, lead: str = "") -> None:
 def _withdraw(turn: Turn, purpose: Purpose) -> None:
     withdraw_consent(turn.home, turn.ledgers, purpose, turn.speaker)
     if purpose == "health_data":
-        kept.discard(turn.shelf)
-        turn.shelf.remove(FILES["trainer"])
-        turn.conversation = Conversation()
-    if purpose in NEEDED:
+        turn.conversation = Conversation()  # or the turn's end would store its drafts again
+    if purpose in _NEEDED:
         say, key = operators_phrases(turn.home), turn.authority.profile.key
         alert(turn.shelf, f"{turn.update.key} alert", say(f"alert.withdrew_{purpose}", key=key))
     turn.reply(Card(turn.say("consenting.withdrawn", purpose=purpose)), needs_consent=False)

@@ -19,13 +19,13 @@ def hear(turn: Turn, said: Said) -> None:
     is_a_message = not said.command
     if said.command:
         _obey(turn, said.command)
-    elif draft and _may_check_in(turn) and not said.photo:
+    elif draft and turn.authority.is_open_to_telegram and not said.photo:
         is_a_message = interview.take_words(turn, said, asks_again=not signs) == "message"
     # Whatever raised an alarm is kept too, so that the operator can read it before it is saved.
     is_for_the_operator = bool(signs) or is_a_message
     if is_for_the_operator and said.is_private and "health_data" in turn.authority.consents:
         turn.photo = kept.keep(turn.shelf, said)
-    if said.photo and draft and draft.step and _may_check_in(turn) and not signs:
+    if said.photo and draft and draft.step and turn.authority.is_open_to_telegram and not signs:
         interview.ask_again(turn, draft, "chat.photo_is_no_answer")
 
 
@@ -35,21 +35,17 @@ def take_press(turn: Turn, choice: Choice) -> None:
     elif choice.post.subject == turn.conversation.menu and turn.at < choice.post.expires_at:
         turn.remember(menu="")
         _choose(turn, choice.action)
-    elif _may_check_in(turn):
+    elif turn.authority.is_open_to_telegram:
         interview.take_press(turn, choice)
     else:
         turn.toast = turn.say("consenting.stale")
-
-
-def _may_check_in(turn: Turn) -> bool:
-    return consents.NEEDED <= turn.authority.consents.keys()
 
 
 def _obey(turn: Turn, command: str) -> None:
     """Without the consent to be written to, only a request about consents is answered."""
     if command == "consent":
         consents.show(turn)
-    elif _may_check_in(turn):
+    elif turn.authority.is_open_to_telegram:
         try:
             _run(turn, command)
         except LedgerDamaged:
@@ -85,7 +81,7 @@ def _choose(turn: Turn, action: str) -> None:
             consents.take(turn, verb, purpose)
         case ["never_mind"]:
             turn.toast = turn.say("chat.left_as_it_was")
-        case _ if not _may_check_in(turn):
+        case _ if not turn.authority.is_open_to_telegram:
             turn.toast = turn.say("consenting.stale")
         case ["day", day]:
             interview.open_day(turn, turn.authority.daily_flow, date.fromisoformat(day))

@@ -13,13 +13,12 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
 from workbench.chat.incoming import Said, WantedPhoto
-from workbench.outbox.shelf import Shelf
+from workbench.outbox.shelf import KEPT_FILE, PHOTO_PREFIX, Shelf
 from workbench.practice.bells import KEEPERS
 
 KEPT_FOR: Final = timedelta(days=30)
 MAX_MESSAGES: Final = 200  # for one customer; the oldest make room
 MAX_PHOTO_BYTES: Final = 10_000_000
-_FILE: Final = "kept.json"
 
 
 class Kept(Value):
@@ -31,7 +30,7 @@ class Kept(Value):
 
     @property
     def photo_file(self) -> str:
-        return f"photo-{self.id}"
+        return f"{PHOTO_PREFIX}{self.id}"
 
 
 def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
@@ -49,7 +48,7 @@ def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
 def kept_messages(shelf: Shelf) -> list[Kept]:
     """Oldest first. One that is past its time is never shown, even before it is deleted."""
     oldest = shelf.home.clock() - KEPT_FOR
-    return [each for each in shelf.read(_FILE, list[Kept]) or [] if each.at > oldest]
+    return [each for each in shelf.read(KEPT_FILE, list[Kept]) or [] if each.at > oldest]
 
 
 def readable_messages(shelf: Shelf) -> list[Kept]:
@@ -65,10 +64,10 @@ def photo_of(shelf: Shelf, identity: str) -> bytes | None:
     return disk.read(shelf.folder / message.photo_file) if message else None
 
 
-def discard(shelf: Shelf, seen: Collection[str] | None = None) -> int:
-    """Deletes all the messages, or only those `seen`. Returns how many."""
+def discard(shelf: Shelf, ids: Collection[str]) -> int:
+    """Deletes these messages and their photos. Returns how many were still there."""
     with _changing(shelf) as messages:
-        going = [each for each in messages if seen is None or each in seen]
+        going = [each for each in messages if each in ids]
         for identity in going:
             del messages[identity]
     return len(going)
@@ -97,10 +96,10 @@ def _changing(shelf: Shelf) -> Iterator[dict[str, Kept]]:
         newest = list(messages.values())[-MAX_MESSAGES:]
         if newest:
             KEEPERS.ring(shelf.home, shelf.owner)
-            shelf.write(_FILE, newest)
+            shelf.write(KEPT_FILE, newest)
         else:
-            shelf.remove(_FILE)
-        for path in shelf.folder.glob("photo-*"):
+            shelf.remove(KEPT_FILE)
+        for path in shelf.folder.glob(f"{PHOTO_PREFIX}*"):
             if all(path.name != each.photo_file for each in newest):
                 path.unlink()
         if not newest:

@@ -77,7 +77,7 @@ def unanswered_prompts(shelf: Shelf, customer: Customer) -> list[datetime]:
 def expects_check_in(customer: Customer, day: date) -> bool:
     authority = customer.authority
     return (
-        {"health_data", "telegram"} <= authority.consents.keys()
+        authority.is_open_to_telegram
         and authority.program_for(day).covers(day)
         and not authority.is_paused_on(day)
         and not _is_marked(customer, day)

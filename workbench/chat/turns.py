@@ -7,7 +7,7 @@ cut short it is taken again from the same conversation, and its dedupe keys make
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Final, Literal
+from typing import Literal
 
 from msgspec import structs
 
@@ -21,11 +21,10 @@ from workbench.chat.incoming import Handled, Incoming, Saved, WantedPhoto
 from workbench.checkin.cards import Card
 from workbench.checkin.drafts import Draft
 from workbench.outbox.posts import CARD_LIFE, Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
 from workbench.wording.phrases import Phrases
 
 Speaker = Literal["customer", "trainer"]
-FILES: Final[dict[Speaker, str]] = {"customer": "conversation.json", "trainer": "trainer.json"}
 
 
 class Conversation(Value):
@@ -41,7 +40,7 @@ class Conversation(Value):
 def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
     """Those with answers that the ledger lacks. A damaged file has none, and so stops no prompt."""
     with suppress(Refusal):
-        conversation = shelf.read(FILES[speaker], Conversation) or Conversation()
+        conversation = shelf.read(CONVERSATION_FILES[speaker], Conversation) or Conversation()
         return [each for each in conversation.drafts if each.has_news]
     return []
 
@@ -49,7 +48,7 @@ def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
 def last_answered_at(shelf: Shelf) -> datetime | None:
     """When the customer last moved a check-in on, if its card is still unanswered."""
     with suppress(Refusal):
-        conversation = shelf.read(FILES["customer"], Conversation) or Conversation()
+        conversation = shelf.read(CONVERSATION_FILES["customer"], Conversation) or Conversation()
         return conversation.open_until - CARD_LIFE if conversation.open_until else None
     return None
 
@@ -67,7 +66,9 @@ class Turn:
     conversation: Conversation = field(init=False)
 
     def __post_init__(self) -> None:
-        self._stored = self.shelf.read(FILES[self.speaker], Conversation) or Conversation()
+        self._stored = (
+            self.shelf.read(CONVERSATION_FILES[self.speaker], Conversation) or Conversation()
+        )
         self.conversation = self._stored
 
     @property
@@ -123,7 +124,7 @@ class Turn:
     def end(self) -> Handled:
         if self.conversation != self._stored:
             self.remember(last_update=self.update.key, last_saved=self.saved)
-            self.shelf.write(FILES[self.speaker], self.conversation)
+            self.shelf.write(CONVERSATION_FILES[self.speaker], self.conversation)
         saved = self._stored.last_saved if self.is_repeat else self.saved
         unconfirmed = Saved(self.ledgers, *saved, self.update.key) if saved else None
         return Handled(self.toast, self.photo, unconfirmed)

@@ -169,7 +169,7 @@ def extend(
 @customer_app.command()
 def withdraw(ctx: typer.Context, key: Key, consent: Purpose, by: By = None) -> None:
     """Record that a consent is withdrawn. What it covers stops at once."""
-    from workbench.roster.standing import withdraw_consent
+    from workbench.roster.withdrawal import withdraw_consent
 
     shell = shell_of(ctx)
     changed = withdraw_consent(shell.home, shell.customer(key), consent, shell.actor(by))

@@ -7,9 +7,10 @@ from itertools import count
 
 from msgspec import structs
 
-from pipelines.history.authority import read_authority
+from pipelines.history.authority import Authority, read_authority
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
+from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from workbench.outbox.buttons import callback_data
 from workbench.outbox.posts import Lane, Phase, Posted, Words, changing, posted
@@ -72,6 +73,14 @@ def next_waiting(lane: Lane) -> Posted | None:
     return None
 
 
+def cancel_barred(shelf: Shelf) -> None:
+    """Cancels now, and deletes the words of, each waiting post that may no longer be sent."""
+    with changing(shelf) as records:
+        for record in list(records.values()):
+            if record.phase == "waiting" and (cause := _obstacle(shelf, record)):
+                records[record.id] = _moved(shelf, record, "cancelled", cause)
+
+
 def reserve(shelf: Shelf, record: Posted) -> Ready | None:
     """Durably claims the one send, or returns None if it may not be made."""
     # The owner's lock too, so that nothing is reserved once a withdrawal has returned.
@@ -123,17 +132,24 @@ def _obstacle(shelf: Shelf, record: Posted) -> str | None:
     if shelf.home.clock() >= record.expires_at:
         return "expired"
     if record.audience in ("operators", "alert"):
-        review_topic = read_practice(shelf.home).review_topic
-        return None if record.destination == review_topic else "address_changed"
-    if shelf.ledgers is None:
-        return None
-    authority = read_authority(shelf.ledgers)
-    trainers_room = authority.trainer.room if authority.trainer else None
-    room = trainers_room if record.audience == "trainer" else authority.destination
+        if record.destination != read_practice(shelf.home).review_topic:
+            return "address_changed"
+        if not record.subject:  # it is about no revision: a safety alert must go whatever holds
+            return None
+    return _obstacle_in(read_authority(shelf.ledgers), record) if shelf.ledgers else None
+
+
+def _obstacle_in(authority: Authority, record: Posted) -> str | None:
+    room: Destination | None
+    match record.audience:
+        case "customer":
+            room = authority.destination
+            has_consent = "telegram" in authority.consents and not authority.asks_for_erasure
+        case "trainer":
+            room = authority.trainer.room if authority.trainer else None
+            has_consent = authority.is_open_to_trainer
+        case "operators" | "alert":
+            room, has_consent = record.destination, authority.is_open_to_telegram
     if record.destination != room:
         return "address_changed"
-    is_to_trainer = record.audience == "trainer"
-    has_consent = (
-        authority.is_open_to_trainer if is_to_trainer else "telegram" in authority.consents
-    )
     return "consent_missing" if record.needs_consent and not has_consent else None

@@ -13,6 +13,11 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.records.findings import Refusal
 
+# These hold what people have typed or sent, which is health data that no ledger has.
+CONVERSATION_FILES: Final = {"customer": "conversation.json", "trainer": "trainer.json"}
+KEPT_FILE: Final = "kept.json"
+PHOTO_PREFIX: Final = "photo-"
+
 _FOLDER: Final = "chat"
 
 T = TypeVar("T")
@@ -57,3 +62,12 @@ class Shelf:
 
     def remove(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
+
+    def remove_what_was_said(self) -> None:
+        """Every draft, kept message and photo, even if its file is damaged or half written."""
+        with self.home.lock(f"{self.owner}.kept"):
+            for start in (*CONVERSATION_FILES.values(), KEPT_FILE, PHOTO_PREFIX):
+                for path in self.folder.glob(f"{start}*"):
+                    path.unlink(missing_ok=True)
+            if self.folder.is_dir():
+                disk.sync_folder(self.folder)

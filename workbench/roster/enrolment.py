@@ -16,8 +16,8 @@ from pipelines.records.findings import Refusal
 from workbench.case import locked_case
 from workbench.practice.bells import CARDS, PROMPT_TIMES
 from workbench.roster.form import CustomerForm
-from workbench.roster.standing import after_withdrawal
 from workbench.roster.terms import Terms, terms_of
+from workbench.roster.withdrawal import clear_away
 
 ROSTER: Final = "roster"  # held so that no two customers take one key or one chat
 
@@ -99,7 +99,7 @@ def update(
         case.authorize(*changes)
         for change in changes:
             if isinstance(change, events.ConsentWithdrawn):
-                after_withdrawal(home, change.purpose)
+                clear_away(home, ledgers, change.purpose)
         _tell_the_agenda(home, ledgers, terms)
         if case.practice.review_topic:  # an allergy may rule out meals that they already have
             CARDS.ring(home, ledgers.id)

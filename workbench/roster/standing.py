@@ -1,22 +1,16 @@
 """Single changes to a customer's standing. Each returns whether there was anything to change."""
 
-from contextlib import suppress
 from datetime import date
 
-from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.ledger.locks import Busy
-from pipelines.ledger.rows import Entry
 from pipelines.records.authority import (
     CoachSet,
-    ConsentWithdrawn,
     ExtensionSet,
     MedicallyCleared,
     PauseSet,
-    Purpose,
 )
 from pipelines.records.findings import Refusal
-from workbench.case import Erased, locked_case
+from workbench.case import locked_case
 from workbench.inputs import one_line
 
 
@@ -51,27 +45,6 @@ def set_coach(home: Home, ledgers: Ledgers, staff_id: str | None, by: str) -> bo
             return False
         case.authorize(CoachSet(staff_id=staff_id))
     return True
-
-
-def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) -> bool:
-    """It reads their authority alone, so that damage to another stream cannot hold it up."""
-    with home.lock(ledgers.id) as held:
-        if not ledgers.folder.is_dir():
-            raise Erased("customer_erased")
-        authority = read_authority(ledgers)
-        is_held = purpose in authority.consents
-        entry = Entry(ConsentWithdrawn(purpose=purpose), f"row {authority.rows + 1}")
-        # Even with nothing to add, since an earlier attempt's row may not be durable yet.
-        ledgers.authority.append(held, [entry] if is_held else [], by=by, now=home.clock())
-    after_withdrawal(home, purpose)
-    return is_held
-
-
-def after_withdrawal(home: Home, purpose: Purpose) -> None:
-    """The withdrawal stands even if the cache cannot be emptied: the next look drops them."""
-    if purpose == "health_data":
-        with suppress(OSError, Busy):
-            home.empty_cache()
 
 
 def clear_medically(home: Home, ledgers: Ledgers, reason: str, by: str) -> bool:

@@ -28,7 +28,7 @@ from tests.support.desk import Desk
 from workbench.chat import inbox as stored_updates
 from workbench.cli.main import app
 from workbench.outbox.dispatch import Outbox
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 PROGRAMS = {"coachbench": get_command(app), "coachbench-bridge": get_command(cli.app)}
 _MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None

@@ -19,7 +19,7 @@ from workbench.practice import features
 from workbench.review import delivering, drafting, proposals
 from workbench.review.staleness import moved_pins
 from workbench.review.steps import STEPS
-from workbench.roster import chat, standing
+from workbench.roster import chat, withdrawal
 
 PURPOSES = ("telegram", "health_data")
 _NEXT_STEP = {"proposed": "approve", "held": "release", "approved": "send", "activated": "send"}
@@ -119,7 +119,7 @@ class Operator:
     def withdraw(self):
         ledgers, purpose = self._someone(), self._random.choice(PURPOSES)
         return Act(
-            "withdraw", lambda: standing.withdraw_consent(self._home, ledgers, purpose, OPERATOR)
+            "withdraw", lambda: withdrawal.withdraw_consent(self._home, ledgers, purpose, OPERATOR)
         )
 
     def grant(self, ledgers=None, purpose=None):

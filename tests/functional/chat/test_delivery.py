@@ -22,7 +22,7 @@ from workbench.practice import features
 from workbench.practice.settings import TelegramSettings
 from workbench.review import deciding, delivering, drafting
 from workbench.review.checks import recheck
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
 GROUP = -1001

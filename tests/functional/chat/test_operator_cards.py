@@ -32,7 +32,7 @@ from workbench.review import drafting
 from workbench.review_topic import topic
 from workbench.review_topic.cards import post_owed_cards
 from workbench.review_topic.edits import with_targets
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
 

@@ -28,7 +28,8 @@ from workbench.notebooks import notebooks_folder
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
 from workbench.review import proposals
-from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.roster.standing import set_coach
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.sql_box import EXAMPLES
 from workbench.web.apps.trends.screen import TrendsScreen
 from workbench.web.site import Site

@@ -13,7 +13,7 @@ from tests.support.desk import Desk
 from tests.support.screens import PASSWORD, Page
 from workbench.cli.main import app
 from workbench.practice.staff import add_staff
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.screen import CohortScreen
 
 HOSTILE = "<b>Kim</b>"

@@ -15,7 +15,8 @@ from workbench.insight.reading import read_one
 from workbench.practice import features
 from workbench.practice.staff import add_staff
 from workbench.reports.documents import customer_report
-from workbench.roster.standing import set_coach, withdraw_consent
+from workbench.roster.standing import set_coach
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.screen import CohortScreen
 from workbench.web.apps.review.screen import ReviewScreen
 from workbench.web.apps.trends.screen import TrendsScreen

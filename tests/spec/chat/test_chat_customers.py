@@ -8,7 +8,7 @@ import pytest
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import Address, Destination
 from tests.support.builders import OPERATOR, d
-from tests.support.chats import MORNING
+from tests.support.chats import MORNING, files_holding
 from workbench.chat import flood, kept
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import invite
@@ -16,18 +16,13 @@ from workbench.diary.flags import clear_flags
 from workbench.outbox.shelf import Shelf
 from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 AGREE = ["동의합니다"]
 
 
 def messages(desk):
     return [each.text for each in kept.kept_messages(Shelf(desk.home, desk.ledgers))]
-
-
-def files_holding(desk, text):
-    files = (path for path in desk.home.path.rglob("*") if path.is_file())
-    return [path for path in files if text.encode() in path.read_bytes()]
 
 
 def signs(desk):

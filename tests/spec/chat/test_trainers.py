@@ -9,7 +9,7 @@ from tests.support.desk import desk_after
 from workbench.chat.incoming import Said
 from workbench.chat.invites import invite_trainer
 from workbench.roster.chat import set_trainer
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 PARK = Trainer(name="박세찬", user_id=5001)
 SESSION = (["진행했어요"], "스쿼트 5x5", ["4"], ["계획보다 많이"], ["없음"], "자세 좋음")

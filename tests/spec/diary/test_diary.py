@@ -11,7 +11,7 @@ from tests.support.desk import desk_after, details, registered
 from workbench.diary.entries import correct_day, resolve_conflicts
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.diary.imports import import_logs
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 TWO_DAYS = "date,weight (kg),calories\n2026-03-02,78.0,2300\n2026-03-03,77.8,\n"
 THREE_DAYS = TWO_DAYS.replace("77.8,", "77.8,2250") + "2026-03-04,77.6,2200\n"

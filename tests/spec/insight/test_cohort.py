@@ -14,7 +14,7 @@ from workbench.insight.selection import Selection
 from workbench.practice import features
 from workbench.reports.cohort_text import lines_of
 from workbench.review import deciding, delivering, drafting
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
 

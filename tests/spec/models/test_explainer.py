@@ -12,7 +12,7 @@ from workbench.catalog.sheet import starter_catalog
 from workbench.models.food_words import foods_outside
 from workbench.review import drafting
 from workbench.review.meals import pressing_warnings
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 

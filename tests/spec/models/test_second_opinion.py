@@ -36,7 +36,7 @@ from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, v
 from workbench.practice.bells import OPINIONS
 from workbench.review import drafting, opinions
 from workbench.review.remarks import model_warnings
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases
 

@@ -17,6 +17,7 @@ from workbench.outbox.shelf import Shelf
 from workbench.queue import notices
 from workbench.queue.items import read_queue, summary
 from workbench.roster import enrolment, standing
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
 
@@ -150,7 +151,7 @@ def test_prompts_stop_in_a_pause_without_consent_and_after_the_programme(bench, 
 
 
 def test_prompts_stop_with_the_consent_to_telegram(bench, days):
-    standing.withdraw_consent(bench.home, bench.home.customer("c001"), "telegram", OPERATOR)
+    withdraw_consent(bench.home, bench.home.customer("c001"), "telegram", OPERATOR)
     assert days.prompted_on(1, 2) == []
 
 

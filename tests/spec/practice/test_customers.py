@@ -8,6 +8,7 @@ from tests.support.builders import GRANTED, OPERATOR, customer_form, d
 from tests.support.desk import Desk, desk_after, details, registered
 from workbench.roster import enrolment, standing
 from workbench.roster.form import read_customer_form
+from workbench.roster.withdrawal import withdraw_consent
 
 FILE = """\
 key = "c001"
@@ -217,15 +218,15 @@ def test_a_renewal_follows_the_programme_and_keeps_its_history(desk):
 
 
 def test_withdrawing_consent_stops_recording_at_once(desk):
-    assert standing.withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
-    assert not standing.withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    assert withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    assert not withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
     assert desk.candidate().reasons[0] == "consent_missing"
     with desk.refuses("consent_needed"):
         desk.log(1, 1)
 
 
 def test_an_old_file_does_not_bring_back_a_withdrawn_consent_but_a_new_consent_does(desk):
-    standing.withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+    withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
     with desk.refuses("consent_was_withdrawn"):
         desk.update()
     desk.update(consent={"health_data": GRANTED, "telegram": {"granted_on": d(29), "notice": "v2"}})

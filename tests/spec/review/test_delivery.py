@@ -12,7 +12,7 @@ from workbench.outbox.settling import Evidence
 from workbench.outbox.status import sole_bridge, status_of
 from workbench.practice import features
 from workbench.review import delivering
-from workbench.roster import standing
+from workbench.roster.withdrawal import withdraw_consent
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
 
@@ -54,7 +54,7 @@ def test_a_receipt_is_never_taken_back(blank):
         (lambda desk: desk.update(chat_id=2002), "stale_destination"),
         (lambda desk: desk.go_to(d(32)), "stale_age"),
         (
-            lambda desk: standing.withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR),
+            lambda desk: withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR),
             "telegram_consent_missing",
         ),
         (lambda desk: desk.roll_back(desk.latest()), "rolled_back"),

@@ -13,6 +13,7 @@ from workbench.diary.flags import raise_flag
 from workbench.practice import features
 from workbench.review import drafting
 from workbench.roster import standing
+from workbench.roster.withdrawal import withdraw_consent
 
 WAY_TO = {
     "held": ["hold"],
@@ -111,7 +112,7 @@ def test_stopping_a_plan_needs_only_an_intact_ledger(desk, plan, action):
     if action == "rollback":
         desk.activated(plan)
     raise_flag(desk.home, desk.ledgers, "fainting", OPERATOR)
-    standing.withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
     features.disable(desk.home, "analytics", OPERATOR)
     assert desk.act(action, plan).changed
 

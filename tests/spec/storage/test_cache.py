@@ -22,7 +22,7 @@ from workbench.care.archive import pack
 from workbench.care.erasure import erase
 from workbench.review.looking import look
 from workbench.roster.enrolment import update
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 
 
 def three_customers(desk):

@@ -32,6 +32,7 @@ from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
 from workbench.review import deciding, delivering, drafting, proposals
 from workbench.roster import standing
+from workbench.roster.withdrawal import withdraw_consent
 
 MARKER = "zqmarker"
 USER_ID = 7_654_321_987
@@ -189,25 +190,30 @@ def test_a_withdrawal_owes_an_erasure_which_cannot_be_dismissed(desk):
     def owed():
         return [each for each in read_queue(desk.home) if each.group == "erasure"]
 
-    standing.withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
+    withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
     assert owed() == []
-    standing.withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
     assert not dismiss(desk.home, desk.ledgers, owed()[0].notice.name)
     assert [each.key for each in owed()] == ["c001"]
     erasure.erase(desk.home, desk.ledgers, OPERATOR)
     assert owed() == []
 
 
-def test_their_copy_holds_all_of_their_data_and_nobody_elses_even_without_consent(desk):
+@pytest.mark.parametrize(
+    ("withdrawn", "has_messages"), [("telegram", True), ("health_data", False)]
+)
+def test_their_copy_holds_all_of_their_data_and_nobody_elses_even_without_consent(
+    desk, withdrawn, has_messages
+):
     ledgers = desk.home.customer(KEY)
-    standing.withdraw_consent(desk.home, ledgers, "health_data", OPERATOR)
+    withdraw_consent(desk.home, ledgers, withdrawn, OPERATOR)
     zipped = zipfile.ZipFile(BytesIO(export(desk.home, ledgers)))
     files = {name: zipped.read(name) for name in zipped.namelist()}
     for stream in ledgers.streams:
         assert files[f"ledgers/{stream.path.name}"] == stream.path.read_bytes()
     everything = b"".join(files.values())
-    assert marked("photo").encode() in everything
-    assert marked("caption").encode() in everything
+    assert (marked("photo").encode() in everything) == has_messages
+    assert (marked("caption").encode() in everything) == has_messages
     assert desk.ledgers.id.encode() not in everything
     assert [each["action"] for each in json.loads(files["access-log.json"])] == ["view_days"]
     days = pl.read_excel(files["tables.xlsx"], sheet_name="days")

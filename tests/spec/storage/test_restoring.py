@@ -27,7 +27,7 @@ from workbench.practice.settings import create_home
 from workbench.queue.items import read_queue
 from workbench.review import deciding, delivering
 from workbench.review.offers import offers_for
-from workbench.roster.standing import withdraw_consent
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.deliveries.screen import DeliveriesScreen
 from workbench.web.apps.revision_commands import evidence_fields
 

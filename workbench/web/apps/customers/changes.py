@@ -12,6 +12,7 @@ from workbench.chat import invites
 from workbench.diary import entries, flags
 from workbench.roster import enrolment, standing
 from workbench.roster.chat import set_daily_flow, set_prompt_time
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.customers import day_commands, sections
 from workbench.web.apps.customers.chat import CheckInForm, TrainerForm
 from workbench.web.page.screen import Command
@@ -82,7 +83,7 @@ def _resume(asked: Request) -> Result:
 
 def _withdraw(asked: Request) -> Result:
     purpose = asked.command.read(_Withdrawal).purpose
-    changed = standing.withdraw_consent(asked.home, asked.ledgers, purpose, asked.by)
+    changed = withdraw_consent(asked.home, asked.ledgers, purpose, asked.by)
     return Result("withdrawn", changed, {"purpose": purpose})
 
 

@@ -1,0 +1,66 @@
+"""A withdrawal of consent stops and deletes the same things, whichever way it comes."""
+
+import pytest
+
+from tests.support.builders import GRANTED, OPERATOR
+from tests.support.chats import MORNING, files_holding
+from tests.support.desk import desk_after, stalled
+from workbench.chat.incoming import Photo, Said
+from workbench.chat.invites import assign_trainer
+from workbench.review_topic.cards import post_owed_cards
+from workbench.roster.withdrawal import withdraw_consent
+
+WITHDRAW = {"health_data": "건강 정보 처리 동의 철회", "telegram": "텔레그램 수신 동의 철회"}
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_after(stalled, tmp_path)
+
+
+def in_the_chat(desk, chats, purpose):
+    chats.person().go_through("/consent", [WITHDRAW[purpose]], ["철회합니다"])
+
+
+def by_an_operator(desk, chats, purpose):
+    withdraw_consent(desk.home, desk.ledgers, purpose, OPERATOR)
+
+
+def by_leaving_it_out_of_the_terms(desk, chats, purpose):
+    desk.update(consent={each: GRANTED for each in WITHDRAW if each != purpose})
+
+
+@pytest.mark.parametrize("withdraw", [in_the_chat, by_an_operator, by_leaving_it_out_of_the_terms])
+def test_whatever_was_typed_and_is_in_no_ledger_is_deleted(desk, chats, withdraw):
+    assign_trainer(desk.home, desk.ledgers, "박코치", "ko", 2001, OPERATOR)
+    kim, park = chats.person(), chats.person(2001)
+    kim.say("점심 사진", photo=Photo(file_id="f"))
+    kim.handled.photo.keep("사진의 바이트".encode())
+    kim.go_through("/checkin", *MORNING[:4])
+    park.say("/session")
+    park.go_through(list(park.card.buttons), "네", "스쿼트 5x5")
+    typed = ["점심 사진", "사진의 바이트", "오트밀", "스쿼트"]
+    assert all(files_holding(desk, each) for each in typed)
+    withdraw(desk, chats, "health_data")
+    assert [each for each in typed if files_holding(desk, each)] == []
+
+
+@pytest.mark.parametrize("withdraw", [by_an_operator, by_leaving_it_out_of_the_terms])
+@pytest.mark.parametrize("purpose", WITHDRAW)
+class TestWhileTheBridgeIsBehind:
+    def test_a_card_for_the_operators_does_not_leave(self, desk, chats, withdraw, purpose):
+        operators = chats.with_review_topic()
+        post_owed_cards(desk.home)
+        withdraw(desk, chats, purpose)
+        assert list(desk.home.path.rglob("unsent-*")) == []
+        chats.deliver()
+        assert operators.received == []
+
+    def test_a_question_is_cancelled_and_advice_is_not(self, desk, chats, withdraw, purpose):
+        kim = chats.person()
+        for text in ("/checkin", "가슴이 조이고 아파요"):
+            chats.routes.answer([Said(text=text, **kim.envelope())])
+        withdraw(desk, chats, purpose)
+        chats.deliver()
+        [advice] = kim.received
+        assert "119" in advice.text
