@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Final
 
-from pipelines.importers.grids import Grid
+from pipelines.importers.files.grids import Grid
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 

@@ -15,6 +15,8 @@ Mark = Literal[
 ]
 MARKS: Final[tuple[Mark, ...]] = get_args(Mark)
 INTAKE_FIELDS: Final = ("energy_kcal", "protein_g", "carbs_g", "fat_g")
+BODY_FIELDS: Final = ("waist_mm", "body_fat_bp", "muscle_g")
+VALUE_FIELDS: Final = ("weight_g", *INTAKE_FIELDS, *BODY_FIELDS)  # those that a table can bring
 
 
 class Measures(Event):

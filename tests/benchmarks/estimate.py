@@ -18,8 +18,8 @@ from pipelines.evaluation.cohorts import enrol
 from pipelines.evaluation.rules import OURS, Rule
 from pipelines.evaluation.simulator import Cohort
 from pipelines.evaluation.trial import Trial
-from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import read_logs
 from pipelines.records.units import kst_day, system_clock
 from pipelines.shards import LocalProcesses
 from pipelines.trends.assumptions import ASSUMED

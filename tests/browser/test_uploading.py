@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.history.customer import read_customer
-from pipelines.importers.grids import read_grids
+from pipelines.importers.files.grids import read_grids
 from tests.support.clinic import MARKUP
 from tests.support.import_files import EXPORTS
 

@@ -7,7 +7,7 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.importers.sources import Source
+from pipelines.importers.files.sources import Source
 from pipelines.records.findings import Refusal
 from tests.support.import_files import (
     EXPORTS,

@@ -2,9 +2,9 @@
 
 from datetime import time
 
-from pipelines.importers.logs import read_logs
+from pipelines.importers.files.sources import opened
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.sources import opened
+from pipelines.importers.reader import read_logs
 from tests.rehearsal.customers import side_by_side
 from tests.rehearsal.desk import NAME
 from tests.support.builders import d

@@ -9,10 +9,10 @@ from textwrap import dedent
 import pytest
 import xlsxwriter
 
-from pipelines.importers.logs import logs_in
+from pipelines.importers.files.sources import Source
+from pipelines.importers.log import joined
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.records import joined
-from pipelines.importers.sources import Source
+from pipelines.importers.reader import logs_in
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
 from tests.support.paths import ROOT

@@ -6,7 +6,7 @@ from typing import Final
 
 import msgspec
 
-from pipelines.importers.amounts import number_and_unit
+from pipelines.importers.cells.amounts import number_and_unit
 from pipelines.meals.allergens import allergens_named
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import Food

@@ -7,7 +7,7 @@ from typing import Final, Literal
 
 import polars as pl
 
-from pipelines.importers.grids import Grid, read_grids
+from pipelines.importers.files.grids import Grid, read_grids
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.foods import FOOD_ROLES, Catalog, Food, catalog_of
 from workbench.catalog.columns import (

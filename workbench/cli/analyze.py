@@ -31,7 +31,7 @@ from workbench.cli.shell import Shell, shell_of
 if TYPE_CHECKING:
     from polars import DataFrame
 
-    from pipelines.importers.records import Log
+    from pipelines.importers.log import Log
     from workbench.insight.analysis import Analysis
     from workbench.reports.analysis_text import Table
 

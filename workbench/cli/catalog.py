@@ -145,8 +145,8 @@ def add(
     ],
 ) -> None:
     """Add foods from a government table to a spreadsheet, for you to finish and approve."""
+    from pipelines.importers.files.grids import read_grids
     from pipelines.importers.food_tables import search
-    from pipelines.importers.grids import read_grids
     from workbench.catalog.adding import gaps_in, with_foods
     from workbench.catalog.columns import column_named
     from workbench.catalog.sheet import rows_in, rows_of
@@ -180,8 +180,8 @@ def _current(shell: Shell) -> Catalog:
 
 
 def _table(path: Path) -> list["TableFood"]:
+    from pipelines.importers.files.grids import read_grids
     from pipelines.importers.food_tables import food_header, table_foods
-    from pipelines.importers.grids import read_grids
 
     return table_foods(read_grids(path, food_header))
 

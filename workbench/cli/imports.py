@@ -23,7 +23,7 @@ from workbench.cli.options import (
 from workbench.cli.shell import Shell, shell_of
 
 if TYPE_CHECKING:
-    from pipelines.importers.records import Log
+    from pipelines.importers.log import Log
     from pipelines.ledger.home import Ledgers
     from workbench.diary.batches import PastImport
     from workbench.diary.imports import Imported

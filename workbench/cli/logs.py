@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as ProgressBar
 
-from pipelines.importers.headers import UNITS_OF, meaning_of
-from pipelines.importers.logs import read_logs, require_columns_found, require_one_year
+from pipelines.importers.cells.headers import UNITS_OF, meaning_of
+from pipelines.importers.files.sources import Progress
+from pipelines.importers.log import Log
 from pipelines.importers.options import CHOICES, Choice, ReadOptions
-from pipelines.importers.records import Log
-from pipelines.importers.rows import excerpt
-from pipelines.importers.sources import Progress
+from pipelines.importers.quoting import excerpt
+from pipelines.importers.reader import read_logs, require_columns_found, require_one_year
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock

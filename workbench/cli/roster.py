@@ -26,8 +26,8 @@ def is_roster(path: Path) -> bool:
 def add_roster(
     shell: Shell, path: Path, date_order: DateOrder | None, by: str, *, dry_run: bool
 ) -> None:
-    from pipelines.importers.registry import registry_in
-    from pipelines.importers.sources import opened
+    from pipelines.importers.files.sources import opened
+    from pipelines.importers.predecessor.registry import registry_in
     from workbench.reports.import_text import ROSTER_COLUMNS, roster_cells
     from workbench.roster.enrolment import new_keys
     from workbench.roster.sheet import read_roster, register_roster
@@ -55,8 +55,8 @@ def template(
     ] = None,
 ) -> None:
     """Write a roster sheet, to fill in for `customer add`."""
-    from pipelines.importers.registry import registry_in
-    from pipelines.importers.sources import opened
+    from pipelines.importers.files.sources import opened
+    from pipelines.importers.predecessor.registry import registry_in
     from workbench.roster.sheet_rows import rows_of_registry
     from workbench.roster.template import roster_template
 

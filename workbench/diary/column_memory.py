@@ -7,8 +7,8 @@ from typing import Final
 import msgspec
 from msgspec import structs
 
+from pipelines.importers.log import Log
 from pipelines.importers.options import CHOICES, Choice, ReadOptions
-from pipelines.importers.records import Log
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal

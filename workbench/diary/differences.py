@@ -7,9 +7,8 @@ import polars as pl
 
 from pipelines.history.customer import Customer
 from pipelines.history.days import days_of, days_of_records
-from pipelines.importers.headers import VALUE_FIELDS
-from pipelines.importers.records import joined
-from pipelines.records.observations import Observed
+from pipelines.importers.log import joined
+from pipelines.records.observations import VALUE_FIELDS, Observed
 
 
 @dataclass(frozen=True)

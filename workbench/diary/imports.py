@@ -10,14 +10,13 @@ from typing import Final
 import polars as pl
 
 from pipelines.history.customer import Customer, read_customers
-from pipelines.importers.headers import VALUE_FIELDS
-from pipelines.importers.people import require_one_body
-from pipelines.importers.records import Log, joined
+from pipelines.importers.log import Log, joined
+from pipelines.importers.one_person import require_one_body
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Finding, Refusal
-from pipelines.records.observations import ImportFinished, ObservationEvent, Observed
+from pipelines.records.observations import VALUE_FIELDS, ImportFinished, ObservationEvent, Observed
 from workbench.case import LockedCase, locked_case
 from workbench.diary.column_memory import remember_columns
 from workbench.diary.differences import Difference, compared

@@ -7,10 +7,16 @@ from typing import Final
 from msgspec import structs
 
 from pipelines.history.customer import Customer
-from pipelines.importers.headers import BODY_FIELDS, VALUE_FIELDS
-from pipelines.importers.records import ForeignLedger
+from pipelines.importers.log import ForeignLedger
 from pipelines.ledger.rows import Entry, event_id
-from pipelines.records.observations import INTAKE_FIELDS, Corrected, ObservationEvent, Observed
+from pipelines.records.observations import (
+    BODY_FIELDS,
+    INTAKE_FIELDS,
+    VALUE_FIELDS,
+    Corrected,
+    ObservationEvent,
+    Observed,
+)
 from workbench.diary.batches import undone_events
 
 _PARTS: Final = (("weight_g", "weighed_at"), INTAKE_FIELDS, BODY_FIELDS)

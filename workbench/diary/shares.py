@@ -9,7 +9,7 @@ from typing import Final
 import polars as pl
 
 from pipelines.history.authority import authority_unless_damaged
-from pipelines.importers.records import ForeignLedger, Log, loosely
+from pipelines.importers.log import ForeignLedger, Log, loosely
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal, finding
 

@@ -9,7 +9,7 @@ import msgspec
 import polars as pl
 
 from pipelines.frames import divide
-from pipelines.importers.records import Log, joined, with_one_spelling
+from pipelines.importers.log import Log, joined, with_one_spelling
 from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
 from pipelines.trends.daily import trend_days_of_log

@@ -7,7 +7,7 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.records import Log
+from pipelines.importers.log import Log
 from workbench.charts.daily import expenditure_chart, intake_chart, weight_chart
 from workbench.insight.analysis import Analysis
 from workbench.reports import analysis_text as text

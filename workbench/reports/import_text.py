@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Final
 
-from pipelines.importers.records import Log
+from pipelines.importers.log import Log
 from pipelines.records.authority import PURPOSES
 from pipelines.records.observations import ImportFinished
 from workbench.diary.differences import Difference

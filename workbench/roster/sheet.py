@@ -12,8 +12,8 @@ from typing import Any, Final
 
 from msgspec import structs
 
+from pipelines.importers.files.sources import Source
 from pipelines.importers.options import DateOrder
-from pipelines.importers.sources import Source
 from pipelines.ledger.home import Home
 from pipelines.records.authority import PURPOSES
 from pipelines.records.event import Value

@@ -11,8 +11,8 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, Final
 
-from pipelines.importers.amounts import STORED_PER_UNIT, DecimalMark, number_and_unit
-from pipelines.importers.headers import key_of
+from pipelines.importers.cells.amounts import STORED_PER_UNIT, DecimalMark, number_and_unit
+from pipelines.importers.cells.headers import key_of
 from pipelines.records.units import LANGUAGES, WEEKDAYS
 from workbench.wording.phrases import Phrases
 

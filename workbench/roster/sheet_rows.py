@@ -6,14 +6,14 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.amounts import decimal_mark, is_blank
-from pipelines.importers.dates import read_dates
-from pipelines.importers.grids import Grid, grid_of, grids_in
-from pipelines.importers.headers import UNITS, words_of
-from pipelines.importers.kinds import SUMMARY
+from pipelines.importers.body.kinds import SUMMARY
+from pipelines.importers.cells.amounts import decimal_mark, is_blank
+from pipelines.importers.cells.dates import read_dates
+from pipelines.importers.cells.headers import UNITS, words_of
+from pipelines.importers.files.grids import Grid, grid_of, grids_in
+from pipelines.importers.files.sources import Source, zip_entries
 from pipelines.importers.options import DateOrder
-from pipelines.importers.registry import is_registry, registry_rows
-from pipelines.importers.sources import Source, zip_entries
+from pipelines.importers.predecessor.registry import is_registry, registry_rows
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 from workbench.roster.sheet_columns import COLUMNS, SheetColumn, column_headed

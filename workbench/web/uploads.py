@@ -14,8 +14,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
-from pipelines.importers.limits import STREAM_BYTES
-from pipelines.importers.sources import Progress, Source, unreported
+from pipelines.importers.files.limits import STREAM_BYTES
+from pipelines.importers.files.sources import Progress, Source, unreported
 from pipelines.records.findings import Refusal
 from workbench.inputs import one_line
 

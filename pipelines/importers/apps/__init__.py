@@ -1,1 +1,1 @@
-"""What the general reader cannot know about particular apps. A new one goes in `known.APPS`."""
+"""What is particular to each app's export. A new app is added in `known`, and nowhere else."""

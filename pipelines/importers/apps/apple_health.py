@@ -13,9 +13,9 @@ from itertools import chain
 from typing import Final
 from xml.parsers import expat
 
-from pipelines.importers.grids import Grid, grid_of
-from pipelines.importers.limits import MB, NESTING, STREAM_BYTES
-from pipelines.importers.sources import Source
+from pipelines.importers.files.grids import Grid, grid_of
+from pipelines.importers.files.limits import MB, NESTING, STREAM_BYTES
+from pipelines.importers.files.sources import Source
 from pipelines.records.findings import Refusal, finding
 from pipelines.records.units import kst_day
 

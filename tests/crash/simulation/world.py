@@ -5,8 +5,8 @@ from collections import Counter
 from contextlib import contextmanager
 
 from pipelines.history.revisions import fold_revisions
-from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import read_logs
 from pipelines.records.findings import Refusal
 from tests.crash.rig import locks
 from tests.crash.rig.machine import CHANGES, Process

@@ -12,8 +12,8 @@ import pytest
 from rich.cells import cell_len
 from typer.testing import CliRunner
 
-from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import read_logs
 from workbench.charts.daily import GoalCorridor, expenditure_chart, intake_chart, weight_chart
 from workbench.cli.main import app
 from workbench.insight.analysis import analyses_of, trend_days_of_logs

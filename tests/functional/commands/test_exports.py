@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.functional.commands.test_command_line import Terminal
-from tests.support.import_files import EXPORTS
+from tests.support.import_files import EXPORTS, read_all
 
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))["files"]
 CUSTOMER = EXPORTS.parents[1] / "data-samples" / "customer.toml"
@@ -29,6 +29,12 @@ def test_one_person_typed_in_two_ways_is_analyzed_as_one(tmp_path):
         "log.csv", "name,day,kg\nMINJI,20260301,72\nminji,20260302,72\nminji,20260303,72"
     )
     assert [row["customer"] for row in run.json("analyze", log)] == ["minji"] * 3
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_is_recognised_by_its_content(name):
+    logs = read_all((EXPORTS / name).read_bytes(), name="attachment")
+    assert {log.format for log in logs} == {EXPECTED[name]["format"]}
 
 
 @pytest.mark.parametrize("name", EXPECTED)

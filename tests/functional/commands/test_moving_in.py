@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pipelines.history.customer import read_customer
-from pipelines.importers.grids import read_grids
+from pipelines.importers.files.grids import read_grids
 from pipelines.ledger.home import Home
 from tests.functional.commands.test_command_line import SAMPLES, Terminal
 from tests.support.import_files import sample, workbook

@@ -3,8 +3,8 @@
 import pytest
 
 from pipelines.history.days import days_of
-from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import read_logs
 from pipelines.records.observations import Corrected, Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after, details, registered

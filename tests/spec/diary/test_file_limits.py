@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from pipelines.importers import limits
-from pipelines.importers.logs import logs_in
+from pipelines.importers.files import limits
+from pipelines.importers.files.sources import Source
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.sources import Source
+from pipelines.importers.reader import logs_in
 from pipelines.records.findings import Refusal
 from tests.support.import_files import (
     TODAY,

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import pipelines.importers
-from pipelines.importers.logs import read_logs
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import read_logs
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
 from tests.support.import_files import (

@@ -8,8 +8,8 @@ import pytest
 from msgspec import structs
 
 from pipelines.history.practice import read_practice
+from pipelines.importers.files.grids import read_grids
 from pipelines.importers.food_tables import food_header, search, table_foods
-from pipelines.importers.grids import read_grids
 from pipelines.meals.doubts import doubts_about
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import catalog_of

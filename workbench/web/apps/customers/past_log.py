@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Final
 
-from pipelines.importers.logs import logs_in
 from pipelines.importers.options import ReadOptions
+from pipelines.importers.reader import logs_in
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.diary.column_memory import with_remembered_columns

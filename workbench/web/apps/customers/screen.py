@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pipelines.candidates.baseline import ACTIVITIES, Suggestion
 from pipelines.candidates.policy import SHIPPED
 from pipelines.history.practice import read_practice
-from pipelines.importers import limits
+from pipelines.importers.files import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value

@@ -4,9 +4,9 @@ from base64 import b64encode
 from typing import Final
 
 from pipelines.history.practice import Practice
-from pipelines.importers import limits
+from pipelines.importers.files import limits
+from pipelines.importers.files.grids import grids_in
 from pipelines.importers.food_tables import TableFood, food_header, search, table_foods
-from pipelines.importers.grids import grids_in
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import Catalog
 from workbench.catalog.adding import gaps_in, with_foods

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pipelines.history.customer import Damaged, read_customers
-from pipelines.importers import limits
+from pipelines.importers.files import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
 from workbench.care import backups, repair, restoring, roll, tombstones

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Final
 
-from pipelines.importers import limits
+from pipelines.importers.files import limits
 from pipelines.importers.options import CHOICES, DateOrder
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal

@@ -6,9 +6,9 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Final
 
-from pipelines.importers.logs import logs_in, require_one_year
+from pipelines.importers.log import Log
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.records import Log
+from pipelines.importers.reader import logs_in, require_one_year
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.diary.imports import Imported, import_logs

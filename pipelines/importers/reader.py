@@ -1,7 +1,7 @@
 """Reads any file of weights and intake rightly, or refuses it with the cause and the remedy.
 
-A file is known by its content. Whatever it is becomes a grid for the general reader, but for the
-predecessor's ledger, which holds more than a table can.
+A file is known by its content, never by its name. Every kind becomes grids and is read as a table,
+except the predecessor's ledger, which holds more than a table can.
 """
 
 import re
@@ -12,18 +12,21 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Final
 
-from pipelines.importers import predecessor
 from pipelines.importers.apps.known import APPS, GENERAL, app_by_cells, app_by_opening
-from pipelines.importers.grids import grids_in
-from pipelines.importers.headers import key_of, meaning_of
-from pipelines.importers.limits import MB, ZIP_TABLE_BYTES, require_table_size
+from pipelines.importers.body.dating import HALF_A_YEAR
+from pipelines.importers.body.to_log import log_of
+from pipelines.importers.cells.headers import key_of, meaning_of
+from pipelines.importers.files.grids import Grid, grids_in
+from pipelines.importers.files.limits import MB, ZIP_TABLE_BYTES, require_table_size
+from pipelines.importers.files.sources import Progress, Source, opened, unreported, zip_entries
+from pipelines.importers.layout.sheets import tables_to_read
+from pipelines.importers.layout.table import App
+from pipelines.importers.log import Log
+from pipelines.importers.one_person import require_one_body, require_one_history
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.people import require_one_body, require_one_history
-from pipelines.importers.records import Log
-from pipelines.importers.registry import is_registry
-from pipelines.importers.rows import HALF_A_YEAR
-from pipelines.importers.sources import Progress, Source, opened, unreported, zip_entries
-from pipelines.importers.tables import read_tables
+from pipelines.importers.predecessor.ledger import is_ledger, ledgers_in, read_ledger
+from pipelines.importers.predecessor.registry import is_registry
+from pipelines.importers.quoting import CAUSES_SHOWN, headers_shown
 from pipelines.records.findings import Finding, Refusal, finding
 
 _JSON_OR_MARKUP: Final = re.compile(
@@ -58,7 +61,7 @@ def read_logs(
 ) -> list[Log]:
     """The logs in a file, or in the predecessor's folder."""
     logs = []
-    for file in predecessor.ledgers_in(path) or [path]:
+    for file in ledgers_in(path) or [path]:
         with opened(file, progress) as source:
             logs += logs_in(source, options, today)
     return logs
@@ -82,7 +85,7 @@ def require_columns_found(logs: Sequence[Log], options: ReadOptions) -> None:
     headers = [header for log in logs for header in (*log.columns.values(), *log.ignored)]
     for named in options.columns:
         if key_of(named) not in map(key_of, headers):
-            raise Refusal("table_column_missing", header=named, headers=tuple(headers[:30]))
+            raise Refusal("table_column_missing", header=named, headers=headers_shown(headers))
 
 
 def require_one_year(logs: Sequence[Log], options: ReadOptions) -> None:
@@ -100,16 +103,31 @@ def require_one_year(logs: Sequence[Log], options: ReadOptions) -> None:
 
 
 def _logs_in_file(source: Source, options: ReadOptions, today: date) -> list[Log]:
-    if predecessor.is_ledger(source):
-        return [predecessor.read_ledger(source, today)]
+    """A log for each sheet that holds a table."""
+    if is_ledger(source):
+        return [read_ledger(source, today)]
+    grids, app = _grids_and_their_app(source, options)
+    tables, notes = tables_to_read(grids, app, options)
+    logs = []
+    for table in tables:
+        name = f"{source.name} ({table.body.sheet})" if len(tables) > 1 else source.name
+        logs.append(log_of(table, name, today))
+    if all(log.records.is_empty() for log in logs):
+        problems = [problem for log in logs for problem in log.problems]
+        raise Refusal("table_no_usable_rows").because([*problems[:CAUSES_SHOWN], *notes])
+    first, *others = (log for log in logs if len(log.records) or log.problems)
+    return [replace(first, notes=(*notes, *first.notes)), *others]
+
+
+def _grids_and_their_app(source: Source, options: ReadOptions) -> tuple[list[Grid], App]:
     app = app_by_opening(source.head)
     if app and app.to_grid:
-        return read_tables(source.name, [app.to_grid(source)], app, options, today)
+        return [app.to_grid(source)], app
     if _JSON_OR_MARKUP.match(source.head):
         raise _not_a_log(source)
     named = set(map(key_of, options.columns))
     grids = grids_in(source, lambda cell: meaning_of(cell) or key_of(cell) in named)
-    return read_tables(source.name, grids, app_by_cells(grids), options, today)
+    return grids, app_by_cells(grids)
 
 
 def _not_a_log(source: Source) -> Refusal:

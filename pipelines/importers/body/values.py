@@ -6,13 +6,13 @@ from typing import Final
 import polars as pl
 
 from pipelines.frames import divide
-from pipelines.importers.amounts import RANGES, Reading, decimal_mark, read_amounts
-from pipelines.importers.columns import Table
-from pipelines.importers.headers import UNITS_OF, VALUE_FIELDS
+from pipelines.importers.cells.amounts import RANGES, Reading, decimal_mark, read_amounts
+from pipelines.importers.cells.headers import UNITS_OF
+from pipelines.importers.layout.table import Table
 from pipelines.importers.options import WeightUnit
-from pipelines.importers.rows import excerpt
+from pipelines.importers.quoting import excerpt
 from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.records.observations import INTAKE_FIELDS
+from pipelines.records.observations import INTAKE_FIELDS, VALUE_FIELDS
 from pipelines.records.units import ACCEPTED, BP_PER_WHOLE
 
 # Few customers weigh this many kilograms, and most weigh more than this many pounds.
@@ -32,9 +32,9 @@ class Values:
     problems: list[Finding]
 
 
-def read_values(
-    table: Table, rows: pl.DataFrame, weight_unit: WeightUnit | None, *, is_typed: bool
-) -> Values:
+def read_values(table: Table, rows: pl.DataFrame) -> Values:
+    """The values of these rows of the table, in stored units. A bad cell is null."""
+    weight_unit, is_typed = table.app.weight_unit or table.options.weight_unit, table.app.is_typed
     fields = table.value_fields
     cells = {field: _cells(table, rows, field) for field in fields}
     if "energy_kcal" in cells:

@@ -2,109 +2,47 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
-from typing import Final, Self
+from typing import Final
 
 import polars as pl
 
-from pipelines.importers.grids import HEADER_WITHIN_ROWS, Grid
-from pipelines.importers.headers import (
-    AMOUNT_FIELDS,
+from pipelines.importers.cells.headers import (
     UNITS,
-    VALUE_FIELDS,
-    Meaning,
-    Rank,
-    key_of,
     meaning_of,
     words_of,
 )
-from pipelines.importers.naming import Naming
-from pipelines.importers.options import DateOrder
+from pipelines.importers.files.grids import HEADER_WITHIN_ROWS, Grid
+from pipelines.importers.layout.naming import Naming
+from pipelines.importers.layout.table import App, Column, Table
+from pipelines.importers.quoting import headers_shown
 from pipelines.records.findings import Refusal
-from pipelines.records.observations import INTAKE_FIELDS
+from pipelines.records.observations import INTAKE_FIELDS, VALUE_FIELDS
 
 _UNIT_IN_TITLE: Final = re.compile(r"(?:\bunits?|단위)\W+(kg|lb)s?\b", re.IGNORECASE)
 _ONE_OF_A_KIND: Final = ("customer", "day", "time", "weight_g", *INTAKE_FIELDS)
 _SUBHEADINGS: Final = ("target", "goal", "actual", "목표", "실제", "아침", "저녁")
 
 
-@dataclass(frozen=True)
-class Column:
-    index: int
-    header: str
-    meaning: Meaning
-
-
-@dataclass(frozen=True)
-class Table:
-    body: Grid  # the rows below the header
-    headers: list[str]
-    columns: dict[str, Column]
-    naming: Naming
-    title_unit: str | None  # "Units: lb", above the header
-    date_order: DateOrder | None = None  # the one that its app writes
-
-    @property
-    def value_fields(self) -> list[str]:
-        return [field for field in AMOUNT_FIELDS if field in self.columns]
-
-    @property
-    def columns_read(self) -> list[Column]:
-        """Without those whose labels only help to tell what a row is."""
-        return [column for field, column in self.columns.items() if field not in ("meal", "food")]
-
-    def text(self, field: str) -> pl.Expr:
-        """A field's cells, which are all blank if it has no column."""
-        column = self.columns.get(field)
-        return pl.col(str(column.index)) if column else pl.lit("")
-
-    def under(self, pattern: str) -> pl.Expr:
-        """The cells under the first header whose key matches, or blanks if none does."""
-        for index, header in enumerate(self.headers):
-            if re.fullmatch(pattern, key_of(header)):
-                return pl.col(str(index))
-        return pl.lit("")
-
-    def other_texts(self, but: tuple[str, ...] = ()) -> list[pl.Expr]:
-        """The cells of every column but those of days, values and these fields."""
-        fields = ("day", *AMOUNT_FIELDS, *but)
-        taken = {self.columns[field].index for field in fields if field in self.columns}
-        return [pl.col(str(index)) for index in range(len(self.headers)) if index not in taken]
-
-    def with_cells(self, field: str, cells: pl.Expr, header: str) -> Self:
-        """The table with a new column, made from the others, from which the field is read."""
-        index = self.body.cells.width - 2  # after `row` and `width`
-        unit = self.columns[field].meaning.unit if field in self.columns else None
-        column = Column(index, header, Meaning(field, unit, Rank()))
-        grid = self.body.cells.with_columns(cells.fill_null("").alias(str(index)))
-        return replace(
-            self, body=replace(self.body, cells=grid), columns=self.columns | {field: column}
-        )
-
-    def where(self, condition: pl.Expr) -> Self:
-        return replace(self, body=replace(self.body, cells=self.body.cells.filter(condition)))
-
-    def is_header(self, cells: list[str]) -> bool:
-        return _is_header(cells, self.naming)
-
-
-def _is_header(cells: list[str], naming: Naming) -> bool:
+def is_header(cells: list[str], naming: Naming) -> bool:
+    """Whether the row names a day and at least one value."""
     fields = _candidates(cells, naming).keys()
     return "day" in fields and not fields.isdisjoint(VALUE_FIELDS)
 
 
-def table_in(grid: Grid, naming: Naming) -> Table | None:
+def table_in(grid: Grid, naming: Naming, app: App) -> Table | None:
+    """The table under the first header row, or None if there is none near the top."""
     top = grid.top()
     title_unit = None
     above: list[str] = []
     for (row, headers), (_, below) in zip_longest(top, top[1:], fillvalue=(0, [])):
-        if _is_header(headers, naming):
-            if _continues_header(below) and not _is_header(below, naming):
+        if is_header(headers, naming):
+            if _continues_header(below) and not is_header(below, naming):
                 headers, row = _joined(headers, below), row + 1
             headers = _told_apart(headers, above)
             body = replace(grid, cells=grid.cells.filter(pl.col("row") > row))
-            return Table(body, headers, _choose(headers, naming, body), naming, title_unit)
+            return Table(body, headers, _choose(headers, naming, body), naming, app, title_unit)
         if stated := _UNIT_IN_TITLE.search(" ".join(headers)):
             title_unit = stated[1].lower()
         above = headers
@@ -179,7 +117,7 @@ def _choose(headers: list[str], naming: Naming, body: Grid) -> dict[str, Column]
         raise _zone_unclear(candidates["zone"][0])
     columns = {field: _best(field, rivals) for field, rivals in candidates.items()}
     if "day" not in columns:
-        raise Refusal("table_no_day_column", headers=shown(headers))
+        raise Refusal("table_no_day_column", headers=headers_shown(headers))
     # A form's timestamp, and a name beside a member's number, stand in where the best one fails.
     for rival in candidates["day"]:
         if rival != columns["day"] and rival.meaning.rank.is_when_sent:
@@ -206,18 +144,19 @@ def _best(field: str, rivals: list[Column]) -> Column:
 
 
 def what_is_missing(grids: list[Grid], naming: Naming) -> Refusal:
+    """Why no table was found, judging by the row that comes nearest to being a header."""
     rows = [cells for grid in grids for _, cells in grid.top()]
     nearest = max(
         rows, key=lambda cells: (len(_candidates(cells, naming)), _words_in(cells)), default=[]
     )
     fields = _candidates(nearest, naming)
     if not fields:
-        return Refusal("table_no_header", rows=HEADER_WITHIN_ROWS, headers=shown(nearest))
+        return Refusal("table_no_header", rows=HEADER_WITHIN_ROWS, headers=headers_shown(nearest))
     if "zone" in fields:
         return _zone_unclear(fields["zone"][0])
     if "day" in fields:
-        return Refusal("table_no_value_column", headers=shown(nearest))
-    return Refusal("table_no_day_column", headers=shown(nearest))
+        return Refusal("table_no_value_column", headers=headers_shown(nearest))
+    return Refusal("table_no_day_column", headers=headers_shown(nearest))
 
 
 def _words_in(cells: list[str]) -> int:
@@ -227,7 +166,3 @@ def _words_in(cells: list[str]) -> int:
 def _zone_unclear(column: Column) -> Refusal:
     # Some apps write local times beside such a column, and some UTC. The file does not tell.
     return Refusal("table_zone_column", header=column.header)
-
-
-def shown(headers: list[str]) -> tuple[str, ...]:
-    return tuple(header[:100] for header in headers if header)[:30]

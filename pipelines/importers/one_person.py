@@ -7,9 +7,11 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.headers import VALUE_FIELDS, key_of
-from pipelines.importers.records import CAUSES_SHOWN, DAY, Log
+from pipelines.importers.cells.headers import key_of
+from pipelines.importers.log import DAY, Log
+from pipelines.importers.quoting import CAUSES_SHOWN
 from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.records.observations import VALUE_FIELDS
 
 # Nobody's weight moves this much, in percent, between one morning and its evening.
 _MOST_CHANGE_IN_A_DAY: Final = 8

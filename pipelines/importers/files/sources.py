@@ -8,14 +8,21 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Final, Self
+from typing import IO, Final, Self, TypeVar
 
 import charset_normalizer
+import msgspec
 
-from pipelines.importers.limits import TABLE_BYTES, ZIP_ENTRIES, require_table_size
+from pipelines.importers.files.limits import (
+    TABLE_BYTES,
+    ZIP_ENTRIES,
+    require_shallow_json,
+    require_table_size,
+)
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 
+T = TypeVar("T")
 Progress = Callable[[str, float], None]  # a file's name, and how much of it is done, from 0 to 1
 
 ZIP_DAMAGE: Final = (
@@ -39,6 +46,8 @@ def unreported(name: str, share: float) -> None:
 
 @dataclass(frozen=True)
 class Source:
+    """A file that can be read again and again, without being held in memory."""
+
     name: str  # as it is shown
     path: PurePosixPath  # on the disk or in its zip
     size: int
@@ -86,6 +95,15 @@ class Source:
         if not text or text.isspace():
             raise Refusal("table_empty")
         return text
+
+    def json(self, shape: type[T], otherwise: str = "file_damaged") -> T:
+        """The whole file as JSON of this shape, or else a refusal with the code `otherwise`."""
+        text = self.text()
+        require_shallow_json(text)
+        try:
+            return msgspec.json.decode(text, type=shape)
+        except msgspec.DecodeError:
+            raise Refusal(otherwise) from None
 
     def report(self, share: float) -> None:
         self.progress(self.name, share)

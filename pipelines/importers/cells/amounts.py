@@ -12,7 +12,7 @@ from typing import Final, Literal, NamedTuple
 
 import polars as pl
 
-from pipelines.importers.headers import UNITS, UNITS_OF
+from pipelines.importers.cells.headers import UNITS, UNITS_OF
 from pipelines.records.observations import INTAKE_FIELDS
 from pipelines.records.units import ACCEPTED
 

@@ -1,10 +1,10 @@
-"""What each of a row's headers means: what the user says, or else the app, or else its name."""
+"""Decides what each header means: the user's word first, then the app's, then its own name."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pipelines.importers.headers import Meaning, chosen_meaning, key_of, meaning_of
+from pipelines.importers.cells.headers import Meaning, chosen_meaning, key_of, meaning_of
 from pipelines.importers.options import Choice, ReadOptions
 from pipelines.records.event import digest_of
 

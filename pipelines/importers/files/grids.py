@@ -14,9 +14,13 @@ from typing import IO, Final
 import fastexcel
 import polars as pl
 
-from pipelines.importers.headers import meaning_of
-from pipelines.importers.limits import require_table_length, require_table_shape, require_table_size
-from pipelines.importers.sources import ZIP_DAMAGE, Source, files_in, opened
+from pipelines.importers.cells.headers import meaning_of
+from pipelines.importers.files.limits import (
+    require_table_length,
+    require_table_shape,
+    require_table_size,
+)
+from pipelines.importers.files.sources import ZIP_DAMAGE, Source, files_in, opened
 from pipelines.records.findings import Finding, Refusal
 
 HEADER_WITHIN_ROWS: Final = 50
@@ -58,9 +62,10 @@ def grids_in(source: Source, knows: Knows = meaning_of) -> list[Grid]:
     return [delimited(source.text(), source.report, knows)]
 
 
-def grid_of(headers: Sequence[str], rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
-    """A grid for a file that is no table, whose rows are numbered by their place in it."""
-    numbers, cells = zip((0, headers), *rows, strict=True)
+def grid_of(headers: Sequence[str], rows: Iterable[tuple[int, Sequence[object]]]) -> Grid:
+    """A grid for a file that is no table. Each row has the number by which a person finds it."""
+    texts = ((number, ["" if each is None else str(each) for each in row]) for number, row in rows)
+    numbers, cells = zip((0, headers), *texts, strict=True)
     return Grid(_tidy(_frame(cells)).with_columns(row=pl.Series(numbers, dtype=pl.Int64)))
 
 

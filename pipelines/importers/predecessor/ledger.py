@@ -17,20 +17,19 @@ import polars as pl
 from msgspec import structs
 
 from pipelines.contracts import checked
-from pipelines.importers.headers import VALUE_FIELDS
-from pipelines.importers.limits import require_shallow_json
-from pipelines.importers.records import (
+from pipelines.importers.files.limits import require_shallow_json
+from pipelines.importers.files.sources import Source
+from pipelines.importers.log import (
     ForeignLedger,
     Log,
     Records,
     as_records,
     intake_on_day_before,
 )
-from pipelines.importers.rows import excerpt
-from pipelines.importers.sources import Source
+from pipelines.importers.quoting import excerpt
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Finding, finding
-from pipelines.records.observations import Corrected, Observed
+from pipelines.records.observations import VALUE_FIELDS, Corrected, Observed
 from pipelines.records.units import ACCEPTED, EARLIEST_DAY, KST, scaled
 
 _Json = dict[str, Any]

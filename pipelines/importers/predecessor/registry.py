@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-import msgspec
 from msgspec import Struct
 
-from pipelines.importers.limits import require_shallow_json
-from pipelines.importers.sources import Source
-from pipelines.records.findings import Refusal
+from pipelines.importers.files.sources import Source
 
 _Cell = str | int | float | None
 
@@ -72,12 +69,7 @@ def is_registry(source: Source) -> bool:
 
 def registry_rows(source: Source) -> list[dict[str, str]]:
     """Cells by the plain names of the roster's columns. Later weeks have rows of their own."""
-    text = source.text()
-    require_shallow_json(text)
-    try:
-        registry = msgspec.json.decode(text, type=_Registry)
-    except msgspec.DecodeError:
-        raise Refusal("registry_unreadable") from None
+    registry = source.json(_Registry, otherwise="registry_unreadable")
     return [
         {name: str(cell) for name, cell in row.items() if cell is not None}
         for customer in registry.customers
@@ -86,7 +78,7 @@ def registry_rows(source: Source) -> list[dict[str, str]]:
 
 
 def _rows(customer: _Customer) -> Iterator[dict[str, _Cell]]:
-    plan = customer.plan or _Plan()
+    plan, schedule = customer.plan or _Plan(), customer.schedule or _Schedule()
     first, *later = list(_steps(plan)) or [{}]
     yield {
         "key": customer.customer_key,
@@ -96,9 +88,7 @@ def _rows(customer: _Customer) -> Iterator[dict[str, _Cell]]:
         **first,
         **_address(customer.telegram),
         **_consent(customer.ai_processing_consent),
-        "prompt_at": customer.schedule.daily_time
-        if customer.schedule and customer.telegram
-        else None,
+        "prompt_at": schedule.daily_time if customer.telegram else None,
     }
     yield from ({"key": customer.customer_key, **step} for step in later)
 

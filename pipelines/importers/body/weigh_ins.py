@@ -5,8 +5,9 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.columns import Table
-from pipelines.importers.records import DAY, rows_note
+from pipelines.importers.layout.table import Table
+from pipelines.importers.log import DAY
+from pipelines.importers.quoting import rows_note
 from pipelines.records.findings import Finding
 
 # These only order the rows. No time that a file does not state is stored.

@@ -1,4 +1,4 @@
-"""What every reader delivers, and the rules that hold for it whichever app wrote the file."""
+"""A log: what the reader makes of one table, and the ways in which logs are combined."""
 
 import re
 import unicodedata
@@ -10,13 +10,17 @@ from typing import Any, Final
 import pandera.polars as pa
 import polars as pl
 
-from pipelines.importers.headers import BODY_FIELDS, VALUE_FIELDS
 from pipelines.importers.options import Choice
-from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.records.observations import INTAKE_FIELDS, Corrected, Observed
+from pipelines.records.findings import Finding
+from pipelines.records.observations import (
+    BODY_FIELDS,
+    INTAKE_FIELDS,
+    VALUE_FIELDS,
+    Corrected,
+    Observed,
+)
 from pipelines.records.units import ACCEPTED, EARLIEST_DAY, ONE_DAY
 
-CAUSES_SHOWN: Final = 10
 DAY: Final = ("customer", "day")
 HAS_VALUE: Final = pl.any_horizontal(pl.col(VALUE_FIELDS).is_not_null())
 HAS_INTAKE: Final = pl.any_horizontal(pl.col(INTAKE_FIELDS).is_not_null())
@@ -28,6 +32,8 @@ def _accepted(name: str) -> Any:
 
 
 class Records(pa.DataFrameModel):
+    """A log's rows in stored units. `row` is the row of the file, and `customer` is as written."""
+
     row: pl.Int64 = pa.Field(ge=1)
     customer: pl.String = pa.Field(nullable=True)
     day: pl.Date = pa.Field(ge=EARLIEST_DAY)
@@ -86,13 +92,6 @@ def as_records(frame: pl.DataFrame) -> pl.DataFrame:
     return rows.select("row", "customer", "day", weighed_at, *VALUE_FIELDS)
 
 
-def rows_note(code: str, rows: pl.DataFrame) -> list[Finding]:
-    """One note on all these rows, which counts them and lists the first, or none on no rows."""
-    numbers = [str(row) for row in rows["row"].head(CAUSES_SHOWN)]
-    listed = (*numbers, "…") if rows.height > CAUSES_SHOWN else tuple(numbers)
-    return [finding(code, count=rows.height, rows=listed)] if numbers else []
-
-
 def joined(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Several files' records, in order. Energy alone does not displace the same with its macros."""
     has_macros = pl.any_horizontal(pl.col(INTAKE_FIELDS[1:]).is_not_null())
@@ -117,31 +116,6 @@ def with_one_spelling(records: pl.DataFrame) -> pl.DataFrame:
 def without_intake(records: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
     kept = pl.when(~where.fill_null(False)).then(pl.col(INTAKE_FIELDS)).name.keep()
     return records.with_columns(kept).filter(HAS_VALUE)
-
-
-def with_last_intakes(records: pl.DataFrame) -> pl.DataFrame:
-    last_row = pl.col("row").filter(HAS_INTAKE).max().over("customer", "day")
-    return without_intake(records, where=pl.col("row") != last_row)
-
-
-def require_daily_totals(records: pl.DataFrame) -> None:
-    """Refuses a day with differing intakes: they may be meals to add up, or a correction.
-
-    The whole file is refused, since a lone row of another day could then be a single meal too.
-    """
-    intakes = records.filter(HAS_INTAKE).unique(
-        ["customer", "day", *INTAKE_FIELDS], keep="first", maintain_order=True
-    )
-    repeated = intakes.filter(pl.len().over("customer", "day") > 1)
-    if repeated.is_empty():
-        return
-    days = repeated.group_by("customer", "day", maintain_order=True).agg(
-        pl.col("row").head(CAUSES_SHOWN).cast(pl.String)
-    )
-    raise Refusal("table_intake_repeated", count=days.height).because(
-        finding("table_intake_rows", day=day, rows=tuple(rows))
-        for _, day, rows in days.head(CAUSES_SHOWN).iter_rows()
-    )
 
 
 def intake_on_day_before(records: pl.DataFrame) -> pl.DataFrame:

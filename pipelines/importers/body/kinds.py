@@ -16,9 +16,8 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.apps.app import App
-from pipelines.importers.columns import Table
-from pipelines.importers.records import DAY
+from pipelines.importers.layout.table import Table
+from pipelines.importers.log import DAY
 from pipelines.records.observations import INTAKE_FIELDS
 
 # What stands in place of a date or a name, in a row that sums up those above it.
@@ -57,20 +56,20 @@ class Classified:
     lists_meals: bool
 
 
-def classified(table: Table, dated: pl.DataFrame, app: App) -> Classified:
+def classified(table: Table, dated: pl.DataFrame) -> Classified:
     """`dated` is the table's body, with the `customer` and `day` that each row states itself."""
     frame = dated.with_columns(
-        kind=_kind_by_label(table, app),
+        kind=_kind_by_label(table),
         meal=table.text("meal"),
         names_meal=_says(table.text("meal"), _MEAL),
         has_intake=_any_filled(table, INTAKE_FIELDS),
         has_weight=_any_filled(table, ("weight_g",)),
         is_undated=table.text("day").str.contains(_NO_DATE) & pl.col("day").is_null(),
     )
-    lists_meals = app.rows_are_meals or _lists_meals(table, frame)
-    if app.is_typed or lists_meals:
+    lists_meals = table.app.rows_are_meals or _lists_meals(table, frame)
+    if table.app.is_typed or lists_meals:
         frame = _filled_down(table, frame, lists_meals=lists_meals)
-    if app.is_typed and lists_meals:
+    if table.app.is_typed and lists_meals:
         frame = frame.with_columns(meal=pl.col("meal").replace("", None))
         frame = frame.with_columns(pl.col("meal").forward_fill().over(DAY).fill_null(""))
         frame = frame.with_columns(kind=_kind_among_meals(table))
@@ -82,11 +81,11 @@ def is_kind(*kinds: str) -> pl.Expr:
     return pl.col("kind").is_in(kinds)
 
 
-def _kind_by_label(table: Table, app: App) -> pl.Expr:
+def _kind_by_label(table: Table) -> pl.Expr:
     """An app's foods may have any name, so only its column of meals holds labels."""
     meal, food = table.text("meal"), table.text("food")
-    labels = [meal, food] if app.is_typed else [meal]
-    anywhere = table.other_texts() if app.is_typed else [meal]
+    labels = [meal, food] if table.app.is_typed else [meal]
+    anywhere = table.other_texts() if table.app.is_typed else [meal]
     is_dated = pl.col("day").is_not_null()
     beside_foods = [table.text("day"), *table.other_texts(but=("food",))]
     sums_up = pl.any_horizontal(cell.str.contains(SUMMARY) for cell in beside_foods)
@@ -97,7 +96,7 @@ def _kind_by_label(table: Table, app: App) -> pl.Expr:
         | _any_says(anywhere, _PART_OR_PERIOD)
         | _any_says([*labels, table.text("day")], _NOT_EATEN)
     )
-    is_heading = _is_heading(table) if app.is_typed else pl.lit(False)
+    is_heading = _is_heading(table) if table.app.is_typed else pl.lit(False)
     kinds = {"aside": is_aside, "total": is_total, "heading": is_heading}
     return _first(kinds, otherwise=pl.lit("entry"))
 
@@ -110,7 +109,7 @@ def _is_heading(table: Table) -> pl.Expr:
 
 def _lists_meals(table: Table, frame: pl.DataFrame) -> bool:
     """Whether the user says so, most rows name their meal, or most foods share a merged date."""
-    if answer := table.naming.options.intake_rows:
+    if answer := table.options.intake_rows:
         return answer == "sum"
     eaten = frame.filter(is_kind("entry"), "has_intake")
     named = eaten.filter(pl.col("meal") != "")
@@ -132,7 +131,7 @@ def _are_weigh_ins(table: Table, eaten: pl.DataFrame) -> bool:
 def _filled_down(table: Table, frame: pl.DataFrame, *, lists_meals: bool) -> pl.DataFrame:
     """A merged cell has its text only in its first row."""
     is_worded = pl.any_horizontal(False, *(cell != "" for cell in table.other_texts()))
-    answer = table.naming.options.intake_rows
+    answer = table.options.intake_rows
     if lists_meals:
         # Where foods are named, numbers beside no food are no part of the day.
         continues = is_worded | (table.text("food") == "").all()

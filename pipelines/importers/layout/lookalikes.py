@@ -7,8 +7,8 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.importers.columns import Table
-from pipelines.importers.headers import words_of
+from pipelines.importers.cells.headers import words_of
+from pipelines.importers.layout.table import Table
 from pipelines.records.findings import Finding, finding
 
 _SCALE: Final = "bmi|muscle|bone|visceral|근육량|골격근|내장지방|체지방량|체수분|무기질"

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from pipelines.importers.apps.app import App
-from pipelines.importers.columns import Table, shown, table_in, what_is_missing
-from pipelines.importers.grids import Grid
-from pipelines.importers.headers import VALUE_FIELDS, key_of
-from pipelines.importers.lookalikes import without_lookalikes
-from pipelines.importers.naming import Naming
+from pipelines.importers.cells.headers import key_of
+from pipelines.importers.files.grids import Grid
+from pipelines.importers.layout.header_row import table_in, what_is_missing
+from pipelines.importers.layout.lookalikes import without_lookalikes
+from pipelines.importers.layout.naming import Naming
+from pipelines.importers.layout.table import App, Table
+from pipelines.importers.one_person import may_be_people
 from pipelines.importers.options import ReadOptions
-from pipelines.importers.people import may_be_people
+from pipelines.importers.quoting import headers_shown
 from pipelines.records.findings import Finding, Refusal, finding
+from pipelines.records.observations import VALUE_FIELDS
 
 
 def tables_to_read(
@@ -18,7 +20,8 @@ def tables_to_read(
 ) -> tuple[list[Table], list[Finding]]:
     """At least one table, and notes on the whole file. Refuses if none has a day and a value."""
     naming, wanted = Naming(options, app.renames), _wanted(grids, app, options.sheet)
-    found = [without_lookalikes(table) for grid in wanted if (table := table_in(grid, naming))]
+    headed = (table_in(grid, naming, app) for grid in wanted)
+    found = [without_lookalikes(table) for table in headed if table]
     if not found:
         raise what_is_missing(wanted, naming)
     tables = [
@@ -28,7 +31,7 @@ def tables_to_read(
     ]
     if not tables:
         table, doubts = found[0]
-        raise Refusal("table_no_value_column", headers=shown(table.headers)).because(doubts)
+        raise Refusal("table_no_value_column", headers=headers_shown(table.headers)).because(doubts)
     read = {table.body.sheet for table in tables}
     unread = tuple(grid.sheet for grid in wanted if grid.sheet not in read)
     filled = [table for table in tables if table.body.cells.height] or tables[:1]

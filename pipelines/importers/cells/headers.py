@@ -10,10 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from pipelines.records.observations import INTAKE_FIELDS
+from pipelines.records.observations import BODY_FIELDS, INTAKE_FIELDS, VALUE_FIELDS
 
-BODY_FIELDS: Final = ("waist_mm", "body_fat_bp", "muscle_g")
-VALUE_FIELDS: Final = ("weight_g", *INTAKE_FIELDS, *BODY_FIELDS)
 # The last two are read only to be turned, by the row's weight, into body fat and muscle mass.
 AMOUNT_FIELDS: Final = (*VALUE_FIELDS, "fat_mass_g", "muscle_bp")
 
