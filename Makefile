@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: install demo test pytest lint chromium test-long test-faults test-install test-local-model simulate rehearse bench screenshot docs pins
+.PHONY: install demo test pytest lint chromium test-long test-faults test-install test-local-model simulate rehearse mutate bench screenshot docs pins
 
 install: $(INSTALLED)
 
@@ -68,6 +68,11 @@ simulate: install
 
 rehearse: install
 	$(BIN)/python -m tests.rehearsal.long $(OPTIONS)
+
+# ONLY="gates outbox" mutates just the modules with those words in their paths.
+mutate: install
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -r pyproject.toml --extra mutate
+	POLARS_MAX_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.mutation.run $(ONLY)
 
 bench: chromium
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt -r pyproject.toml --extra bench

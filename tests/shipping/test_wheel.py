@@ -65,7 +65,7 @@ def test_it_has_both_commands_and_the_notice(wheel):
 def test_whatever_it_imports_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    for_users = [each for name in set(extras) - {"dev", "bench"} for each in extras[name]]
+    for_users = [each for name in set(extras) - {"dev", "bench", "mutate"} for each in extras[name]]
     declared = {plain(each) for each in [*project["dependencies"], *for_users]}
     imported = {name for path in sources().values() for name in imports_of(path)}
     foreign, owners = imported - {*PACKAGES, *sys.stdlib_module_names}, packages_distributions()
