@@ -13,7 +13,7 @@ from tests.support.model_advice import CONSENT, POLISHED, coach
 from tests.support.model_server import ModelServer
 from tests.support.paths import SAMPLES
 from workbench.care.archive import pack
-from workbench.care.restoring import restore
+from workbench.care.recovery.restoring import restore
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
 from workbench.cli.main import app

@@ -12,7 +12,7 @@ from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.units import KST
 from tests.support.builders import OPERATOR, d
 from workbench.care.backups import last_backup_at, read_backup
-from workbench.care.restoring import restore
+from workbench.care.recovery.restoring import restore
 from workbench.care.tombstones import read_tombstones
 from workbench.case import read_case
 from workbench.practice.settings import create_home

@@ -8,7 +8,8 @@ from pipelines.importers.reader import read_logs
 from tests.rehearsal.customers import side_by_side
 from tests.rehearsal.desk import NAME
 from tests.support.builders import d
-from workbench.care import archive, restoring
+from workbench.care import archive
+from workbench.care.recovery import restoring
 from workbench.chat.invites import invite
 from workbench.diary.imports import import_logs
 from workbench.practice import features

@@ -65,9 +65,8 @@ class Archive:
         return archive
 
     def zipped(self) -> bytes:
-        with zipfile.ZipFile(
-            data := BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
-        ) as zipped:
+        data = BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
             zipped.writestr(_MANIFEST, msgspec.json.encode(self.manifest))
             for name, content in self.files.items():
                 zipped.writestr(name, content)
@@ -78,7 +77,7 @@ class Archive:
         return self.files[Home(Path()).practice.path.as_posix()]
 
     def files_in(self, folder: str) -> dict[str, bytes]:
-        """By their own names."""
+        """The files under a folder, by their paths within it."""
         prefix = f"{folder}/"
         found = (name for name in self.files if name.startswith(prefix))
         return {name.removeprefix(prefix): self.files[name] for name in found}
@@ -91,10 +90,12 @@ class Archive:
     def _verify(self) -> None:
         sound = set(self.manifest.customers) - set(self.manifest.damaged)
         streams: list[Stream[Any]] = [Home(Path()).practice]
-        streams += [s for each in sound for s in Ledgers(each, Path("customers", each)).streams]
+        for identity in sound:
+            streams += Ledgers(identity, Path("customers", identity)).streams
         try:
             for stream in streams:
-                head, data = (self.files.get(p.as_posix()) for p in (stream.head_path, stream.path))
+                head = self.files.get(stream.head_path.as_posix())
+                data = self.files.get(stream.path.as_posix())
                 for seq, line in enumerate(verify(stream.id, head, data).lines, 1):
                     stream.decode(line, seq)
         except LedgerDamaged as damage:
@@ -112,7 +113,8 @@ def pack(home: Home, progress: Progress = iter) -> Archive:
             if ledgers.folder.is_dir() and ledgers.id not in erased:
                 files |= _read(home, _files_of(ledgers))
                 packed.append(ledgers.id)
-                damaged += [] if _is_sound(ledgers) else [ledgers.id]
+                if not _is_sound(ledgers):
+                    damaged.append(ledgers.id)
     # The practice last, so that it knows every policy, erasure and epoch that the others name.
     with home.lock(PRACTICE):
         loose = [path for pattern in _LOOSE_FILES for path in home.path.glob(pattern)]

@@ -1,4 +1,4 @@
-"""An archive as one file in the age format, which the `age` tool can open without us."""
+"""A backup is an archive encrypted in the age format, which the `age` tool can open without us."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,8 +13,9 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
-from workbench.care import outside, roll
+from workbench.care import outgoing_files
 from workbench.care.archive import MAX_UNPACKED_GB, Archive, Manifest, pack
+from workbench.care.missing_customers import missing_customers, note_backed_up
 from workbench.care.verifying import Progress
 
 PASSPHRASE_VARIABLE: Final = "COACHBENCH_BACKUP_PASSPHRASE"
@@ -28,30 +29,36 @@ _WRONG_PASSPHRASE: Final = "Decryption failed"  # what the library says when no 
 class Sealed:
     manifest: Manifest
     data: bytes
+    unsound_keys: tuple[str, ...]  # of customers who are damaged in it, or whose folder is lost
 
 
 def back_up(
     home: Home, path: Path, passphrase: str, progress: Progress = iter
-) -> tuple[Path, Manifest]:
-    """Replaces the file only with a whole backup that has been read back from the disk.
+) -> tuple[Path, Sealed]:
+    """Writes a backup and reads it back from the disk. Returns it, and where it went.
 
-    Any other goes beside it, since the earlier one may be the only way to mend the damage.
+    One that holds damage goes beside an earlier file, which may be the only way to repair it.
     """
-    outside.require_usable(home, path, _AGE_HEADER)
+    outgoing_files.require_usable(home, path, _AGE_HEADER)
     backup = sealed(home, passphrase, progress)
-    if path.exists() and unsound_keys(home, backup.manifest):
+    if path.exists() and backup.unsound_keys:
         path = path.with_stem(f"{path.stem}-damaged")
-        outside.require_usable(home, path, _AGE_HEADER)
-    outside.write(path, backup.data, check=partial(read_backup, passphrase=passphrase))
-    note_backup(home, backup.manifest)
-    return path, backup.manifest
+        outgoing_files.require_usable(home, path, _AGE_HEADER)
+    outgoing_files.write(path, backup.data, check=partial(read_backup, passphrase=passphrase))
+    note_backup(home, backup.manifest, is_sound=not backup.unsound_keys)
+    return path, backup
 
 
 def sealed(home: Home, passphrase: str, progress: Progress = iter) -> Sealed:
     if len(passphrase) < SHORTEST_PASSPHRASE:
         raise Refusal("passphrase_too_short", field="passphrase", fewest=SHORTEST_PASSPHRASE)
     archive = pack(home, progress)
-    return Sealed(archive.manifest, pyrage.passphrase.encrypt(archive.zipped(), nfc(passphrase)))
+    damaged = [each for each in home.customers() if each.id in archive.manifest.damaged]
+    return Sealed(
+        archive.manifest,
+        pyrage.passphrase.encrypt(archive.zipped(), nfc(passphrase)),
+        unsound_keys=tuple(each.key for each in [*damaged, *missing_customers(home)]),
+    )
 
 
 def read_backup(path: Path, passphrase: str) -> Archive:
@@ -74,17 +81,12 @@ def opened(data: bytes, passphrase: str) -> Archive:
         raise Refusal("passphrase_wrong" if is_wrong else "backup_damaged") from None
 
 
-def note_backup(home: Home, manifest: Manifest) -> None:
-    """One that lacks anybody's sound ledgers does not count as fresh."""
+def note_backup(home: Home, manifest: Manifest, *, is_sound: bool) -> None:
+    """Records that a backup has left the home. Only a sound one counts as fresh."""
     with home.lock(PRACTICE):
-        roll.enrol(home, manifest.customers)
-        if not unsound_keys(home, manifest):
+        note_backed_up(home, manifest.customers)
+        if is_sound:
             disk.replace(_note(home), msgspec.json.encode(manifest.made_at))
-
-
-def unsound_keys(home: Home, manifest: Manifest) -> tuple[str, ...]:
-    damaged = [each for each in home.customers() if each.id in manifest.damaged]
-    return tuple(each.key for each in [*damaged, *roll.missing(home)])
 
 
 def last_backup_at(home: Home) -> datetime | None:

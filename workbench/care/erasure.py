@@ -23,7 +23,7 @@ CARE: Final = "care"  # one erasure, restore or repair at a time; taken before a
 
 
 def erase(home: Home, ledgers: Ledgers, by: str) -> None:
-    """It needs no sound ledger of theirs."""
+    """Records the tombstone and removes the customer, even if their ledgers are damaged."""
     for path in [ledgers.folder, *ledgers.folder.rglob("*")]:
         disk.refuse_symlink(path)  # which would go, and leave the data where it leads
     with home.lock(CARE):
@@ -34,7 +34,7 @@ def erase(home: Home, ledgers: Ledgers, by: str) -> None:
 
 
 def finish_erasures(home: Home) -> int:
-    """Returns how many had been cut short. With none, it only reads the practice's stream."""
+    """Finishes those that were cut short, and returns how many. It is cheap if there are none."""
     if not unfinished_erasures(home):
         return 0
     with home.lock(CARE):
@@ -47,7 +47,7 @@ def unfinished_erasures(home: Home) -> list[str]:
 
 
 def remove_erased(home: Home) -> int:
-    """For a holder of the lock `CARE`."""
+    """Removes all who have a tombstone, and returns how many. The caller holds `CARE`."""
     # Nothing goes on the word of a tombstone that a power cut could still take away.
     with home.lock(PRACTICE) as held:
         home.practice.settle(held, home.clock())
@@ -92,7 +92,7 @@ def _sync_removals(home: Home) -> None:
 
 
 def _remove_traces(home: Home, ledgers: Ledgers) -> None:
-    """Those outside their folder, which only what is inside it can lead to."""
+    """Removes what names them outside their folder, which only their ledgers can lead to."""
     events = [row.event for row in salvaged_rows(ledgers.authority)]
     names = {ledgers.key} | {each.profile.name for each in events if isinstance(each, ProfileSet)}
     blot_out(Shelf(home), names)

@@ -24,7 +24,7 @@ _SHEETS: Final[tuple[ViewName, ...]] = ("customers", "days", "wellbeing", "revis
 
 
 def export(home: Home, ledgers: Ledgers) -> bytes:
-    """It is their right, so it depends on no consent and no feature."""
+    """The zip's bytes. It is their right, so it depends on no consent and no feature."""
     with home.lock(ledgers.id):
         customer, shelf = read_customer(ledgers), Shelf(home, ledgers)
         files = {

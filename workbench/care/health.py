@@ -13,8 +13,8 @@ from pipelines.records.findings import Finding, Refusal, finding
 from workbench.agenda import outages
 from workbench.care.backups import last_backup_at
 from workbench.care.erasure import unfinished_erasures
-from workbench.care.restoring import was_cut_short
-from workbench.care.roll import missing
+from workbench.care.missing_customers import missing_customers
+from workbench.care.recovery.restoring import was_cut_short
 from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
 from workbench.chat.inbox import Inbox
 from workbench.chat.turns import Conversation
@@ -130,7 +130,7 @@ def _troubles(home: Home) -> dict[str, list[str]]:
             troubles[kind].append(customer.key)
     for kind in dict.fromkeys(_in_the_chat(Shelf(home))):
         troubles[kind].append("–")
-    for lost in missing(home):
+    for lost in missing_customers(home):
         troubles["care_damaged"].append(lost.id)
     return troubles
 

@@ -20,7 +20,7 @@ MAX_FILE_BYTES: Final = 100_000_000
 OPENING: Final = b'{"epoch"'
 
 _ERASED: Final = "erased"
-_LEFT: Final = "withdrawals.json"
+_PENDING: Final = "withdrawals.json"
 
 Withdrawals = dict[Purpose, datetime]
 
@@ -33,9 +33,9 @@ class Tombstones(Value):
 
 
 def tombstones_of(home: Home, earlier: Tombstones | None = None) -> Tombstones:
-    """From whatever rows are whole, since a home that is being restored is often damaged.
+    """The home's tombstones, with the earlier ones but for a withdrawal that a new consent undid.
 
-    All of the earlier ones stay, but for a withdrawal that a new consent has taken back.
+    They are read from whatever rows are whole, since a home in need of a restore is often damaged.
     """
     earlier = earlier or Tombstones(
         epoch=0, erased=frozenset(), removed_staff=frozenset(), withdrawals={}
@@ -86,36 +86,41 @@ def decoded(content: bytes, name: str) -> Tombstones:
 
 
 def withdrawals_of(ledgers: Ledgers, earlier: Withdrawals | None = None) -> Withdrawals:
-    """Those that no later consent has taken back."""
-    recorded = _last_words(salvaged_rows(ledgers.authority), ConsentWithdrawn)
-    known = _latest(recorded, earlier or {}, left_withdrawals(ledgers) or {})
+    """The customer's withdrawals, known from anywhere, that no later consent has undone."""
+    recorded = _last_changes(salvaged_rows(ledgers.authority), ConsentWithdrawn)
+    known = _latest(recorded, earlier or {}, pending_withdrawals(ledgers) or {})
     granted = grants_of(ledgers)
     return {purpose: at for purpose, at in known.items() if granted.get(purpose, at) <= at}
 
 
-def leave_withdrawals(ledgers: Ledgers, withdrawals: Withdrawals | None) -> None:
-    """For the repair of a customer who was restored with damage. None takes them away."""
-    if withdrawals is None:
-        (ledgers.folder / _LEFT).unlink(missing_ok=True)
-    else:
-        disk.replace(ledgers.folder / _LEFT, msgspec.json.encode(withdrawals))
+def leave_pending_withdrawals(ledgers: Ledgers, withdrawals: Withdrawals) -> None:
+    """Leaves them in the folder of a customer who was restored with damage, for their repair."""
+    disk.replace(ledgers.folder / _PENDING, msgspec.json.encode(withdrawals))
 
 
-def left_withdrawals(ledgers: Ledgers) -> Withdrawals | None:
-    data = disk.read(ledgers.folder / _LEFT)
+def clear_pending_withdrawals(ledgers: Ledgers) -> None:
+    (ledgers.folder / _PENDING).unlink(missing_ok=True)
+
+
+def pending_withdrawals(ledgers: Ledgers) -> Withdrawals | None:
+    data = disk.read(ledgers.folder / _PENDING)
     return msgspec.json.decode(data, type=Withdrawals) if data else None
 
 
 def grants_of(ledgers: Ledgers) -> dict[Purpose, datetime]:
-    return _last_words(salvaged_rows(ledgers.authority), ConsentGranted)
+    return _last_changes(salvaged_rows(ledgers.authority), ConsentGranted)
 
 
 def _latest(*withdrawals: Withdrawals) -> Withdrawals:
-    in_order = sorted((pair for each in withdrawals for pair in each.items()), key=lambda p: p[1])
-    return dict(in_order)
+    latest: Withdrawals = {}
+    for each in withdrawals:
+        for purpose, at in each.items():
+            latest[purpose] = max(at, latest.get(purpose, at))
+    return latest
 
 
-def _last_words(rows: Iterable[Row[AuthorityEvent]], kind: type) -> dict[Purpose, datetime]:
+def _last_changes(rows: Iterable[Row[AuthorityEvent]], kind: type) -> dict[Purpose, datetime]:
+    """When each consent last changed, for those whose last change is of this kind."""
     last = {
         row.event.purpose: row
         for row in rows

@@ -1,4 +1,4 @@
-"""Checks every chain, every row and the home's privacy, and computes all that follows from them."""
+"""Checks every chain, every row and the home's privacy, and that every view can be computed."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,12 +12,12 @@ from pipelines.cohort.views import Views
 from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.practice import Practice, read_practice
 from pipelines.ledger import disk
-from pipelines.ledger.home import Home, Ledgers
+from pipelines.ledger.home import Home
 from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value, stored_type
 from pipelines.records.findings import Finding, Refusal
-from workbench.care.roll import missing
+from workbench.care.missing_customers import missing_customers
 from workbench.models.selector.decisions import Decisions
 
 MOST_EXPOSURES: Final = 10  # to name at once, since one command mends them all
@@ -67,7 +67,7 @@ def verify(home: Home, progress: Progress = iter) -> Verdict:
             streams += _reports_of(home, customer, types)
             if (decisions := Decisions(home, customer.ledgers)).exists:
                 streams.append(_report(home, customer.key, decisions.stream, types))
-    for lost in missing(home):
+    for lost in missing_customers(home):
         path = f"customers/{lost.id}"
         streams.append(StreamReport(customer=lost.id, path=path, rows=None, problem="folder_lost"))
     return Verdict(streams, list(exposures(home)), types)
@@ -90,7 +90,7 @@ def exposures(home: Home) -> Iterator[Finding]:
 
 
 def _reports_of(home: Home, customer: Customer | Damaged, types: set[str]) -> list[StreamReport]:
-    ledgers: Ledgers = customer.ledgers
+    ledgers = customer.ledgers
     reports = [_report(home, ledgers.key, stream, types) for stream in ledgers.streams]
     if isinstance(customer, Damaged) and not any(each.problem for each in reports):
         # Every chain holds, and yet there is no registration in them.

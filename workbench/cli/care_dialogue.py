@@ -10,20 +10,11 @@ import typer
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.records.findings import Finding, Refusal
-from workbench.care import (
-    backups,
-    erasure,
-    export,
-    health,
-    outside,
-    repair,
-    restoring,
-    roll,
-    tombstones,
-)
+from workbench.care import backups, erasure, export, health, outgoing_files, tombstones
 from workbench.care.archive import Archive
-from workbench.care.mending import Mend
-from workbench.care.outcomes import outlook_lines, restored_lines
+from workbench.care.missing_customers import missing_customers
+from workbench.care.recovery import repair, restoring
+from workbench.care.recovery.recovered_stream import RecoveredStream, outlook_lines
 from workbench.care.verifying import Verdict, verify
 from workbench.cli.shell import Shell
 from workbench.practice.settings import create_home
@@ -71,10 +62,10 @@ def write_backup(shell: Shell, path: Path) -> None:
         _passphrase(shell, twice=True),
         partial(shell.progress, name="care.packing"),
     )
-    path, manifest = backups.back_up(shell.home, path, passphrase, progress)
-    shell.tell("care.backed_up", path=path, count=len(manifest.customers))
-    if keys := backups.unsound_keys(shell.home, manifest):
-        raise Refusal("backup_holds_damage", keys=keys)
+    path, backup = backups.back_up(shell.home, path, passphrase, progress)
+    shell.tell("care.backed_up", path=path, count=len(backup.manifest.customers))
+    if backup.unsound_keys:
+        raise Refusal("backup_holds_damage", keys=backup.unsound_keys)
 
 
 def restore_backup(
@@ -90,7 +81,7 @@ def restore_backup(
     progress = partial(shell.progress, name="care.restoring")
     restored = restoring.restore(home, archive, by, kept_apart, progress)
     shell.everyone()
-    for line in restored_lines(shell.say, restored, made_at):
+    for line in restored.lines(shell.say, made_at):
         shell.print(line)
     if not (had_customers or kept_apart):
         shell.warn(shell.say("restored.without_tombstones", moment=made_at))
@@ -101,7 +92,7 @@ def repair_customer(
 ) -> None:
     ledgers = _even_if_missing(shell, key)
     archive = backups.read_backup(path, _passphrase(shell)) if path else None
-    loses = _agree_to(shell, repair.mends_for(ledgers, archive), archive, is_confirmed)
+    loses = _agree_to(shell, repair.recoverable(ledgers, archive), archive, is_confirmed)
     if repair.repair(shell.home, ledgers, archive, by, accepts_loss=loses):
         key = shell.home.customer(ledgers.id).key
         shell.tell("mend.done_with_loss" if loses else "mend.done", key=key, path=ledgers.folder)
@@ -111,7 +102,9 @@ def repair_customer(
 
 def repair_practice(shell: Shell, path: Path | None, by: str, *, is_confirmed: bool) -> None:
     archive = backups.read_backup(path, _passphrase(shell)) if path else None
-    loses = _agree_to(shell, [repair.practice_mend(shell.home, archive)], archive, is_confirmed)
+    loses = _agree_to(
+        shell, [repair.recoverable_practice(shell.home, archive)], archive, is_confirmed
+    )
     if not repair.repair_practice(shell.home, archive, by, accepts_loss=loses):
         shell.tell("mend.nothing")
     elif loses:
@@ -123,17 +116,17 @@ def repair_practice(shell: Shell, path: Path | None, by: str, *, is_confirmed: b
 
 def write_tombstones(shell: Shell, path: Path) -> None:
     """It keeps what the file has, so that writing it from a home just restored loses nothing."""
-    outside.require_usable(shell.home, path, tombstones.OPENING)
+    outgoing_files.require_usable(shell.home, path, tombstones.OPENING)
     earlier = tombstones.read_tombstones(path) if path.exists() else None
-    outside.write(path, tombstones.encoded(tombstones.tombstones_of(shell.home, earlier)))
+    outgoing_files.write(path, tombstones.encoded(tombstones.tombstones_of(shell.home, earlier)))
     shell.tell("cli.saved", path=path)
 
 
 def export_customer(shell: Shell, key: str, path: Path | None) -> None:
     ledgers = shell.customer(key)
     path = path or Path(f"export-{ledgers.id}.zip")
-    outside.require_usable(shell.home, path, export.OPENING)
-    outside.write(path, export.export(shell.home, ledgers))
+    outgoing_files.require_usable(shell.home, path, export.OPENING)
+    outgoing_files.write(path, export.export(shell.home, ledgers))
     shell.tell("cli.saved", path=path)
 
 
@@ -162,15 +155,17 @@ def _home_to_mend(shell: Shell) -> Home:
 
 
 def _even_if_missing(shell: Shell, key: str) -> Ledgers:
-    lost = [each for each in roll.missing(shell.home) if each.id == key]
+    lost = [each for each in missing_customers(shell.home) if each.id == key]
     return shell.note_access(lost[0]) if lost else shell.customer(key)
 
 
-def _agree_to(shell: Shell, mends: list[Mend], archive: Archive | None, is_confirmed: bool) -> bool:
+def _agree_to(
+    shell: Shell, streams: list[RecoveredStream], archive: Archive | None, is_confirmed: bool
+) -> bool:
     """Says what would come of each damaged stream. Returns whether rows are to be lost."""
-    for line in outlook_lines(shell.say, mends):
+    for line in outlook_lines(shell.say, streams):
         shell.print(line)
-    loses = not all(each.is_whole for each in mends)
+    loses = not all(each.is_whole for each in streams)
     if loses and not is_confirmed:
         _confirm(shell, shell.say("mend.sure" if archive else "mend.sure_without_a_backup"))
     return loses

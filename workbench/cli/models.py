@@ -12,7 +12,7 @@ from workbench.models.endpoints import ROLES, Role
 from workbench.models.settings import unknown_roles
 
 if TYPE_CHECKING:
-    from workbench.care.model_check import Checked
+    from workbench.review.model_check import Checked
 
 app = typer.Typer()
 models_app = typer.Typer(no_args_is_help=True, help="The optional language models.")
@@ -29,7 +29,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Ask each role's model about an invented customer. Exits 1 if anything is wrong."""
-    from workbench.care import model_check
+    from workbench.review import model_check
 
     shell = shell_of(ctx)
     home_path, results = shell.home.path, []

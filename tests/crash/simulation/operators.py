@@ -11,7 +11,8 @@ from pipelines.history.revisions import fold_revisions
 from pipelines.records.adaptive import Choices
 from tests.crash.rig.witness import require
 from tests.support.builders import OPERATOR
-from workbench.care import archive, erasure, restoring
+from workbench.care import archive, erasure
+from workbench.care.recovery import restoring
 from workbench.case import Case
 from workbench.diary.imports import import_logs
 from workbench.outbox.settling import Evidence

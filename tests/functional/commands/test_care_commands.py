@@ -16,7 +16,7 @@ from tests.support.chats import Chats
 from tests.support.desk import desk_after, stalled
 from workbench.care import backups, health
 from workbench.care.archive import Archive, pack
-from workbench.care.restoring import restore
+from workbench.care.recovery.restoring import restore
 from workbench.care.verifying import verify
 from workbench.cli.main import app
 
@@ -94,7 +94,7 @@ def test_verify_names_the_damage_and_repair_mends_it(desk, backup, tmp_path):
 
 
 def test_a_folder_that_vanishes_is_noticed_and_brought_back(desk, backup):
-    backups.note_backup(desk.home, pack(desk.home).manifest)
+    backups.note_backup(desk.home, pack(desk.home).manifest, is_sound=True)
     lost = desk.ledgers
     shutil.rmtree(lost.folder)
     assert f"`coachbench repair {lost.id}" in refused(desk, "verify")
@@ -185,7 +185,7 @@ class TestHealth:
 
     def test_preflight_wants_a_fresh_backup_and_nothing_under_way(self, desk):
         assert self.obstacles(desk) == ["care_backup_none"]
-        backups.note_backup(desk.home, pack(desk.home).manifest)
+        backups.note_backup(desk.home, pack(desk.home).manifest, is_sound=True)
         assert self.obstacles(desk) == []
         desk.requested(desk.latest())
         assert self.obstacles(desk) == ["care_in_flight"]

@@ -28,7 +28,7 @@ from tests.support.processes import eventually
 from tests.support.review_topic import MINA, STAFF_ROOM, TOPIC, with_review_topic
 from tests.support.screens import Page, fields_in
 from workbench.care.archive import pack
-from workbench.care.restoring import restore
+from workbench.care.recovery.restoring import restore
 from workbench.cli.main import app
 from workbench.models.settings import configured
 from workbench.practice.principles import approve_principles, read_principles

@@ -18,7 +18,7 @@ from tests.support.model_server import CANONICAL, WARM, Drop, Http, Says, Stall,
 from workbench.care.archive import Archive, pack
 from workbench.care.erasure import erase
 from workbench.care.export import export
-from workbench.care.repair import repair
+from workbench.care.recovery.repair import repair
 from workbench.care.verifying import verify
 from workbench.chat.inbox import Inbox
 from workbench.models.selector.choosing import Selector, Slotted

@@ -15,7 +15,7 @@ from tests.support.desk import desk_after
 from workbench.care import erasure, health
 from workbench.care.archive import pack
 from workbench.care.export import export
-from workbench.care.restoring import restore
+from workbench.care.recovery.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
 from workbench.case import locked_case

@@ -12,8 +12,8 @@ from tests.support.desk import Desk, desk_after, stalled
 from tests.support.screens import Page
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
-from workbench.care.repair import mends_for, repair, repair_practice
-from workbench.care.restoring import restore
+from workbench.care.recovery.repair import recoverable, repair, repair_practice
+from workbench.care.recovery.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
 from workbench.chat.prompts import attend
@@ -241,7 +241,7 @@ class TestRepair:
         flip(desk.ledgers.adaptive.path, -100)
         with desk.refuses("repair_would_lose"):
             repair(desk.home, desk.ledgers, backup, OPERATOR)
-        assert [each.lost_rows for each in mends_for(desk.ledgers, backup)] == [1, 0, 0]
+        assert [each.lost_rows for each in recoverable(desk.ledgers, backup)] == [1, 0, 0]
         repair(desk.home, desk.ledgers, backup, OPERATOR, accepts_loss=True)
         assert desk.revision(plan).delivery.state == "unknown"
         assert desk.case().customer.authority.paused_since == d(29)

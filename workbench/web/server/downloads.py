@@ -129,7 +129,7 @@ def _backup(visit: Visit, _: Request) -> bytes:
     visit.operator()
     if (sealed := visit.site.backups.get(visit.token)) is None:
         raise Refusal("not_found")
-    note_backup(visit.home, sealed.manifest)
+    note_backup(visit.home, sealed.manifest, is_sound=not sealed.unsound_keys)
     visit.log("download")
     return sealed.data
 

@@ -33,5 +33,5 @@ class CarePanel:
         sealed = backups.sealed(self._home, passphrase)
         backups.opened(sealed.data, passphrase)
         visit.site.backups = {visit.token: sealed}
-        if damaged := backups.unsound_keys(self._home, sealed.manifest):
-            raise Refusal("backup_holds_damage", keys=damaged)
+        if sealed.unsound_keys:
+            raise Refusal("backup_holds_damage", keys=sealed.unsound_keys)

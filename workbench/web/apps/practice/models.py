@@ -5,12 +5,12 @@ from concurrent.futures import Future
 
 from pipelines.records.event import Value
 from pipelines.records.findings import finding
-from workbench.care.model_check import Checked, check
 from workbench.models.endpoints import Endpoint, Role
 from workbench.models.selector.choosing import Selector
 from workbench.models.selector.telemetry import daily_outcomes
 from workbench.models.settings import unknown_roles
 from workbench.models.standing import standings
+from workbench.review.model_check import Checked, check
 from workbench.web.page.screen import Command, Screen
 
 

@@ -6,9 +6,11 @@ from pipelines.history.customer import Damaged, read_customers
 from pipelines.importers.files import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
-from workbench.care import backups, repair, restoring, roll, tombstones
+from workbench.care import backups, tombstones
 from workbench.care.archive import Archive
-from workbench.care.outcomes import outlook_lines, restored_lines
+from workbench.care.missing_customers import missing_customers
+from workbench.care.recovery import repair, restoring
+from workbench.care.recovery.recovered_stream import outlook_lines
 from workbench.web.page.screen import Act, Command, Look, Screen
 from workbench.web.uploads import Upload
 
@@ -44,16 +46,16 @@ class RecoveryPanel:
     def read(self) -> None:
         everyone = read_customers(self._home.customers())
         damaged = [each.ledgers for each in everyone if isinstance(each, Damaged)]
-        self.outlooks = [self._outlook(each) for each in [*damaged, *roll.missing(self._home)]]
+        self.outlooks = [self._outlook(each) for each in [*damaged, *missing_customers(self._home)]]
 
     def _outlook(self, ledgers: Ledgers) -> Outlook:
         say = self._screen.say
         try:
-            mends = repair.mends_for(ledgers, self.archive)
+            streams = repair.recoverable(ledgers, self.archive)
         except Refusal as refusal:
             return Outlook(ledgers, [say.refusal_on_screen(refusal)], is_possible=False)
-        loses = not all(each.is_whole for each in mends)
-        return Outlook(ledgers, outlook_lines(say, mends), loses)
+        loses = not all(each.is_whole for each in streams)
+        return Outlook(ledgers, outlook_lines(say, streams), loses)
 
     def _take_files(self, command: Command) -> None:
         """A backup, its tombstones or both, which their content tells apart."""
@@ -102,7 +104,7 @@ class RecoveryPanel:
             raise Refusal("restore_not_ticked")
         with self._screen.visit.site.bridge.stopped():
             restored = restoring.restore(self._home, archive, by, self.kept_apart)
-        self.report = restored_lines(say, restored, archive.manifest.made_at)
+        self.report = restored.lines(say, archive.manifest.made_at)
         self.backup = self.archive = self.kept_apart = None
 
 

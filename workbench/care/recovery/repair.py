@@ -1,4 +1,4 @@
-"""The way back for one owner's damaged ledgers: their whole rows, and a backup's for the rest."""
+"""Repairs one owner's damaged ledgers, from their own whole rows and a backup's for the rest."""
 
 from msgspec import structs
 
@@ -10,51 +10,51 @@ from pipelines.records.practice import BackupRestored
 from workbench.care import tombstones
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE
-from workbench.care.mending import Mend, mend_of
-from workbench.care.rewinding import Rewind, drafting
+from workbench.care.recovery.recovered_stream import RecoveredStream, recover_stream
+from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.verifying import require_private
 from workbench.models.selector.decisions import Decisions
 from workbench.practice.ledger import locked_practice
 
 
-def mends_for(ledgers: Ledgers, archive: Archive | None) -> list[Mend]:
+def recoverable(ledgers: Ledgers, archive: Archive | None) -> list[RecoveredStream]:
     """What `repair` would make of each stream."""
     copies = archive.ledgers_of(ledgers.id) if archive else {}
     if archive and not copies:
         raise Refusal("backup_lacks_customer", key=ledgers.key)
-    return [mend_of(stream, copies.get(stream.path.name)) for stream in ledgers.streams]
+    return [recover_stream(stream, copies.get(stream.path.name)) for stream in ledgers.streams]
 
 
-def practice_mend(home: Home, archive: Archive | None) -> Mend:
-    return mend_of(home.practice, archive.practice_rows if archive else None)
+def recoverable_practice(home: Home, archive: Archive | None) -> RecoveredStream:
+    return recover_stream(home.practice, archive.practice_rows if archive else None)
 
 
 def repair(
     home: Home, ledgers: Ledgers, archive: Archive | None, by: str, *, accepts_loss: bool = False
 ) -> bool:
-    """Returns whether there was anything to mend.
+    """Returns whether there was anything to repair.
 
     A lost row could be a withdrawal, a flag or a send, so after any loss they are paused.
     """
     require_private(home)
     with home.lock(CARE), home.lock(ledgers.id) as held:
-        mends, rewind = mends_for(ledgers, archive), Rewind(home, held, by)
+        streams, staging = recoverable(ledgers, archive), Staging(home, held, by)
         decisions = Decisions(home, ledgers)
-        if not any(each.is_damaged for each in mends):
+        if not any(each.is_damaged for each in streams):
             return decisions.set_aside_if_damaged()
-        loses = not all(each.is_whole for each in mends)
+        loses = not all(each.is_whole for each in streams)
         if loses and not accepts_loss:
             raise Refusal("repair_would_lose", key=ledgers.key)
         plate = archive.ledgers_of(ledgers.id).get("key") if archive else None
-        with drafting(ledgers.folder, {"key": plate} if plate else {}) as folder:
-            draft = _drafted(rewind, Ledgers(ledgers.id, folder), mends, ledgers.key)
-            if loses or tombstones.left_withdrawals(ledgers) is not None:
-                rewind.make_safe(draft, ledgers, tombstones.withdrawals_of(ledgers))
+        with staging_folder(ledgers.folder, {"key": plate} if plate else {}) as folder:
+            staged = _stage(staging, Ledgers(ledgers.id, folder), streams, ledgers.key)
+            if loses or tombstones.pending_withdrawals(ledgers) is not None:
+                staging.make_safe(staged, ledgers, tombstones.withdrawals_of(ledgers))
             if loses:
-                rewind.pause(draft)
+                staging.pause(staged)
                 _advance_epoch(home, ledgers, archive, by)
-            rewind.put_in_place(draft.streams, ledgers.streams)
-        tombstones.leave_withdrawals(ledgers, None)
+            staging.put_in_place(staged.streams, ledgers.streams)
+        tombstones.clear_pending_withdrawals(ledgers)
         decisions.set_aside_if_damaged()
     return True
 
@@ -65,32 +65,33 @@ def repair_practice(
     """No customer goes back. After any loss, sending is off and the epoch is new."""
     require_private(home)
     with home.lock(CARE), home.lock(PRACTICE) as held:
-        mend, rewind = practice_mend(home, archive), Rewind(home, held, by)
-        if not mend.is_damaged:
+        recovered, staging = recoverable_practice(home, archive), Staging(home, held, by)
+        if not recovered.is_damaged:
             return False
-        if not (mend.is_whole or accepts_loss):
+        if not (recovered.is_whole or accepts_loss):
             raise Refusal("repair_would_lose", key=PRACTICE)
-        with drafting(home.practice.folder, {}) as folder:
-            draft = structs.replace(home.practice, folder=folder)
-            draft.rewrite(held, mend.lines)
-            if not mend.is_whole:
-                rewind.keep_settings(draft, mend)
+        with staging_folder(home.practice.folder, {}) as folder:
+            staged = structs.replace(home.practice, folder=folder)
+            staged.rewrite(held, recovered.lines)
+            if not recovered.is_whole:
+                staging.keep_settings(staged, recovered)
                 made_at = archive.manifest.made_at if archive else None
-                rewind.start_anew(draft, tombstones.tombstones_of(home), made_at)
-            rewind.put_in_place([draft], [home.practice])
+                staging.start_anew(staged, tombstones.tombstones_of(home), made_at)
+            staging.put_in_place([staged], [home.practice])
     return True
 
 
-def _drafted(rewind: Rewind, draft: Ledgers, mends: list[Mend], key: str) -> Ledgers:
-    by_name = {each.stream.name: each for each in mends}
-    for stream in draft.streams:
-        stream.rewrite(rewind.held, by_name[stream.name].lines)
+def _stage(staging: Staging, staged: Ledgers, streams: list[RecoveredStream], key: str) -> Ledgers:
+    """Writes the recovered rows, and refuses if they do not amount to a customer."""
+    by_name = {each.stream.name: each for each in streams}
+    for stream in staged.streams:
+        stream.rewrite(staging.held, by_name[stream.name].lines)
     try:
-        read_customer(draft)
+        read_customer(staged)
     except LedgerDamaged:
         raise Refusal("repair_needs_a_backup", key=key) from None
-    rewind.keep_settings(draft.authority, by_name["authority"])
-    return draft
+    staging.keep_settings(staged.authority, by_name["authority"])
+    return staged
 
 
 def _advance_epoch(home: Home, ledgers: Ledgers, archive: Archive | None, by: str) -> None:

@@ -1,7 +1,7 @@
-"""What must not be forgotten when ledgers go back, as events to add to the new draft of them."""
+"""What must not be forgotten when ledgers go back, as events to add to the staged ledgers."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from pipelines.history.practice import Practice
 from pipelines.history.revisions import Tracked, fold_revisions
@@ -11,10 +11,13 @@ from pipelines.ledger.salvage import salvaged_rows
 from pipelines.records import adaptive, practice
 from pipelines.records.adaptive import AdaptiveEvent, RevisionApproved, RevisionProposed
 from pipelines.records.authority import ConsentWithdrawn, FlagsCleared
+from pipelines.records.event import Event
 from pipelines.records.observations import Corrected, Observed
 from workbench.care.tombstones import Tombstones, Withdrawals, grants_of
 
-_WAYS_OUT: Final[tuple[practice.Feature, ...]] = ("delivery", "hand_over")
+E = TypeVar("E", bound=Event)
+
+_SENDING_FEATURES: Final[tuple[practice.Feature, ...]] = ("delivery", "hand_over")
 _SIGNS_OF_A_SEND: Final = (
     adaptive.SendReserved,
     adaptive.Receipt,
@@ -23,32 +26,33 @@ _SIGNS_OF_A_SEND: Final = (
 )
 
 
-def later_settings(draft: list[Row[Any]], live: list[Row[Any]]) -> list[Entry[Any]]:
+def later_settings(staged: list[Row[Any]], live: list[Row[Any]]) -> list[Entry[Any]]:
     """The rows of an authority or practice stream that lie past a gap, or on another branch.
 
     Each of them sets something, so it can be said again. A catalog version holds only a
     difference, which would be wrong without the one before it.
     """
-    known = {row.envelope for row in draft}
+    known = {row.envelope for row in staged}
+    later = [row for row in live if not staged or row.envelope.at >= staged[-1].envelope.at]
     return [
         _again(row, row.event)
-        for row in live
+        for row in later
         if row.envelope not in known and not isinstance(row.event, practice.CatalogApproved)
-        if not draft or row.envelope.at >= draft[-1].envelope.at
     ]
 
 
-def withdrawals(draft: Ledgers, withdrawn: Withdrawals) -> list[Entry[ConsentWithdrawn]]:
+def withdrawals(staged: Ledgers, withdrawn: Withdrawals) -> list[Entry[ConsentWithdrawn]]:
+    """For each consent that the staged rows grant, and that was withdrawn afterwards."""
     return [
         Entry(ConsentWithdrawn(purpose=purpose), f"{purpose} granted {at}", at=withdrawn[purpose])
-        for purpose, at in grants_of(draft).items()
+        for purpose, at in grants_of(staged).items()
         if purpose in withdrawn and at <= withdrawn[purpose]
     ]
 
 
-def open_flags(draft: Ledgers, live: Ledgers) -> list[Entry[Observed]]:
+def open_flags(staged: Ledgers, live: Ledgers) -> list[Entry[Observed]]:
     """Safety is a union: a flag that is open now stays open."""
-    known = {row.envelope for row in draft.observations.rows()}
+    known = {row.envelope for row in staged.observations.rows()}
     clearings = (row.event for row in salvaged_rows(live.authority))
     cleared = {flag for each in clearings if isinstance(each, FlagsCleared) for flag in each.events}
     return [
@@ -59,9 +63,9 @@ def open_flags(draft: Ledgers, live: Ledgers) -> list[Entry[Observed]]:
     ]
 
 
-def doubts(draft: Ledgers, live: Ledgers) -> list[AdaptiveEvent]:
+def doubts(staged: Ledgers, live: Ledgers) -> list[AdaptiveEvent]:
     """Makes unknown each revision that may have gone out, or that the live ledger says did."""
-    revisions = fold_revisions(draft.adaptive.rows())
+    revisions = fold_revisions(staged.adaptive.rows())
     events = [row.event for row in salvaged_rows(live.adaptive)]
     sent = {each.revision for each in events if isinstance(each, _SIGNS_OF_A_SEND)}
     doubted: list[AdaptiveEvent] = [
@@ -73,14 +77,14 @@ def doubts(draft: Ledgers, live: Ledgers) -> list[AdaptiveEvent]:
 
 
 def new_epoch(
-    draft: Practice, tombstones: Tombstones, restored: practice.BackupRestored
+    staged: Practice, tombstones: Tombstones, restored: practice.BackupRestored
 ) -> list[practice.PracticeEvent]:
-    """With sending off, and every erasure and removal that the draft lacks."""
-    erased = sorted(tombstones.erased - draft.erased)
-    removed = sorted(tombstones.removed_staff & draft.staff.keys())
+    """With sending off, and every erasure and removal that the staged rows lack."""
+    erased = sorted(tombstones.erased - staged.erased)
+    removed = sorted(tombstones.removed_staff & staged.staff.keys())
     return [
         restored,
-        practice.FeaturesDisabled(features=_WAYS_OUT, epoch=restored.epoch),
+        practice.FeaturesDisabled(features=_SENDING_FEATURES, epoch=restored.epoch),
         *(practice.CustomerErased(customer=each) for each in erased),
         *(practice.StaffRemoved(staff_id=each) for each in removed),
     ]
@@ -89,6 +93,7 @@ def new_epoch(
 def _made_and_sent_since(
     events: list[AdaptiveEvent], sent: set[str], known: set[str]
 ) -> Iterator[AdaptiveEvent]:
+    """Each revision that the staged rows lack and that went out: proposed, approved, doubted."""
     approvals = {each.revision: each for each in events if isinstance(each, RevisionApproved)}
     for each in (event for event in events if isinstance(event, RevisionProposed)):
         if each.revision in sent - known and each.content.reissues in {None, *known}:
@@ -118,6 +123,6 @@ def _doubt(
     )
 
 
-def _again(row: Row[Any], event: Any) -> Entry[Any]:
+def _again(row: Row[Any], event: E) -> Entry[E]:
     key = f"{row.envelope.id} recorded {row.envelope.recorded_at} again"
     return Entry(event, key, at=row.envelope.at)

@@ -6,7 +6,8 @@ so sending is off before any customer has gone back. A second run finishes one t
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Final, Literal
 
@@ -24,15 +25,16 @@ from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE, remove_erased
-from workbench.care.mending import Mend, mend_of
-from workbench.care.rewinding import Rewind, drafting
-from workbench.care.tombstones import Tombstones, leave_withdrawals, tombstones_of
+from workbench.care.recovery.recovered_stream import RecoveredStream, recover_stream
+from workbench.care.recovery.staging import Staging, staging_folder
+from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private
 from workbench.chat.prompts import skip_today
 from workbench.outbox.shelf import Shelf
 from workbench.outbox.status import bridge_is_running, sole_bridge
 from workbench.practice.bells import OPINIONS
 from workbench.roster.enrolment import rooms_in_use
+from workbench.wording.phrases import Phrases
 
 _SETTINGS_FILES: Final = ("settings.toml", f"{PRACTICE}/columns.json")
 
@@ -49,6 +51,15 @@ class Restored:
     damaged: int  # in the backup itself; one who is in the home stays as they are
     settings_lost: bool  # a damaged row of the practice's was newer than the backup
 
+    def lines(self, say: Phrases, made_at: datetime) -> list[str]:
+        """The report, for a terminal or a screen."""
+        lines = [
+            say(f"restored.{name}", count=count, moment=made_at)
+            for name, count in asdict(self).items()
+            if count or name == "customers"
+        ]
+        return [*lines, say("restored.sending_is_off")]
+
 
 def restore(
     home: Home,
@@ -57,6 +68,7 @@ def restore(
     kept_apart: Tombstones | None = None,
     progress: Progress = iter,
 ) -> Restored:
+    """`kept_apart` is a tombstones file, for a home that has lost its own."""
     if bridge_is_running(home):
         raise Refusal("restore_beside_a_bridge")
     with sole_bridge(home), home.lock(CARE):
@@ -92,7 +104,7 @@ class _Restore:
         everyone, erased = self.home.customers(), self.tombstones.erased
         for ledgers in everyone:
             for stream in ledgers.streams:
-                mend_of(stream, None)  # which refuses a newer release's rows
+                recover_stream(stream, None)  # which refuses a newer release's rows
         if self._is_of_another_practice() and everyone:
             raise Refusal("restore_another_practice")
         coming = set(self.archive.manifest.customers) - erased
@@ -120,55 +132,56 @@ class _Restore:
         )
 
     def _is_of_another_practice(self) -> bool:
-        ours = mend_of(self.home.practice, None).lines[:1]
+        ours = recover_stream(self.home.practice, None).lines[:1]
         theirs = longest_chain(self.home.practice.id, [self.archive.practice_rows])[:1]
         return bool(ours and theirs and ours != theirs)
 
     def _restore_practice(self) -> bool:
         """Returns whether all of the live rows are known."""
         live, files = self.home.practice, self.archive.files_in(PRACTICE)
-        with self.home.lock(PRACTICE) as held, drafting(live.folder, files) as folder:
-            draft, rewind = structs.replace(live, folder=folder), Rewind(self.home, held, self.by)
-            is_whole = self._is_of_another_practice() or _catch_up(rewind, draft, live).is_whole
-            rewind.start_anew(draft, self.tombstones, self.archive.manifest.made_at)
-            rewind.put_in_place([draft], [live])
+        with self.home.lock(PRACTICE) as held, staging_folder(live.folder, files) as folder:
+            staged = structs.replace(live, folder=folder)
+            staging = Staging(self.home, held, self.by)
+            is_whole = self._is_of_another_practice() or _catch_up(staging, staged, live).is_whole
+            staging.start_anew(staged, self.tombstones, self.archive.manifest.made_at)
+            staging.put_in_place([staged], [live])
         return is_whole
 
     def _restore_customer(self, identity: str) -> _Tally:
         live = Ledgers(identity, self.home.path / "customers" / identity)
         files = self.archive.ledgers_of(identity)
-        with self.home.lock(identity) as held, drafting(live.folder, files) as folder:
-            draft = Ledgers(identity, folder)
+        with self.home.lock(identity) as held, staging_folder(live.folder, files) as folder:
+            staged = Ledgers(identity, folder)
             if identity in self.archive.manifest.damaged:
-                return self._restore_damaged(draft, live)
-            return self._restore_sound(Rewind(self.home, held, self.by), draft, live)
+                return self._restore_damaged(staged, live)
+            return self._restore_sound(Staging(self.home, held, self.by), staged, live)
 
-    def _restore_sound(self, rewind: Rewind, draft: Ledgers, live: Ledgers) -> _Tally:
+    def _restore_sound(self, staging: Staging, staged: Ledgers, live: Ledgers) -> _Tally:
         tally = _Tally(["customers"])
         if not live.folder.is_dir():
-            self._prepare_return(rewind, draft)
-        elif not _catch_up(rewind, draft.authority, live.authority).is_whole:
-            rewind.pause(draft)
+            self._prepare_return(staging, staged)
+        elif not _catch_up(staging, staged.authority, live.authority).is_whole:
+            staging.pause(staged)
             tally["paused"] = 1
-        key, withdrawn = draft.key, self.tombstones.withdrawals.get(live.id, {})
-        tally["doubted"] = rewind.make_safe(draft, live, withdrawn)
-        rewind.put_in_place(draft.streams, live.streams)
+        key, withdrawn = staged.key, self.tombstones.withdrawals.get(live.id, {})
+        tally["doubted"] = staging.make_safe(staged, live, withdrawn)
+        staging.put_in_place(staged.streams, live.streams)
         disk.replace(live.folder / "key", key.encode())
         if any(each.unanswered_request for each in fold_revisions(live.adaptive.rows())):
             OPINIONS.ring(self.home, live.id)  # no backup holds a bell
         return tally
 
-    def _prepare_return(self, rewind: Rewind, draft: Ledgers) -> None:
+    def _prepare_return(self, staging: Staging, staged: Ledgers) -> None:
         """Their chat may be another's by now, and today's prompt may have gone out."""
-        if read_authority(draft).destination in self.rooms:
-            rewind.append(draft.authority, [AddressSet(address=None)])
-        skip_today(Shelf(self.home, draft))
+        if read_authority(staged).destination in self.rooms:
+            staging.append(staged.authority, [AddressSet(address=None)])
+        skip_today(Shelf(self.home, staged))
 
-    def _restore_damaged(self, draft: Ledgers, live: Ledgers) -> _Tally:
+    def _restore_damaged(self, staged: Ledgers, live: Ledgers) -> _Tally:
         """Nothing can be added to their ledgers, so making them safe is left to their repair."""
         if not live.folder.is_dir():
-            leave_withdrawals(draft, self.tombstones.withdrawals.get(live.id, {}))
-            disk.move(draft.folder, live.folder)
+            leave_pending_withdrawals(staged, self.tombstones.withdrawals.get(live.id, {}))
+            disk.move(staged.folder, live.folder)
         return _Tally(["damaged"])
 
     def _restore_loose_files(self) -> None:
@@ -183,10 +196,10 @@ class _Restore:
                 disk.replace(path, data)
 
 
-def _catch_up(rewind: Rewind, draft: Stream[Any], live: Stream[Any]) -> Mend:
+def _catch_up(staging: Staging, staged: Stream[Any], live: Stream[Any]) -> RecoveredStream:
     """Adds to the backup's rows all that the live stream still knows."""
-    backed_up = joined(draft.lines())
-    mend = mend_of(live, backed_up)
-    draft.rewrite(rewind.held, longest_chain(live.id, [backed_up, joined(mend.lines)]))
-    rewind.keep_settings(draft, mend)
-    return mend
+    backed_up = joined(staged.lines())
+    recovered = recover_stream(live, backed_up)
+    staged.rewrite(staging.held, longest_chain(live.id, [backed_up, joined(recovered.lines)]))
+    staging.keep_settings(staged, recovered)
+    return recovered

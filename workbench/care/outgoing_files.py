@@ -1,4 +1,4 @@
-"""Files that are made to leave the home: backups, exports and tombstones."""
+"""Writes the files that are made to leave the home: backups, exports and tombstones."""
 
 import os
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from pipelines.records.findings import Refusal
 
 
 def require_usable(home: Home, path: Path, opening: bytes) -> None:
-    """It may replace only a file of its own kind, which is one that opens with these bytes."""
+    """Refuses a path in the home, or one that holds a file which does not open with `opening`."""
     if path.resolve().is_relative_to(home.path.resolve()):
         raise Refusal("file_inside_home", path=str(path))
     if os.path.lexists(path) and not _opens_with(path, opening):
@@ -19,7 +19,7 @@ def require_usable(home: Home, path: Path, opening: bytes) -> None:
 
 
 def write(path: Path, data: bytes, check: Callable[[Path], object] | None = None) -> None:
-    """Private and synced. An earlier file stays until the new one has passed the check."""
+    """Writes it privately and durably. An earlier file stays until the new one passes `check`."""
     staged = path.with_name(f"{path.name}.partial")
     try:
         staged.unlink(missing_ok=True)
