@@ -14,6 +14,7 @@ from bridge.sandbox import BOT_USERNAME
 from bridge.transport import Failure, Transport, access_from_environment, connected
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
+from pipelines.records.units import LANGUAGES
 from workbench.chat.menus import COMMANDS
 from workbench.cli.shell import Shell
 from workbench.outbox import post_dispatch
@@ -70,10 +71,11 @@ class Bridge:
             await rest(stopping, TICK_S)
 
     async def _publish_menu(self) -> None:
-        """Telegram picks by the language of the app, and Korean is for all but English."""
-        for say, app_language in ((Phrases("ko"), None), (Phrases("en"), "en")):
+        """Telegram picks by the language of the app. Korean is for those that we do not speak."""
+        for language in LANGUAGES:
+            say = Phrases(language)
             commands = [(command, say(f"menu.{command}")) for command in COMMANDS]
-            await self._transport.set_menu(commands, app_language)
+            await self._transport.set_menu(commands, None if language == "ko" else language)
 
 
 async def run(shell: Shell, *, once: bool, recover_only: bool) -> None:

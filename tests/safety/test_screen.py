@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pipelines.records.units import LANGUAGES
 from tests.support.paths import DOCS
 from workbench.checkin.safety import danger_signs
 
@@ -25,6 +26,12 @@ def measured(name):
 def test_the_docs_give_the_measured_figures(name):
     cells = [f"{hits} of {total} ({hits / total:.1%})" for hits, total in measured(name)]
     assert f"| {' | '.join(cells)} |" in GUIDE.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_that_a_customer_can_have_is_screened(language):
+    my_chest_hurts = {"ko": "가슴이 아파요", "en": "My chest hurts"}
+    assert danger_signs(my_chest_hurts[language]) == ("chest_pain",)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
-"""Whatever the code can say, it can say in both languages."""
+"""Whatever the code can say, it can say in every language."""
 
 import ast
 import re
+import tomllib
 from datetime import date
 from string import Formatter
 from typing import get_args
@@ -13,8 +14,10 @@ from pipelines.candidates.limits import PAST_POLICY, PLAN_BOUNDS
 from pipelines.candidates.warnings import WARNINGS
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.authority import AuthorityEvent
+from pipelines.records.units import LANGUAGES
 from tests.support.paths import ROOT
 from workbench.queue.items import GROUPS
+from workbench.wording.languages import language_for
 from workbench.wording.phrases import Phrases, phrasebook
 
 SOURCES = [
@@ -50,12 +53,35 @@ def literal_calls(names):
                 yield node.args[0].value, {keyword.arg for keyword in node.keywords}
 
 
-def test_both_languages_have_the_same_phrases_with_the_same_parameters():
-    korean, english = (
-        {name: parameters(each) for name, each in phrasebook(language).items()}
-        for language in ("ko", "en")
+@pytest.mark.parametrize("language", [each for each in LANGUAGES if each != "en"])
+def test_a_language_has_the_same_phrases_as_english_with_the_same_parameters(language):
+    theirs, english = (
+        {name: parameters(template) for name, template in phrasebook(each).items()}
+        for each in (language, "en")
     )
-    assert korean == english
+    assert theirs == english
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_phrase_is_in_two_files_where_one_would_hide_the_other(language):
+    files = (ROOT / "workbench/wording/phrases" / language).iterdir()
+    books = [tomllib.loads(file.read_text(encoding="utf-8")) for file in files]
+    written = sum(len(table) for book in books for table in book.values())
+    assert written == len(phrasebook(language))
+
+
+@pytest.mark.parametrize(
+    ("locales", "language"),
+    [
+        ("ko_KR.UTF-8", "ko"),
+        ("en-US,en;q=0.9,ko;q=0.8", "ko"),
+        ("en-GB", "en"),
+        ("kok_IN", "en"),  # Konkani
+        ("", "en"),
+    ],
+)
+def test_the_language_for_a_system_or_a_browser(locales, language):
+    assert language_for(locales) == language
 
 
 def test_every_refusal_has_a_sentence_and_is_given_what_that_needs():

@@ -9,7 +9,6 @@ from pipelines.records.adaptive import Revision
 from pipelines.records.event import Value
 from pipelines.records.findings import Finding, finding
 from pipelines.records.opinions import ModelWords, Objection
-from pipelines.records.units import Language
 from workbench.case import Case
 from workbench.models import text_checks
 from workbench.models.consent import ask_about
@@ -18,12 +17,12 @@ from workbench.models.food_words import foods_outside, planned_foods
 from workbench.models.question import Question
 from workbench.prose.grounding import TARGET_FIELDS
 from workbench.prose.quantities import legible, read_quantities
+from workbench.wording.languages import name_for_a_model
 from workbench.wording.messages.plan import PlanStory, reasons_in_words
 from workbench.wording.plain_text import normalised
 from workbench.wording.weeks import goal_direction, week_direction
 
 MAX_CHARACTERS: Final = 600
-LANGUAGE_NAMES: Final[dict[Language, str]] = {"ko": "Korean, in polite 해요체", "en": "English"}
 
 _INSTRUCTIONS: Final = """\
 You write the opening of a nutrition coach's weekly message. The plan has been decided already, and
@@ -52,7 +51,7 @@ class _Brief(Value):
 def explain(endpoint: Endpoint, case: Case, plan: Revision, story: PlanStory) -> ModelWords:
     """One call. Raises `ModelFailure` if no text comes; text that fails a check is not kept."""
     question = Question(
-        instructions=_INSTRUCTIONS.format(language=LANGUAGE_NAMES[story.profile.language]),
+        instructions=_INSTRUCTIONS.format(language=name_for_a_model(story.profile.language)),
         content=msgspec.json.encode(_brief(plan, story)).decode(),
         max_tokens=500,
         max_bytes=4 * MAX_CHARACTERS,

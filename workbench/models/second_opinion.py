@@ -13,13 +13,13 @@ from pipelines.records.units import Language
 from workbench.case import Case
 from workbench.models.consent import ask_about, objections_in
 from workbench.models.endpoints import Endpoint
-from workbench.models.explainer import LANGUAGE_NAMES
 from workbench.models.failures import ModelFailure
 from workbench.models.opinion_checks import hard_blocks, polish_faults, soft_warnings
 from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply, schema_for
 from workbench.models.opinion_request import Fact, Request, figures_of, request_for
 from workbench.models.question import Question
 from workbench.models.strict_json import read_json
+from workbench.wording.languages import name_for_a_model
 from workbench.wording.plain_text import normalised
 
 MAX_REPLY_BYTES: Final = 16_000
@@ -90,8 +90,8 @@ def second_opinion(endpoint: Endpoint, case: Case, revision_id: str, language: L
 def _coach_question(request: Request) -> Question:
     return Question(
         instructions=_COACH.format(
-            language=LANGUAGE_NAMES[request.customer_language],
-            rationale_language=LANGUAGE_NAMES[request.rationale_language],
+            language=name_for_a_model(request.customer_language),
+            rationale_language=name_for_a_model(request.rationale_language),
         ),
         content=msgspec.json.encode(request).decode(),
         schema=schema_for(request),
@@ -107,7 +107,7 @@ def _polished(endpoint: Endpoint, case: Case, request: Request, advice: Recommen
         locked_targets=advice.targets,
         facts=request.facts,
     )
-    language = LANGUAGE_NAMES[request.customer_language]
+    language = name_for_a_model(request.customer_language)
     question = Question(
         instructions=_POLISH.format(language=language, limit=DRAFT_CHARACTERS),
         content=msgspec.json.encode(content).decode(),

@@ -110,9 +110,9 @@ def quoted(texts: list[str]) -> tuple[str, ...]:
 
 
 def _is_in(language: Language, text: str) -> bool:
-    """The screens read only these two scripts, so a letter of any other is not let by unread."""
+    """The checks read only Korean and English. Any other language or script fails, unread."""
     letters = [each for each in legible(text) if each.isalpha()]
     hangul = sum("가" <= each <= "힣" or "\u1100" <= each <= "\u11ff" for each in letters)
     latin = sum(each <= "ÿ" for each in letters)
-    is_mostly = 2 * hangul > latin if language == "ko" else latin > 10 * hangul
-    return is_mostly and hangul + latin == len(letters)
+    is_mostly = {"ko": 2 * hangul > latin, "en": latin > 10 * hangul}
+    return is_mostly.get(language, False) and hangul + latin == len(letters)

@@ -14,6 +14,7 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES, Clock, Language, system_clock
 from workbench.inputs import read_toml, typed
+from workbench.wording.languages import language_for
 
 FILE_NAME: Final = "settings.toml"
 _TEMPLATE: Final = """\
@@ -81,8 +82,7 @@ def default_language(home_path: Path) -> Language:
     with suppress(Refusal, OSError):
         if configured := read_settings(home_path).language:
             return configured
-    system = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
-    return "ko" if system.startswith("ko") else "en"
+    return language_for(os.environ.get("LC_ALL") or os.environ.get("LANG") or "")
 
 
 def create_home(path: Path, clock: Clock = system_clock) -> Home:

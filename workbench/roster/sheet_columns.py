@@ -19,7 +19,7 @@ from workbench.wording.phrases import Phrases
 Reader = Callable[[str, DecimalMark], object]
 
 _SEXES: Final = {"female": "f|female|woman|여|여자|여성", "male": "m|male|man|남|남자|남성"}
-_LANGUAGES: Final = {"ko": "ko|kr|korean|한국어|한글", "en": "en|english|영어"}
+_LANGUAGES: Final = {each: Phrases(each)("language.in_a_sheet") for each in LANGUAGES}
 _YES_OR_NO: Final = {
     True: "y|yes|true|1|o|예|네|임신|중지",
     False: "n|no|false|0|x|아니[오요]|해당없음",

@@ -12,6 +12,7 @@ from pipelines.records import authority, observations, practice, units
 from pipelines.records.adaptive import WeekChart
 from workbench.charts.images import week_chart_png
 from workbench.wording.history import access_text
+from workbench.wording.languages import own_names
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import targets_text
 
@@ -35,7 +36,7 @@ _TEMPLATES: Final = Environment(
 _TEMPLATES.filters["lines"] = _with_line_breaks
 _TEMPLATES.filters["sentence"] = lambda finding, say: say.finding(finding)
 _TEMPLATES.globals.update(
-    LANGUAGES=units.LANGUAGES,
+    LANGUAGES=own_names(),
     LOADS=units.LOADS,
     WEEKDAYS=units.WEEKDAYS,
     PURPOSES=authority.PURPOSES,

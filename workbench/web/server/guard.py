@@ -16,6 +16,7 @@ from pipelines.records.units import LANGUAGES, Language
 from workbench.web.site import Site
 from workbench.web.uploads import MAX_UPLOAD_BYTES, UPLOAD_PATH
 from workbench.web.visit import Visit
+from workbench.wording.languages import language_for
 
 MAX_BODY_BYTES: Final = 1_000_000
 LANGUAGE_COOKIE: Final = "coachbench_language"
@@ -52,8 +53,8 @@ class Guard:
         for language in LANGUAGES:
             if language == chosen:
                 return language
-        reads_korean = "ko" in connection.headers.get("accept-language", "ko")
-        return self._default_language or ("ko" if reads_korean else "en")
+        accepted = connection.headers.get("accept-language", "ko")
+        return self._default_language or language_for(accepted)
 
     def _refusal(self, connection: HTTPConnection, visit: Visit) -> Response | None:
         say, headers, path = visit.say, connection.headers, connection.scope["path"]
