@@ -5,10 +5,15 @@ from functools import cache
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 import polars as pl
 from msgspec import Struct, inspect, structs
+from numpy.typing import NDArray
 
 S = TypeVar("S", bound=Struct)
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
 
 _SCALARS: dict[type[inspect.Type], pl.DataType] = {
     inspect.IntType: pl.Int64(),

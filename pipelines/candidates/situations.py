@@ -8,10 +8,10 @@ import polars as pl
 
 from pipelines.candidates.policy import overridden
 from pipelines.contracts import checked, contract_of
+from pipelines.days.fold import KEYS
+from pipelines.days.loads import with_loads
 from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
-from pipelines.history.days import KEYS
-from pipelines.history.loads import with_loads
 from pipelines.history.practice import Practice
 from pipelines.records.authority import Sex
 from pipelines.records.event import Value

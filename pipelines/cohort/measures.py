@@ -8,10 +8,10 @@ import polars as pl
 from pipelines.cohort.database import run_stage
 from pipelines.cohort.rows import STANDINGS, MeasureRow
 from pipelines.contracts import checked, contract_of
+from pipelines.trends.shown import SILENT_DAYS
 
 PACE_DAYS: Final = 21
 LEEWAY_BP: Final = 10  # a band is often only 25 wide, which is less than a pace can be known to
-SILENT_DAYS: Final = 4  # without a record, or without a weigh-in
 FALL_DAYS: Final = 4  # fewer recorded days than in the week before
 
 _DAY_COLUMNS: Final = (
@@ -34,12 +34,6 @@ _MEASURES: Final = contract_of(
         "a_week_has_seven_days": pl.col("earlier_coverage_days") <= 7,
     },
 )
-
-
-def figures_stop_on(last_weighed_on: date | None, as_of: date) -> date | None:
-    """The last weigh-in, if it is so long ago that a later trend would be made up."""
-    has_stopped = last_weighed_on and (as_of - last_weighed_on).days >= SILENT_DAYS
-    return last_weighed_on if has_stopped else None
 
 
 def measures_of(

@@ -1,6 +1,7 @@
-"""The columns of each view. Queries and notebooks depend on these names.
+"""The columns of each view. They are public: coaches' queries and notebooks depend on them.
 
-`customer` is always the customer's key. A docstring here is the view's entry in the docs.
+That is why `DayRow` names its own selection from the frame of trend days, whose other columns may
+change. `customer` is always the customer's key. A docstring here is the view's entry in the docs.
 """
 
 from datetime import date, datetime
@@ -10,7 +11,6 @@ from pipelines.records.adaptive import Kind, Origin
 from pipelines.records.authority import Sex
 from pipelines.records.candidate import Decision
 from pipelines.records.event import Value
-from pipelines.records.observations import Session
 
 # Most in need of attention first.
 Standing = Literal["needs_review", "dropping_out", "drifting", "watching", "on_track", "inactive"]
@@ -58,25 +58,11 @@ class DayRow(Value):
     partial: bool
 
 
-class WellbeingRow(Value):
+class WellbeingKey(Value):
     """The same days, with sleep, condition, digestion, training, measurements and marks."""
 
     customer: str
     day: date
-    sleep_min: int | None
-    sleep_quality: int | None
-    condition: int | None
-    water_ml: int | None
-    bristol_type: int | None
-    bloated: bool | None
-    trained: bool | None
-    session: Session | None
-    waist_mm: int | None
-    body_fat_bp: int | None
-    muscle_g: int | None
-    period: bool
-    away: bool
-    ill: bool
 
 
 class SnapshotKey(Value):

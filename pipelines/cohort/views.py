@@ -14,11 +14,13 @@ from pipelines.cohort import flatten, rows
 from pipelines.cohort.changes import changes_of
 from pipelines.cohort.measures import measures_of
 from pipelines.contracts import checked, contract_of
+from pipelines.days.fold import Wellbeing
 from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
 from pipelines.history.practice import Practice
 from pipelines.records.candidate import Candidate, Snapshot
-from pipelines.trends.daily import only_recorded_span, trend_days
+from pipelines.trends.daily import trend_days
+from pipelines.trends.shown import only_recorded_span
 
 ViewName = Literal[
     "cohort",
@@ -36,7 +38,7 @@ COLUMNS_OF: Final[dict[ViewName, tuple[type[Struct], ...]]] = {
     "cohort": (rows.MeasureRow,),
     "customers": (rows.CustomerRow,),
     "days": (rows.DayRow,),
-    "wellbeing": (rows.WellbeingRow,),
+    "wellbeing": (rows.WellbeingKey, Wellbeing),
     "snapshots": (rows.SnapshotKey, Snapshot),
     "candidates": (rows.CandidateRow,),
     "revisions": (rows.RevisionRow,),
@@ -76,11 +78,11 @@ class Views:
 
     @cached_property
     def days(self) -> pl.DataFrame:
-        return self._recorded.select(rows.DayRow.__struct_fields__)
+        return self.recorded_days.select(_columns("days"))
 
     @cached_property
     def wellbeing(self) -> pl.DataFrame:
-        return self._recorded.select(rows.WellbeingRow.__struct_fields__)
+        return self.recorded_days.select(_columns("wellbeing"))
 
     @cached_property
     def snapshots(self) -> pl.DataFrame:
@@ -120,10 +122,15 @@ class Views:
         )
 
     @cached_property
-    def _recorded(self) -> pl.DataFrame:
+    def recorded_days(self) -> pl.DataFrame:
+        """Trend days from each first record to the last, with the key as `customer`."""
         days = only_recorded_span(self.trend_days)
         keys = pl.Series([each.key for each in self.batch], dtype=pl.String)
         return days.with_columns(customer=keys.gather(days["customer"]))
+
+
+def _columns(name: ViewName) -> list[str]:
+    return [field for record in COLUMNS_OF[name] for field in record.__struct_fields__]
 
 
 def _view(row: type[Struct], listed: Iterable[Struct], unique: str) -> pl.DataFrame:

@@ -5,16 +5,17 @@ weeks' change of weight. All use the same plain sum, so only their expenditure i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
 import polars as pl
 
+from pipelines.cohort.views import Views
 from pipelines.evaluation import rivals
-from pipelines.evaluation.bodies import Floats
 from pipelines.evaluation.ranges import logged_ranges
 from pipelines.evaluation.rules import OURS
+from pipelines.frames import Floats
 from pipelines.history.customer import Customer
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
@@ -76,7 +77,7 @@ def backtest(days: pl.DataFrame, customers: Sequence[Customer] = ()) -> Backtest
     placed = days.with_columns(key="customer", customer=pl.col("customer").rle_id().cast(pl.Int64))
     forecasts = _forecasts(placed, customers)
     if len(forecasts) < MIN_FORECASTS:
-        raise too_short()
+        raise _too_short()
     held = logged_ranges(placed)
     return Backtest(
         forecasts=forecasts.drop("customer").rename({"key": "customer"}),
@@ -86,7 +87,16 @@ def backtest(days: pl.DataFrame, customers: Sequence[Customer] = ()) -> Backtest
     )
 
 
-def too_short() -> Refusal:
+def backtest_of(views: Views) -> Backtest:
+    """On a practice's own customers. In its forecasts, `customer` is the key."""
+    if not views.batch:
+        raise _too_short()
+    tested = backtest(views.trend_days, views.batch)
+    keys = pl.Series([each.key for each in views.batch]).gather(tested.forecasts["customer"])
+    return replace(tested, forecasts=tested.forecasts.with_columns(customer=keys))
+
+
+def _too_short() -> Refusal:
     return Refusal("backtest_too_short", days=MIN_DAYS, logs=MIN_LOGS, horizon=HORIZON_DAYS)
 
 

@@ -7,9 +7,9 @@ The plain body is close to what the estimate assumes. The other, after Hall and 
 from typing import Final, Literal, Protocol, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from pipelines.frames import Floats
+
 BodyName = Literal["plain", "hall"]
 BODY_NAMES: Final[tuple[BodyName, ...]] = get_args(BodyName)
 

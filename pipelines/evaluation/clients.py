@@ -15,12 +15,13 @@ import numpy as np
 import polars as pl
 from msgspec.structs import asdict
 
-from pipelines.evaluation.bodies import BodyName, Floats
+from pipelines.days.fold import KEYS, days_of_records
+from pipelines.evaluation.bodies import BodyName
 from pipelines.evaluation.cohorts import Enrolled
 from pipelines.evaluation.simulator import Cohort
+from pipelines.frames import Floats
 from pipelines.history.authority import Authority, Program
 from pipelines.history.customer import Customer
-from pipelines.history.days import KEYS, days_of_records
 from pipelines.history.diary import Diary
 from pipelines.history.revisions import Revisions
 from pipelines.ledger.home import Ledgers

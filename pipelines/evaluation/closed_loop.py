@@ -12,10 +12,11 @@ import numpy as np
 import polars as pl
 
 from pipelines.candidates.decide import decide_from
-from pipelines.evaluation.bodies import BodyName, Floats
+from pipelines.evaluation.bodies import BodyName
 from pipelines.evaluation.clients import Clients
 from pipelines.evaluation.cohorts import Enrolled, enrol
 from pipelines.evaluation.rules import NEVER, Rule, Truth
+from pipelines.frames import Floats
 from pipelines.records.candidate import Candidate
 from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
 from pipelines.trends.daily import trends_of

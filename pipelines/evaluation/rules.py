@@ -10,7 +10,7 @@ from msgspec import structs
 
 from pipelines.candidates.policy import SHIPPED
 from pipelines.evaluation import rivals
-from pipelines.evaluation.bodies import Floats
+from pipelines.frames import Floats
 from pipelines.history.practice import SupposedPractice
 from pipelines.records.policy import Policy
 from pipelines.records.units import BP_PER_WHOLE

@@ -12,7 +12,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.evaluation.bodies import BodyName, Floats, body_of
+from pipelines.evaluation.bodies import BodyName, body_of
+from pipelines.frames import Floats
 
 NEVER: Final = 1_000_000  # as a day
 HOLIDAY_DAYS: Final = 5

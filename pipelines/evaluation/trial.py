@@ -8,11 +8,12 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from pipelines.evaluation.bodies import BODY_NAMES, BodyName, Floats
+from pipelines.evaluation.bodies import BODY_NAMES, BodyName
 from pipelines.evaluation.closed_loop import Intake, coach
 from pipelines.evaluation.cohorts import COHORTS
 from pipelines.evaluation.ranges import simulated_ranges
 from pipelines.evaluation.rules import OURS, RULES, Rule
+from pipelines.frames import Floats
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import BP_PER_WHOLE

@@ -40,12 +40,12 @@ ADULT_AGE = 19
 
 @dataclass
 class Program:
-    seq: int
+    seq: int  # the row that started it
     starts_on: date
     ends_on: date  # D+84, or the eve of the next programme
     weeks: tuple[BaselineWeek, ...]
     goal: Goal | None = None
-    first_goal: Goal | None = None
+    first_goal: Goal | None = None  # which the estimate starts from, whatever the goal becomes
     extended_through: date | None = None
 
     @property
@@ -63,7 +63,7 @@ class Program:
 
     @cached_property
     def steps(self) -> dict[date, Macros]:
-        """The baseline, by each day on which it changes. For a programme that is fully folded."""
+        """The baseline, by each day on which it changes. Cached, so not for use while folding."""
         steps: dict[date, Macros] = {}
         previous = None
         for week in self.weeks:
@@ -82,7 +82,7 @@ class Program:
 @dataclass
 class Authority:
     profile: Profile
-    rows: int = 0
+    rows: int = 0  # of the stream, by which a writer tells whether it has changed since
     programs: list[Program] = field(default_factory=list)
     consents: dict[Purpose, ConsentGranted] = field(default_factory=dict)
     withdrawn_on: dict[Purpose, date] = field(default_factory=dict)
@@ -116,7 +116,7 @@ class Authority:
 
     @property
     def is_open_to_trainer(self) -> bool:
-        """Trainers work by Telegram. One who never joined it has not refused that."""
+        """Trainers report by Telegram, which a customer rules out only by withdrawing from it."""
         has_left_telegram = "telegram" in self.withdrawn_on and "telegram" not in self.consents
         return "health_data" in self.consents and not has_left_telegram
 
@@ -173,46 +173,51 @@ def fold_authority(ledgers: Ledgers, rows: Sequence[Row[AuthorityEvent]]) -> Aut
 
 
 def _apply(authority: Authority, row: Row[AuthorityEvent]) -> None:
-    match row.event:
-        case events.ProfileSet(profile=profile):
-            authority.profile = profile
-            if not profile.pregnant:  # a later pregnancy needs a clearance of its own
+    match event := row.event:
+        case events.ProfileSet():
+            authority.profile = event.profile
+            if not event.profile.pregnant:  # a later pregnancy needs a clearance of its own
                 authority.cleared_concerns.discard("pregnancy")
-        case events.ProgramSet() as program:
-            _start_program(authority, program, row.envelope.seq)
-        case events.GoalSet(starts_on=starts_on, goal=goal):
-            named = authority.program_for(starts_on)
-            named.goal = goal
-            named.first_goal = named.first_goal or goal
-        case events.ExtensionSet(starts_on=starts_on, through=through):
-            authority.program_for(starts_on).extended_through = through
-        case events.ConsentGranted(purpose=purpose) as consent:
-            authority.consents[purpose] = consent
-        case events.ConsentWithdrawn(purpose=purpose):
-            authority.consents.pop(purpose, None)
-            authority.withdrawn_on[purpose] = kst_day(row.envelope.at)
-        case events.AddressSet(address=address):
-            authority.address = address
-        case events.ScheduleSet(schedule=schedule):
+        case events.ProgramSet():
+            _start_program(authority, event, row.envelope.seq)
+        case events.GoalSet():
+            program = authority.program_for(event.starts_on)
+            program.goal, program.first_goal = event.goal, program.first_goal or event.goal
+        case events.ExtensionSet():
+            authority.program_for(event.starts_on).extended_through = event.through
+        case events.ConsentGranted():
+            authority.consents[event.purpose] = event
+        case events.ConsentWithdrawn():
+            authority.consents.pop(event.purpose, None)
+            authority.withdrawn_on[event.purpose] = kst_day(row.envelope.at)
+        case events.ScheduleSet():
             # Past days keep the loads that they had; the first schedule also speaks for the past.
             since = kst_day(row.envelope.at) if authority.schedules else EARLIEST_DAY
-            authority.schedules[since] = schedule
-        case events.MealConstraintsSet(constraints=constraints):
-            authority.meal_constraints = constraints
-        case events.OverridesSet(overrides=overrides):
-            authority.overrides = overrides
-        case events.PauseSet(since=since_day):
-            authority.paused_since = since_day
-        case events.CoachSet(staff_id=staff_id):
-            authority.coach_id = staff_id
-        case events.TrainerSet(trainer=trainer):
-            authority.trainer = trainer
-        case events.DailyFlowSet(flow=flow):
-            authority.daily_flow = flow
-        case events.FlagsCleared(events=cleared):
-            authority.cleared_flags.update(cleared)
-        case events.MedicallyCleared(concerns=concerns):
-            authority.cleared_concerns.update(concerns)
+            authority.schedules[since] = event.schedule
+        case events.FlagsCleared():
+            authority.cleared_flags.update(event.events)
+        case events.MedicallyCleared():
+            authority.cleared_concerns.update(event.concerns)
+        case _:
+            _replace_setting(authority, event)
+
+
+def _replace_setting(authority: Authority, event: events.Setting) -> None:
+    match event:
+        case events.AddressSet():
+            authority.address = event.address
+        case events.MealConstraintsSet():
+            authority.meal_constraints = event.constraints
+        case events.OverridesSet():
+            authority.overrides = event.overrides
+        case events.PauseSet():
+            authority.paused_since = event.since
+        case events.CoachSet():
+            authority.coach_id = event.staff_id
+        case events.TrainerSet():
+            authority.trainer = event.trainer
+        case events.DailyFlowSet():
+            authority.daily_flow = event.flow
 
 
 def _start_program(authority: Authority, event: events.ProgramSet, seq: int) -> None:

@@ -1,8 +1,8 @@
-"""A shard's customers, read without verifying and parsing again what has not changed.
+"""Reads a shard's customers without verifying and parsing again what has not changed.
 
-Every ledger is read whole each time. An entry stands for the first bytes of a stream only while
-those hash as they did, and later rows are verified as ever. It holds nothing that depends on the
-day or the policy.
+Every ledger is still read and hashed whole. The cache's entry is used in place of a stream's first
+rows only if their bytes hash as they did when it was made, and later rows are verified as usual.
+The cache holds nothing that depends on the day or the policy.
 """
 
 from dataclasses import replace
@@ -12,7 +12,7 @@ from typing import Final
 import polars as pl
 
 from pipelines.history.authority import Authority, fold_authority
-from pipelines.history.cache_files import Entry, Stored, load, may_be_cached, store
+from pipelines.history.cache_files import Cached, Stored, load, may_be_cached, store
 from pipelines.history.customer import Customer, Damaged, read_customers
 from pipelines.history.diary import Diary, Parsed, extended, read_diary
 from pipelines.history.parsing import parsed_records
@@ -26,13 +26,13 @@ from pipelines.shards import Progress
 FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
 _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
 
-_Known = tuple[Entry, Diary]
+_Known = tuple[Cached, Diary]
 
 
 def read_for_looking(
     home: Home, wanted: list[Ledgers], progress: Progress = iter
 ) -> list[Customer | Damaged]:
-    """By way of the cache if they are the whole practice, which is all that it is laid out for."""
+    """Uses the cache only if the whole practice is wanted, since its files are whole shards."""
     if len(wanted) < FEWEST_CUSTOMERS or sorted(each.id for each in wanted) != home.customer_ids():
         return read_customers(wanted)
     shards = progress(partition(home))
@@ -41,7 +41,7 @@ def read_for_looking(
 
 
 def read_shard(shard: Shard) -> list[Customer | Damaged]:
-    """The same customers as `read_customers` gives. It is for looking, never for acting."""
+    """The same customers as `read_customers` gives. Whoever writes must read under a lock."""
     if shard.bits == 0 and len(shard.ids) < FEWEST_CUSTOMERS:
         return read_customers(shard.customers())
     stored = load(shard)
@@ -66,12 +66,12 @@ def read_shard(shard: Shard) -> list[Customer | Damaged]:
     return list(customers.values())
 
 
-def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Entry]:
+def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Cached]:
     """The streams in the same order as `read_customer`, and for its reason."""
     revisions = fold_revisions(ledgers.adaptive.rows())
     authority_through, authority = _authority(ledgers, known[0] if known else None)
     chain, diary_through, diary = _diary(ledgers, known if may_be_cached(authority) else None)
-    entry = Entry(
+    entry = Cached(
         customer=ledgers.id,
         authority_through=authority_through,
         authority=authority,
@@ -84,7 +84,7 @@ def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Entry]:
     return Customer(ledgers, authority, revisions, diary, chain.lines, chain.skipped), entry
 
 
-def _authority(ledgers: Ledgers, entry: Entry | None) -> tuple[Checkpoint, Authority]:
+def _authority(ledgers: Ledgers, entry: Cached | None) -> tuple[Checkpoint, Authority]:
     stream = ledgers.authority
     chain, through = stream.chain_since(entry.authority_through if entry else None)
     if entry and through == entry.authority_through:
@@ -105,7 +105,7 @@ def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Chain, Checkpoint, D
 
 
 def _is_outdated(known: dict[str, _Known], fresh: dict[str, _Known]) -> bool:
-    """Always if it holds somebody whom it no longer may."""
+    """Whether to write the file anew: it lacks much, or holds somebody whom it no longer may."""
     records = sum(entry.records for entry, _ in fresh.values())
     unparsed = sum(len(diary.unparsed) for _, diary in fresh.values())
     return bool(known.keys() - fresh.keys()) or unparsed > _STALE_SHARE * records

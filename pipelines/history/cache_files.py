@@ -1,4 +1,4 @@
-"""The cache on disk: a file for each shard, which is whole and of this code or else is ignored.
+"""The cache on disk, with a file for each shard. One that is damaged is ignored.
 
     cache/records-<bits>-<number>     a seal, the entries' length, the entries, and Parquet
 
@@ -33,7 +33,7 @@ _PATIENCE_S: Final = 2.0
 _CODE: Final = code_version().encode()  # now, since an upgrade may replace the files while we run
 
 
-class Entry(Value):
+class Cached(Value):
     """One customer's authority and diary, each as far as a checkpoint."""
 
     customer: str
@@ -48,7 +48,7 @@ class Entry(Value):
 
 @dataclass(frozen=True)
 class Stored:
-    entries: list[Entry]
+    entries: list[Cached]
     records: pl.DataFrame  # each entry's in turn
 
 
@@ -62,12 +62,12 @@ def load(shard: Shard) -> Stored | None:
     if seal != _seal(body):
         return None
     end = _LENGTH_BYTES + int.from_bytes(body[:_LENGTH_BYTES])
-    entries = msgspec.msgpack.decode(body[_LENGTH_BYTES:end], type=list[Entry])
+    entries = msgspec.msgpack.decode(body[_LENGTH_BYTES:end], type=list[Cached])
     return Stored(entries, pl.read_parquet(body[end:]))
 
 
 def store(shard: Shard, stored: Stored) -> None:
-    """A cache that cannot be written is done without."""
+    """Fails silently: without its cache, a practice is only slower."""
     entries, records = msgspec.msgpack.encode(stored.entries), BytesIO()
     stored.records.write_parquet(records, compression="lz4", statistics=False)
     body = len(entries).to_bytes(_LENGTH_BYTES) + entries + records.getvalue()
@@ -100,7 +100,7 @@ def _remove_outdated(folder: Path, shard: Shard) -> None:
             path.unlink()
 
 
-def _all_may_still_be_cached(home: Home, entries: list[Entry]) -> bool:
+def _all_may_still_be_cached(home: Home, entries: list[Cached]) -> bool:
     erased = read_practice(home).erased
     for entry in entries:
         ledgers = home.customer_by_id(entry.customer)

@@ -23,12 +23,14 @@ class NotYetRegistered(Refusal):
 
 @dataclass(frozen=True)
 class Customer:
+    """Any number of questions can be asked of it, and none reads a file again."""
+
     ledgers: Ledgers
     authority: Authority
     revisions: Revisions
     diary: Diary
     observation_lines: list[bytes]
-    skipped: bytes = b""  # the lines before those, which the cache has spared us splitting
+    skipped: bytes = b""  # earlier lines that the cache stood for, split only if they are needed
 
     @property
     def key(self) -> str:
@@ -81,12 +83,14 @@ class Damaged:
 
 
 def read_customer(ledgers: Ledgers, known_at: datetime | None = None) -> Customer:
-    # The adaptive stream first: what a revision pins in the other two is then never missing.
+    """With `known_at`, from only the rows that had been recorded by then."""
+    # No lock is held, so the adaptive stream comes first: a revision refers to rows of the other
+    # two, and these are then sure to have been read.
     revisions = fold_revisions(ledgers.adaptive.rows(known_at))
-    terms = ledgers.authority.rows(known_at)
-    if known_at and not terms:
+    rows = ledgers.authority.rows(known_at)
+    if known_at and not rows:
         raise NotYetRegistered("customer_not_yet_registered", key=ledgers.key)
-    authority = fold_authority(ledgers, terms)
+    authority = fold_authority(ledgers, rows)
     lines = ledgers.observations.lines(known_at)
     return Customer(ledgers, authority, revisions, read_diary(ledgers.observations, lines), lines)
 
@@ -94,6 +98,7 @@ def read_customer(ledgers: Ledgers, known_at: datetime | None = None) -> Custome
 def read_customers(
     everyone: Iterable[Ledgers], known_at: datetime | None = None
 ) -> list[Customer | Damaged]:
+    """In order, leaving out those who were not yet registered at `known_at`."""
     customers: list[Customer | Damaged] = []
     for ledgers in everyone:
         try:

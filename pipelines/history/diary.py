@@ -24,20 +24,22 @@ from pipelines.records.observations import (
 if TYPE_CHECKING:
     import polars as pl
 
-# Neither can occur inside a string, where a quote is escaped.
+# Lines are told apart by these bytes. Nobody can type them, since JSON escapes a quote in a string.
 _OBSERVED = b',"v":%d,"type":"observed",' % FORMAT_VERSION
 _FLAGGED = b',"flags":['
 
 
 @dataclass(frozen=True)
 class Flag:
+    """A safety signal, and the id of the observation that carries it."""
+
     event: str
     day: date
     signs: tuple[str, ...]
 
 
 class Parsed(msgspec.Struct, frozen=True):
-    """Records that the cache has parsed already: some rows of a frame that a shard shares."""
+    """One customer's records from the cache: their slice of a frame that holds a whole shard's."""
 
     frame: "pl.DataFrame"
     rows: slice
@@ -74,9 +76,9 @@ def read_diary(stream: Stream[ObservationEvent], lines: list[bytes]) -> Diary:
 
 
 def extended(diary: Diary, stream: Stream[ObservationEvent], lines: list[bytes]) -> Diary | None:
-    """With the rows that follow it, or None if they could change what it holds already.
+    """The diary with the lines that follow it, or None if it must be read again from the start.
 
-    Corrections can, and so can any record if a correction is still waiting for its own.
+    That is so if they hold a correction, or may hold the record that an orphaned one corrects.
     """
     if not lines:
         return diary
@@ -112,7 +114,7 @@ def _marks(rows: list[Row[ObservationEvent]]) -> list[Marked]:
 
 
 def _flags(rows: list[Row[ObservationEvent]]) -> list[Flag]:
-    """Safety is a union: a flag counts whether or not its event was superseded."""
+    """A flag counts even if its event was corrected since, so that no correction hides one."""
     return [
         Flag(row.envelope.id, row.event.day, row.event.flags)
         for row in rows

@@ -23,7 +23,7 @@ _LINES_AT_ONCE: Final = 5_000  # a few megabytes, which the next piece can use a
 
 
 def parsed_records(diaries: Sequence[Diary]) -> pl.DataFrame:
-    """`RECORD_SCHEMA` and `customer`, in no order."""
+    """The columns of `RECORD_SCHEMA`, and the diary's place as `customer`. Rows are in no order."""
     by_frame: defaultdict[int, dict[int, Parsed]] = defaultdict(dict)
     for place, diary in enumerate(diaries):
         if diary.parsed:
@@ -46,7 +46,7 @@ def _from_lines(diaries: Sequence[Diary]) -> pl.DataFrame:
 
 
 def _gathered(by_place: dict[int, Parsed]) -> pl.DataFrame:
-    """Of customers whose records lie in the same frame."""
+    """The records of these customers, all of which lie in one frame of the cache."""
     frame = next(iter(by_place.values())).frame
     owners = np.full(len(frame), -1)
     for place, parsed in by_place.items():

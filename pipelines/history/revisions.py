@@ -27,7 +27,7 @@ _STATE_AFTER: Final[dict[type[Step], State]] = {
 
 @dataclass
 class Tracked:
-    """A revision and its story."""
+    """A revision with its present state, and every step that was taken on it."""
 
     id: str
     content: Revision
@@ -78,7 +78,7 @@ class Tracked:
 
     @property
     def has_advice_to_hold(self) -> bool:
-        """By the model's latest advice, which a later call that failed does not take back."""
+        """Whether the model's latest advice is to hold it. A call that failed is no advice."""
         advised = [each for each in self.opinions if each.recommendation]
         return self.is_open and bool(advised) and advised[-1].advises_a_hold
 

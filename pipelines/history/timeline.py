@@ -16,9 +16,11 @@ from pipelines.records.units import ONE_DAY
 
 @dataclass
 class Overlay:
+    """An activated plan's targets, which replace the baseline from its first day to its last."""
+
     plan: Tracked
     targets: Targets
-    seq: int
+    seq: int  # the row that activated it
     first_day: date
     planned_last_day: date
     repeats: "Overlay | None"  # an unchanged plan lasts only as long as what it repeats
@@ -44,6 +46,8 @@ class Overlay:
 
 
 class Span(Struct, frozen=True):
+    """Consecutive days with the same average target."""
+
     first_day: date
     last_day: date
     average: Macros
@@ -83,6 +87,7 @@ class Timeline:
         return overlay is not None and any(each.plan is plan for each in overlay.lineage)
 
     def temporary_until(self, day: date) -> date | None:
+        """The last day of the day's targets, if an operator has set them for a limited time."""
         overlay = self.overlay_on(day)
         if overlay and any(each.plan.content.choices.until for each in overlay.lineage):
             return overlay.planned_last_day if overlay.repeats is None else overlay.last_day
@@ -98,7 +103,7 @@ class Timeline:
 
     @cached_property
     def spans(self) -> list[Span]:
-        """Every stretch of days with one target, in order. For a timeline that is fully built."""
+        """Every stretch of days with one target, in order. Cached, so not for `build_timeline`."""
         edges = {day for program in self.programs for day in program.steps}
         edges |= {program.ends_on + ONE_DAY for program in self.programs}
         edges |= {overlay.first_day for overlay in self.overlays}
@@ -108,6 +113,15 @@ class Timeline:
             for first_day, next_edge in pairwise(sorted(edges))
             if (average := self.average_on(first_day))
         ]
+
+    def energy_steps(self) -> dict[date, int]:
+        """By how much the average target moved, on each day that it did, for whatever reason."""
+        return {
+            after.first_day: after.average.energy_kcal - before.average.energy_kcal
+            for before, after in pairwise(self.spans)
+            if before.last_day + ONE_DAY == after.first_day
+            and after.average.energy_kcal != before.average.energy_kcal
+        }
 
     def last_change_and_cut(self, day: date) -> tuple[date | None, date | None]:
         """The last start or change of targets up to the day, and the last that lowered energy.

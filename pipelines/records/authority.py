@@ -7,6 +7,7 @@ from datetime import date, time
 from typing import Final, Literal, get_args
 
 from pipelines.records.event import Event, Value
+from pipelines.records.foods import Cooking, Cost
 from pipelines.records.policy import Overrides
 from pipelines.records.targets import BaselineWeek
 from pipelines.records.units import Language, Load, Weekday
@@ -71,8 +72,8 @@ class MealConstraints(Value):
     allergies: tuple[str, ...]
     exclusions: tuple[str, ...]
     preferences: tuple[str, ...]
-    budget: Literal["low", "standard", "high"]
-    cooking: Literal["none", "microwave", "full"]
+    budget: Cost
+    cooking: Cooking
     training_time: time | None = None
 
 
@@ -151,6 +152,10 @@ class MedicallyCleared(Event):
     reason: str
 
 
+# Each of these replaces one value, and leaves no trace of the one before.
+Setting = (
+    AddressSet | MealConstraintsSet | OverridesSet | PauseSet | CoachSet | TrainerSet | DailyFlowSet
+)
 AuthorityEvent = (
     ProfileSet
     | ProgramSet
@@ -158,14 +163,8 @@ AuthorityEvent = (
     | ExtensionSet
     | ConsentGranted
     | ConsentWithdrawn
-    | AddressSet
     | ScheduleSet
-    | MealConstraintsSet
-    | OverridesSet
-    | PauseSet
-    | CoachSet
-    | TrainerSet
-    | DailyFlowSet
     | FlagsCleared
     | MedicallyCleared
+    | Setting
 )

@@ -1,1 +1,4 @@
-"""What the days show: which of them mislead, the estimate, and the weekly snapshot."""
+"""What the days show. Start at `daily`, which adds the estimate to a batch's days.
+
+From those trend days come the weekly `snapshot`, the `projection`, and what is `shown` in charts.
+"""

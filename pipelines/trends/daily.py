@@ -1,4 +1,10 @@
-"""A batch's days with everything that follows from them: targets, judgments and the estimate."""
+"""Trend days: a batch's days with all that follows from them, in the order that it is added.
+
+days.fold       what was recorded
+days.targets    the target that applied
+misleading      which values are not to be believed
+estimate        the trend, its rate and expenditure
+"""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,10 +13,10 @@ from typing import Final
 import polars as pl
 
 from pipelines.contracts import checked, contract_of
+from pipelines.days.fold import days_of, days_of_records
+from pipelines.days.targets import with_targets, without_targets
 from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
-from pipelines.history.day_targets import with_targets, without_targets
-from pipelines.history.days import days_of, days_of_records
 from pipelines.trends.assumptions import ASSUMED, Assumptions
 from pipelines.trends.estimate import Estimate, Prior, with_estimate
 from pipelines.trends.misleading import Judged, judge_days
@@ -29,14 +35,14 @@ _TRENDS: Final = contract_of(
 
 
 def trend_days(customers: Sequence[Customer], through: date | None = None) -> pl.DataFrame:
-    """The fields of `Day`, `DayTargets`, `Judged` and `Estimate`, sorted by customer and day."""
+    """Sorted by customer and day, with the fields of `DayTargets`, `Judged` and `Estimate` too."""
     return trends_of(days_of([customer.diary for customer in customers], through), customers)
 
 
 def trends_of(
     days: pl.DataFrame, customers: Sequence[Customer], assumed: Assumptions = ASSUMED
 ) -> pl.DataFrame:
-    """The same, for a caller who has already folded their days."""
+    """Trend days from days that are folded already."""
     return _with_trends(with_targets(days, customers), customers, assumed)
 
 
@@ -48,7 +54,7 @@ def estimated_again(
 
 
 def trend_days_of_log(records: pl.DataFrame) -> pl.DataFrame:
-    """The same for records from a file, whose `customer` is a key or null, and stays so."""
+    """Trend days from a file's records. Their `customer`, a key or null, is kept as it is."""
     keys = records.select(key="customer").unique(maintain_order=True)
     keys = keys.with_columns(customer=pl.int_range(pl.len()))
     placed = records.rename({"customer": "key"}).join(
@@ -56,13 +62,6 @@ def trend_days_of_log(records: pl.DataFrame) -> pl.DataFrame:
     )
     days = _with_trends(without_targets(days_of_records(placed, len(keys))), [], ASSUMED)
     return days.with_columns(customer=keys["key"].gather(days["customer"]))
-
-
-def only_recorded_span(days: pl.DataFrame) -> pl.DataFrame:
-    """Each customer's trend days from their first observation to their last."""
-    recorded = pl.when("is_recorded").then("day")
-    first, last = recorded.min().over("customer"), recorded.max().over("customer")
-    return days.filter(pl.col("day").is_between(first, last))
 
 
 def _with_trends(

@@ -5,13 +5,13 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from pipelines.frames import divide
-from pipelines.history.days import KEYS
+from pipelines.days.fold import KEYS
+from pipelines.frames import Floats, divide
 from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
 from pipelines.records.units import BP_PER_WHOLE, KCAL_PER_KG
 from pipelines.trends.assumptions import Assumptions
-from pipelines.trends.kalman import Floats, Inputs, run_filter
+from pipelines.trends.kalman import Inputs, run_filter
 from pipelines.trends.offset import steady_offset_bp
 
 LONG_GAP_DAYS: Final = 14
@@ -73,7 +73,7 @@ def with_estimate(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions
 
 
 def _filtered(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumptions) -> pl.DataFrame:
-    """Of days that run from each customer's first weigh-in."""
+    """The filter's output in whole units, for days that start at each customer's first weigh-in."""
     told = _what_the_filter_is_told(days, _first_guesses(days, priors, assumed), assumed)
     inputs = Inputs(**{name: told[name].to_numpy() for name in Inputs.__annotations__})
     day_counts = days["customer"].rle().struct.field("len").cast(pl.Int64)
@@ -107,7 +107,10 @@ def _first_guesses(days: pl.DataFrame, priors: pl.DataFrame, assumed: Assumption
 def _what_the_filter_is_told(
     days: pl.DataFrame, guesses: pl.DataFrame, assumed: Assumptions
 ) -> pl.DataFrame:
-    """Filling forward never crosses from one customer to the next: each first day has a value."""
+    """The fields of `Inputs`, and whether any intake `has_logged` before the day.
+
+    Filling forward never crosses from one customer to the next, as each first day has a value.
+    """
     weight_kg = pl.when("is_weighed").then("sample_g") * 0.001
     offset_bp = pl.when(pl.col("target_kcal").is_not_null()).then("offset_bp").otherwise(0)
     days = days.join(guesses, on="customer", how="left", maintain_order="left").with_columns(
@@ -154,7 +157,7 @@ def _whole(values: Floats) -> pl.Series:
 
 
 def _days_since(happened: pl.Expr) -> pl.Expr:
-    """Null until it first has, for each customer."""
+    """Days since it last happened to the same customer, or null if it never has."""
     latest = pl.when(happened).then("day").forward_fill().over("customer")
     return (pl.col("day") - latest).dt.total_days()
 

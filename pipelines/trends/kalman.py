@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pipelines.frames import Bools, Floats, Ints
 from pipelines.records.units import KCAL_PER_KG
 from pipelines.trends.assumptions import (
     GLYCOGEN_KG_PER_KCAL,
@@ -21,10 +21,6 @@ from pipelines.trends.assumptions import (
     USUAL_INTAKE_DAYS,
     Assumptions,
 )
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
 
 TISSUE, WATER, GLYCOGEN, EXPENDITURE, ABSORBED = range(5)
 

@@ -4,7 +4,7 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.history.days import KEYS
+from pipelines.days.fold import KEYS
 from pipelines.records.event import Value
 
 OUTLIER_PCT: Final = 5
@@ -17,15 +17,15 @@ class Judged(Value):
     weight_outlier: bool
     reference_kcal: int | None  # the target or, without one, what they have usually eaten
     intake_outlier: bool
-    partial: bool
-    very_low: bool
-    mismatched: bool
+    partial: bool  # marked incomplete, or under half the reference and not marked complete
+    very_low: bool  # under half the reference, with no mark that explains it
+    mismatched: bool  # the energy is far from that of the macros
     sample_g: int | None  # the weight, unless it is an outlier
     intake_kcal: int | None  # the energy, unless it is partial or an outlier
 
 
 def judge_days(days: pl.DataFrame) -> pl.DataFrame:
-    """Only the days in the frame are consulted, so each evaluation day judges afresh."""
+    """Adds the fields of `Judged`. Later weigh-ins count too, so a verdict can change with time."""
     energy, reference = pl.col("energy_kcal"), pl.col("reference_kcal")
     under_half = (2 * energy < reference).fill_null(False)
     over_triple = (energy > 3 * reference).fill_null(False)
@@ -58,7 +58,10 @@ def _weight_outliers(days: pl.DataFrame) -> pl.Series:
 
 
 def _with_neighbours(weigh_ins: pl.DataFrame) -> pl.DataFrame:
-    """A row for each doubtful weigh-in and `other_g` near it. So many days hold no more rows."""
+    """A row for each doubtful weigh-in and each `other_g` within a week of it.
+
+    A day has one weigh-in, so those lie within as many rows as a week has days.
+    """
     steps = pl.DataFrame({"step": range(-NEIGHBOUR_DAYS, NEIGHBOUR_DAYS + 1)})
     pairs = (
         weigh_ins.with_columns(place=pl.int_range(pl.len()))

@@ -14,9 +14,8 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from pipelines.frames import divide
+from pipelines.frames import Floats, Ints, divide
 from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
-from pipelines.trends.kalman import Floats, Ints
 
 MIN_LOGS: Final = 14
 LEAST_BP: Final = 200

@@ -1,4 +1,4 @@
-"""What people read on evaluation day E: E−7 to E−1 beside E−14 to E−8, and E's estimate."""
+"""The snapshot of a day: the week before it beside the week before that, and its estimate."""
 
 from collections.abc import Mapping
 from datetime import date, timedelta

@@ -2,7 +2,7 @@
 
 import json
 
-from pipelines.history.days import days_of
+from pipelines.days.fold import days_of
 from pipelines.importers.options import ReadOptions
 from tests.support.builders import OPERATOR, d
 from tests.support.import_files import read_all

@@ -12,7 +12,7 @@ from workbench.charts import daily as charts
 from workbench.charts.annotations import PROJECTED, SUPPOSED
 from workbench.charts.calendar import adherence_calendar
 from workbench.charts.wellbeing import MEASURES, measure_chart
-from workbench.insight.progress import Forecast, Progress, energy_steps
+from workbench.insight.progress import Forecast, Progress
 from workbench.wording.phrases import Phrases
 
 _WEEKS_AHEAD: Final = (2, 8)
@@ -76,7 +76,7 @@ class TrendCharts:
             self.say,
             goal=corridor,
             goal_weight_g=goal.weight_g if goal else None,
-            steps_kcal=energy_steps(self.progress.customer),
+            steps_kcal=self.progress.customer.timeline.energy_steps(),
             paths=paths,
             height=height,
         )

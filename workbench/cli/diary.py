@@ -40,11 +40,11 @@ def days(
 ) -> None:
     """Show a customer's days, from their first observation to their last."""
     from workbench.cli.day_rows import day_rows
-    from workbench.diary.days import recorded_days
+    from workbench.insight.reading import read_one
     from workbench.wording.days import DAY_COLUMNS, day_cells
 
     shell = shell_of(ctx)
-    frame = recorded_days(shell.home, shell.customer(key), as_of, known_at)
+    frame = read_one(shell.home, shell.customer(key), as_of, known_at).recorded_days
     if as_json:
         shell.json(day_rows(frame))
     elif frame.is_empty():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from pipelines.evaluation.backtest import METHODS, Backtest, backtest
+from pipelines.evaluation.backtest import METHODS, Backtest, backtest, backtest_of
 from pipelines.evaluation.trial import Score
 from pipelines.importers.options import ReadOptions
 from pipelines.records.findings import Refusal
@@ -14,7 +14,6 @@ from workbench.cli.analyze import print_lines, print_table
 from workbench.cli.answers import read_everyone
 from workbench.cli.logs import read_files
 from workbench.cli.shell import Shell
-from workbench.insight.accuracy import backtest_of
 from workbench.insight.analysis import trend_days_of_logs
 from workbench.reports import evaluation_text as text
 from workbench.reports.analysis_text import Table

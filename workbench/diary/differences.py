@@ -5,8 +5,8 @@ from datetime import date
 
 import polars as pl
 
+from pipelines.days.fold import days_of, days_of_records
 from pipelines.history.customer import Customer
-from pipelines.history.days import days_of, days_of_records
 from pipelines.importers.log import joined
 from pipelines.records.observations import VALUE_FIELDS, Observed
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Final, Literal, TypeVar
+from typing import Final, Literal
 
-import msgspec
 import polars as pl
 
-from pipelines.frames import divide
+from pipelines.frames import divide, records_of
 from pipelines.importers.log import Log, joined, with_one_spelling
 from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
@@ -21,8 +20,6 @@ _LEAST_KCAL_PER_KG: Final = 20
 _MOST_DAYS_IN_WEEKS: Final = 168
 _MOST_DAYS_IN_MONTHS: Final = 731
 _LENGTHS: Final[dict[PeriodUnit, str]] = {"week": "1w", "month": "1mo", "quarter": "1q"}
-
-_Record = TypeVar("_Record", bound=Value)
 
 
 class Summary(Value):
@@ -111,8 +108,8 @@ def _analysis(days: pl.DataFrame) -> Analysis:
         summary=_summary(days),
         period_unit=unit,
         periods=_periods(days, unit),
-        weight_outliers=_records(WeightOutlier, days.filter("weight_outlier")),
-        intake_outliers=_records(IntakeOutlier, days.filter("intake_outlier")),
+        weight_outliers=records_of(WeightOutlier, days.filter("weight_outlier")),
+        intake_outliers=records_of(IntakeOutlier, days.filter("intake_outlier")),
     )
 
 
@@ -138,7 +135,7 @@ def _summary(days: pl.DataFrame) -> Summary:
         estimated_on=_estimated("day").last(),
         change_g=pl.when(pl.col("sample_g").count() > 1).then(trend.last() - trend.first()),
     )
-    return _records(Summary, summary)[0]
+    return records_of(Summary, summary)[0]
 
 
 def _periods(days: pl.DataFrame, unit: PeriodUnit) -> list[Period]:
@@ -154,7 +151,7 @@ def _periods(days: pl.DataFrame, unit: PeriodUnit) -> list[Period]:
     )
     trend = pl.col("trend_weight_g")
     before = pl.coalesce(trend.forward_fill().shift(), "opening_g")
-    return _records(Period, periods.with_columns(change_g=trend - before))
+    return records_of(Period, periods.with_columns(change_g=trend - before))
 
 
 def _estimated(column: str) -> pl.Expr:
@@ -164,9 +161,3 @@ def _estimated(column: str) -> pl.Expr:
 
 def _mean(values: pl.Expr) -> pl.Expr:
     return divide(values.sum(), values.count().cast(pl.Int64))
-
-
-def _records(record: type[_Record], rows: pl.DataFrame) -> list[_Record]:
-    return [
-        msgspec.convert(row, record) for row in rows.select(record.__struct_fields__).to_dicts()
-    ]

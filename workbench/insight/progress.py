@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import pairwise
 from typing import Final
 
 import polars as pl
 
 from pipelines.candidates.gates import is_about_safety
-from pipelines.cohort.measures import figures_stop_on
 from pipelines.cohort.rows import ChangeRow, MeasureRow
 from pipelines.cohort.views import Views
 from pipelines.frames import records_of
@@ -18,19 +16,14 @@ from pipelines.history.customer import Customer
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.targets import Macros
-from pipelines.records.units import BP_PER_WHOLE, ONE_DAY
+from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends import projection
-from pipelines.trends.daily import only_recorded_span
-from pipelines.trends.estimate import LONG_GAP_DAYS
 from pipelines.trends.projection import Arrival, Outlook, Projected
-
-_ESTIMATES: Final = (
-    "trend_weight_g",
-    "trend_sd_g",
-    "rate_bp",
-    "expenditure_kcal",
-    "expenditure_sd_kcal",
+from pipelines.trends.shown import (
+    days_to_chart,
+    weigh_ins_stopped_on,
 )
+
 _PROJECTED_FOR: Final = timedelta(weeks=1)  # after the last weigh-in
 _NEAR_ENOUGH_BP: Final = 100  # to a weight that is only to be kept
 
@@ -77,9 +70,9 @@ class Progress:
     def changes(self) -> list[ChangeRow]:
         return records_of(ChangeRow, self.views.changes)
 
-    @property
+    @cached_property
     def stopped_on(self) -> date | None:
-        return figures_stop_on(self.measures.last_weighed_on, self.as_of)
+        return weigh_ins_stopped_on(self.views.trend_days, self.as_of)
 
     @property
     def safety_reasons(self) -> list[str]:
@@ -87,11 +80,7 @@ class Progress:
 
     @cached_property
     def days(self) -> pl.DataFrame:
-        """Trend days from the first record on, with no estimate once weigh-ins have stopped."""
-        days = only_recorded_span(self.views.trend_days)
-        if not days.is_empty() and self.as_of - days["day"][-1] <= timedelta(LONG_GAP_DAYS):
-            days = self.views.trend_days.filter(pl.col("day") >= days["day"][0])
-        return with_estimates_through(days, self.stopped_on or self.as_of)
+        return days_to_chart(self.views.trend_days, self.as_of)
 
     @cached_property
     def outlook(self) -> Outlook | None:
@@ -99,9 +88,9 @@ class Progress:
             return None
         target_kcal = self.active.energy_kcal if self.active else None
         outlook = projection.outlook_of(self.views.trend_days, target_kcal)
-        today = self.customer.plan_day(self.as_of)
-        steps = {day: step for day, step in energy_steps(self.customer).items() if day > today}
-        return replace(outlook, steps_kcal=steps) if outlook else None
+        today, steps = self.customer.plan_day(self.as_of), self.customer.timeline.energy_steps()
+        ahead = {day: step for day, step in steps.items() if day > today}
+        return replace(outlook, steps_kcal=ahead) if outlook else None
 
     @cached_property
     def forecast(self) -> Forecast | None:
@@ -122,17 +111,3 @@ class Progress:
             return Forecast(outlook, path, Arrival(earliest=today, likely=today, latest=today))
         way = way or off_g  # a band that asks for no change is reached from either side
         return Forecast(outlook, path, projection.arrival(path, goal.weight_g, is_loss=way < 0))
-
-
-def with_estimates_through(days: pl.DataFrame, last_day: date) -> pl.DataFrame:
-    return days.with_columns(pl.when(pl.col("day") <= last_day).then(pl.col(_ESTIMATES)))
-
-
-def energy_steps(customer: Customer) -> dict[date, int]:
-    """By how much the average target moved, on each day that it did, for whatever reason."""
-    return {
-        after.first_day: step
-        for before, after in pairwise(customer.timeline.spans)
-        if before.last_day + ONE_DAY == after.first_day
-        if (step := after.average.energy_kcal - before.average.energy_kcal)
-    }

@@ -7,11 +7,11 @@ from typing import Final
 import polars as pl
 from msgspec.structs import asdict
 
-from pipelines.cohort.measures import figures_stop_on
 from pipelines.cohort.rows import OUTCOMES, STANDINGS, ChangeRow, MeasureRow, Standing
 from pipelines.cohort.views import Views
 from pipelines.frames import divide, records_of
 from pipelines.records.candidate import Candidate
+from pipelines.trends.shown import figures_stop_on
 from workbench.reports.analysis_text import Figure, Table
 from workbench.reports.progress_text import day_text
 from workbench.wording.customers import day_number_text

@@ -6,8 +6,8 @@ from typing import Final
 
 import polars as pl
 
+from pipelines.days.fold import days_of
 from pipelines.history.customer import Customer
-from pipelines.history.days import days_of
 from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Choices
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed

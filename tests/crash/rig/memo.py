@@ -13,7 +13,7 @@ import polars as pl
 from pipelines.candidates import situations
 from pipelines.candidates.chosen import solve_plan
 from pipelines.candidates.decide import decide_from
-from pipelines.history.days import days_of
+from pipelines.days.fold import days_of
 from pipelines.ledger.rows import CLOSING_LENGTH
 from pipelines.ledger.verification import verify
 from pipelines.trends.daily import trend_days

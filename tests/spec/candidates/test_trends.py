@@ -9,8 +9,8 @@ import pytest
 
 from pipelines.candidates import carb_cycle, decide, situations
 from pipelines.contracts import ContractBroken, checked
-from pipelines.history import day_targets
-from pipelines.history import days as folding
+from pipelines.days import fold as folding
+from pipelines.days import targets as day_targets
 from pipelines.records.authority import Goal, GoalSet
 from pipelines.records.event import digest_of
 from pipelines.trends import daily, snapshot

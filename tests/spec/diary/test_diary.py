@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipelines.history.days import days_of
+from pipelines.days.fold import days_of
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import read_logs
 from pipelines.records.observations import Corrected, Observed

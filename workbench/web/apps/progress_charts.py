@@ -1,15 +1,14 @@
 """The pair of charts that every screen shows of a customer: weight above intake."""
 
-from datetime import date, timedelta
-from typing import Final, cast
+from datetime import timedelta
+from typing import Final
 
 import polars as pl
 from markupsafe import Markup
 
-from pipelines.cohort.measures import figures_stop_on
+from pipelines.trends.shown import since_first_record
 from workbench.case import Case
 from workbench.charts.daily import GoalCorridor, intake_chart, weight_chart
-from workbench.insight.progress import energy_steps, with_estimates_through
 from workbench.web.page.rendering import chart_html
 from workbench.wording.phrases import Phrases
 
@@ -20,17 +19,15 @@ def progress_charts(say: Phrases, case: Case, weeks: int) -> Markup | None:
     """None if there is nothing to draw, or no consent or feature to draw it."""
     if not case.shows_days:
         return None
-    has_begun = pl.col("is_recorded").cum_sum() > 0
-    days = case.days.filter(has_begun, pl.col("day") > case.today - timedelta(weeks=weeks))
+    is_recent = pl.col("day") > case.today - timedelta(weeks=weeks)
+    days = since_first_record(case.days, case.today).filter(is_recent)
     if days.is_empty():
         return None
-    last_weighed_on = case.days.filter("is_weighed")["day"].last()
-    stopped_on = figures_stop_on(cast(date | None, last_weighed_on), case.today)
     weight = weight_chart(
-        with_estimates_through(days, stopped_on or case.today),
+        days,
         say,
         goal=_corridor(case),
-        steps_kcal=energy_steps(case.customer),
+        steps_kcal=case.customer.timeline.energy_steps(),
         height=165,
         show_days=False,
     )

@@ -10,10 +10,10 @@ from msgspec import structs
 
 from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import COLUMNS_OF, Views
+from pipelines.evaluation.backtest import backtest_of
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from workbench.charts.cohort import coverage_bars, progress_scatter
-from workbench.insight.accuracy import backtest_of
 from workbench.insight.reading import Reading, read_views
 from workbench.insight.selection import Selection
 from workbench.reports import cohort_text, evaluation_text

@@ -1,7 +1,4 @@
-"""Folds a batch's records and marks into one row for each customer and calendar day.
-
-In every frame of a batch, `customer` is the customer's place in that batch.
-"""
+"""Folds a batch's records and marks into days, choosing among records that share a day."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -10,8 +7,8 @@ from typing import Final
 import polars as pl
 
 from pipelines.contracts import checked, contract_of
-from pipelines.frames import frame_of
-from pipelines.history.calendar import Calendar, Dated, Ints, Placed
+from pipelines.days.calendar import Calendar, Dated, Placed
+from pipelines.frames import Ints, frame_of
 from pipelines.history.diary import Diary
 from pipelines.history.parsing import RECORD_SCHEMA, parsed_records
 from pipelines.records.event import Value
@@ -23,6 +20,8 @@ _EVENING: Final = ("water_ml", "bristol_type", "bloated", "trained")
 
 
 class Day(Value):
+    """A day's weight and intake, and what is known of how far to trust them."""
+
     customer: int
     day: date
     is_recorded: bool
@@ -31,9 +30,17 @@ class Day(Value):
     protein_g: int | None
     carbs_g: int | None
     fat_g: int | None
-    waist_mm: int | None
-    body_fat_bp: int | None
-    muscle_g: int | None
+    session_ambiguous: bool  # a trainer's reports disagree, and so its `session` is null
+    complete: bool
+    incomplete: bool
+    fast_confirmed: bool  # an operator, and not only the customer, has marked it complete
+    weight_confirmed: bool
+    intake_confirmed: bool
+
+
+class Wellbeing(Value):
+    """The rest of a day. These are also the columns of the public view `wellbeing`."""
+
     sleep_min: int | None
     sleep_quality: int | None
     condition: int | None
@@ -42,15 +49,12 @@ class Day(Value):
     bloated: bool | None
     trained: bool | None
     session: Session | None
-    session_ambiguous: bool
+    waist_mm: int | None
+    body_fat_bp: int | None
+    muscle_g: int | None
     period: bool
     away: bool
     ill: bool
-    complete: bool
-    incomplete: bool
-    fast_confirmed: bool
-    weight_confirmed: bool
-    intake_confirmed: bool
 
 
 class _MarkRow(Value):
@@ -65,13 +69,14 @@ class _MarkRow(Value):
 
 _NEXT_CUSTOMER, _NEXT_DAY = (pl.col(key).to_physical().diff() for key in KEYS)
 _IN_ORDER: Final = (_NEXT_CUSTOMER > 0) | ((_NEXT_CUSTOMER == 0) & (_NEXT_DAY == 1))
-_DAYS: Final = contract_of(Day, rules={"order_and_uniqueness": _IN_ORDER})
-_FLAGS: Final = [name for name, kind in Day.__annotations__.items() if kind is bool]
+_DAYS: Final = contract_of(Wellbeing, Day, rules={"order_and_uniqueness": _IN_ORDER})
+_COLUMNS: Final = Day.__annotations__ | Wellbeing.__annotations__
+_FLAGS: Final = [name for name, kind in _COLUMNS.items() if kind is bool]
 
 
 def days_of(diaries: Sequence[Diary], through: date | None = None) -> pl.DataFrame:
-    """The diaries' days, from the first that was recorded to the last, or else to `through`."""
-    return fold_days(parsed_records(diaries), _mark_rows(diaries), len(diaries), through)
+    """The fields of `Day` and `Wellbeing`, from each first record to `through` or to the last."""
+    return _fold(parsed_records(diaries), _mark_rows(diaries), len(diaries), through)
 
 
 def days_of_records(
@@ -82,10 +87,10 @@ def days_of_records(
         name: pl.lit(None, dtype) for name, dtype in RECORD_SCHEMA.items() if name not in records
     }
     complete = records.with_columns(**absent).with_columns(seq=pl.int_range(pl.len()))
-    return fold_days(complete, _mark_rows([]), customers, through)
+    return _fold(complete, _mark_rows([]), customers, through)
 
 
-def fold_days(
+def _fold(
     records: pl.DataFrame, marks: pl.DataFrame, customers: int, through: date | None
 ) -> pl.DataFrame:
     # Each value lands on the day it describes, which for a morning's intake is the day before.
@@ -108,10 +113,11 @@ def fold_days(
     ]
     folded = pl.DataFrame([column for part in parts for column in part])
     folded = folded.with_columns(pl.col(_FLAGS).fill_null(False))
-    return checked(_DAYS, folded.select(Day.__struct_fields__))
+    return checked(_DAYS, folded.select(list(_COLUMNS)))
 
 
 def _tells(records: pl.DataFrame, *names: str) -> pl.Series:
+    """For each record, whether it has any of these values."""
     return records.select(pl.any_horizontal(pl.col(names).is_not_null())).to_series()
 
 

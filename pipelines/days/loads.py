@@ -7,9 +7,9 @@ from typing import Final
 
 import polars as pl
 
+from pipelines.days.fold import KEYS
 from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
-from pipelines.history.days import KEYS
 from pipelines.records.event import Value
 from pipelines.records.units import Load
 
@@ -55,7 +55,10 @@ def _as_it_turned_out(planned: pl.Expr) -> pl.Expr:
 
 
 def _weeks(customers: Sequence[Customer]) -> tuple[pl.DataFrame, pl.Series]:
-    """The days lie apart, since a join would copy a list of seven to every day of the batch."""
+    """Each schedule, and all their weekdays' levels end to end, for it to point into.
+
+    As a column of the schedules, a join would copy a list of seven to every day of the batch.
+    """
     weeks: list[_Week] = []
     weekdays: list[int | None] = []
     for place, customer in enumerate(customers):

@@ -7,9 +7,8 @@ from typing import Final, Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+from pipelines.frames import Bools, Ints
 
 _PADDING: Final = timedelta(days=14)
 _EPOCH: Final = date(1970, 1, 1)  # Polars' day number 0
@@ -37,13 +36,14 @@ class Placed:
     """The row of a calendar on which each position of a frame falls."""
 
     rows: Ints
-    is_inside: NDArray[np.bool_]
+    is_inside: Bools
     height: int  # of the calendar
 
     def best(self, among: pl.Series, *ranks: Ints) -> pl.Series:
-        """For each day, the position that ranks highest of those on it and `among`, or else null.
+        """For each day of the calendar, the position in the frame that wins it, or else null.
 
-        A rank has a number for each position. Later ranks break ties, and at last the position.
+        Only the positions that are true in `among` compete. The highest in the first rank wins,
+        later ranks break ties, and of equals in all of them the last position wins.
         """
         if not among.any():
             return pl.Series(dtype=pl.UInt32).clear(self.height)
@@ -73,7 +73,10 @@ class Calendar:
 
     @classmethod
     def around(cls, recorded: list[Dated], customers: int, through: date | None) -> Self:
-        """With `through`, everyone ends on it, and has at least the fortnight before it."""
+        """From each customer's first recorded day to their last.
+
+        With `through`, everyone ends on that day, and has at least the fortnight before it.
+        """
         first, last = np.full(customers, _HIGHEST), np.full(customers, _LOWEST)
         for each in recorded:
             np.minimum.at(first, each.customers, each.days)
@@ -99,7 +102,7 @@ class Calendar:
         return Placed(self._first_rows[dated.customers] + offsets, is_inside, self.height)
 
     def spread(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """The other columns of a frame that has at most one row for a `customer` and `day`."""
+        """A frame's other columns, with each row moved to that of its `customer` and `day`."""
         positions = self.place(Dated.of(frame)).best(frame["day"].is_not_null())
         return frame.drop("customer", "day")[positions]
 

@@ -7,10 +7,10 @@ from typing import Final
 import polars as pl
 
 from pipelines.contracts import checked, contract_of
+from pipelines.days.fold import KEYS
+from pipelines.days.loads import with_loads
 from pipelines.frames import frame_of
 from pipelines.history.customer import Customer
-from pipelines.history.days import KEYS
-from pipelines.history.loads import with_loads
 from pipelines.history.timeline import Span
 from pipelines.records.event import Value
 from pipelines.records.units import LOADS, Load
