@@ -11,10 +11,10 @@ from bridge.faults import contained
 from bridge.pace import Pace, rest
 from bridge.transport import Failure, Transport
 from pipelines.ledger.home import Home
-from workbench.outbox import post_dispatch
-from workbench.outbox.posts import Posted
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import POSTS
+from workbench.bells import POSTS
+from workbench.posts import dispatch
+from workbench.posts.posting import Posted
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 IDLE_S: Final = 0.5
@@ -59,8 +59,8 @@ class Postman:
 
     async def _empty(self, name: str, stopping: asyncio.Event) -> bool:
         """False if a post has to wait, and with it those behind it."""
-        lane = post_dispatch.lane_named(self._home, name)
-        while lane and (record := await to_thread(post_dispatch.next_waiting, lane)):
+        lane = dispatch.lane_named(self._home, name)
+        while lane and (record := await to_thread(dispatch.next_waiting, lane)):
             is_urgent = record.audience == "alert"
             async with self._pace.turn(record.destination.chat_id, stopping, is_urgent=is_urgent):
                 if stopping.is_set() or not await self._deliver(lane.shelf, record):
@@ -74,10 +74,10 @@ class Postman:
             self._pace.heed(obstacle)
             self._report("waiting", record, obstacle)
             return False
-        ready = await to_thread(post_dispatch.reserve, shelf, record)
+        ready = await to_thread(dispatch.reserve, shelf, record)
         if ready is None:
             return True
-        settle = partial(post_dispatch.settle, shelf, record)
+        settle = partial(dispatch.settle, shelf, record)
         await self._pace.slot()
         if self._pace.is_paused:
             await to_thread(settle, "waiting")

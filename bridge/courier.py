@@ -11,7 +11,7 @@ from bridge.pace import Pace, rest
 from bridge.transport import Failure, Transport
 from pipelines.history.practice import read_practice
 from pipelines.records.adaptive import WeekChart
-from workbench.outbox.dispatch import Outbox, Request
+from workbench.outbox import Outbox, Request
 from workbench.wording.phrases import Phrases
 
 IDLE_S: Final = 0.5

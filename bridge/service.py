@@ -15,14 +15,13 @@ from bridge.transport import Failure, Transport, access_from_environment, connec
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
+from workbench.bridge_lock import sole_bridge
 from workbench.chat.menus import COMMANDS
 from workbench.cli.shell import Shell
-from workbench.outbox import post_dispatch
-from workbench.outbox.dispatch import Outbox
-from workbench.outbox.status import sole_bridge
+from workbench.outbox import Outbox
+from workbench.posts import dispatch
 from workbench.practice.features import record_test_message
 from workbench.practice.settings import read_settings
-from workbench.review.checks import recheck
 from workbench.roster.enrolment import rooms_in_use
 from workbench.wording.phrases import Phrases
 
@@ -79,11 +78,11 @@ class Bridge:
 
 
 async def run(shell: Shell, *, once: bool, recover_only: bool) -> None:
-    outbox = Outbox(shell.home, recheck)
+    outbox = Outbox(shell.home)
     with sole_bridge(shell.home):
         for revision in outbox.recover():
             shell.warn(shell.say("bridge.unknown", revision=revision, cause="interrupted"))
-        recovered = post_dispatch.recover(shell.home)
+        recovered = dispatch.recover(shell.home)
         if recovered.interrupted:
             shell.warn(shell.say("bridge.posts_interrupted", count=recovered.interrupted))
         if not recover_only:

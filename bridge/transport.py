@@ -26,7 +26,7 @@ from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import Bot
 from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE
-from workbench.outbox.post_dispatch import Keyboard
+from workbench.posts.dispatch import Keyboard
 from workbench.practice.settings import TelegramSettings
 
 TELEGRAM_API: Final = "https://api.telegram.org"

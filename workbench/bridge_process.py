@@ -13,7 +13,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
 from workbench.background import in_background
-from workbench.outbox.status import bridge_is_running
+from workbench.bridge_lock import bridge_is_running
 
 TOKEN_VARIABLE: Final = "COACHBENCH_TELEGRAM_TOKEN"
 API_VARIABLE: Final = "COACHBENCH_TELEGRAM_API"

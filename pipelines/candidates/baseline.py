@@ -5,7 +5,7 @@ from typing import Final, Literal, get_args
 import polars as pl
 from polars import col
 
-from pipelines.candidates.limits import fat_floor_g, per_kg_weight_g, with_limits
+from pipelines.candidates.limits import MILLION, fat_floor_g, per_kg_weight_g, with_limits
 from pipelines.candidates.macros import with_macros
 from pipelines.candidates.policy import CHANGE_UNIT_KCAL
 from pipelines.frames import divide, divide_up, frame_of, struct_of
@@ -81,5 +81,5 @@ def _energy() -> pl.Expr:
 
 
 def _protein() -> pl.Expr:
-    to_five_g = 5 * divide(per_kg_weight_g() * _PROTEIN_MG_PER_KG, 5 * 1_000_000)
+    to_five_g = 5 * divide(per_kg_weight_g() * _PROTEIN_MG_PER_KG, 5 * MILLION)
     return to_five_g.clip("usual_protein_min_g", "usual_protein_max_g")

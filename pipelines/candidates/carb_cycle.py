@@ -6,19 +6,18 @@ import polars as pl
 from polars import col
 
 from pipelines.candidates.limits import DAY_BOUNDS
+from pipelines.candidates.macros import ENERGY_OF_MACROS
 from pipelines.candidates.situations import PLAN_DAYS
 from pipelines.contracts import Contract, checked
 from pipelines.frames import divide, struct_of
 from pipelines.records.targets import DayTarget, StandingTarget, Targets
 from pipelines.records.units import LOADS
 
-NARROWING_PCT: Final = 5
-
-_LEAN: Final = {"high": 1, "medium": 0, "low": -1}
+_NARROWING_PCT: Final = 5
+_LEAN: Final = {"high": 1, "medium": 0, "low": -1}  # which way the spread moves a day's share
 _SPREAD: Final = col("carb_spread_pct")
 _IS_PLANNED: Final = col("day").is_not_null()  # the other rows are the standing targets
 _BREAKS_A_BOUND: Final = pl.any_horizontal(DAY_BOUNDS.values())
-_ENERGY: Final = 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g")
 _SHARED_G: Final = col("carbs_g").filter(_IS_PLANNED).sum().over("customer")
 
 _CYCLE: Final = Contract(
@@ -26,7 +25,7 @@ _CYCLE: Final = Contract(
     types={},
     rules={
         "every_day_is_within_bounds": ~_BREAKS_A_BOUND,
-        "energy_is_exact": col("energy_kcal") == _ENERGY,
+        "energy_is_exact": col("energy_kcal") == ENERGY_OF_MACROS,
         "seven_days": _IS_PLANNED.sum().over("customer") == PLAN_DAYS,
         "the_week_shares_all_of_its_carbs": _SHARED_G == col("week_carbs_g"),
     },
@@ -52,7 +51,7 @@ def _within_bounds(slots: pl.DataFrame) -> pl.DataFrame:
     too_wide = rows.select((_BREAKS_A_BOUND & (_SPREAD > 0)).any().over("customer")).to_series()
     if not too_wide.any():
         return rows
-    narrower = rows.filter(too_wide).with_columns((_SPREAD - NARROWING_PCT).clip(lower_bound=0))
+    narrower = rows.filter(too_wide).with_columns((_SPREAD - _NARROWING_PCT).clip(lower_bound=0))
     return pl.concat([rows.filter(~too_wide), _within_bounds(narrower)])
 
 
@@ -78,6 +77,10 @@ def _slots(plans: pl.DataFrame) -> pl.DataFrame:
 
 
 def _shared_out(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each day gets its share rounded down, and the largest remainders get the grams left over.
+
+    A standing target is no part of that sum, and is simply rounded.
+    """
     weight = 100 + _SPREAD * col("load").replace_strict(_LEAN, return_dtype=pl.Int64)
     share, total = col("share"), col("total")
     whole_g = pl.when(_IS_PLANNED).then(share // total)
@@ -94,5 +97,5 @@ def _shared_out(rows: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             carbs_g=pl.coalesce(whole_g + gets_one_more.cast(pl.Int64), divide(share, total))
         )
-        .with_columns(energy_kcal=_ENERGY)
+        .with_columns(energy_kcal=ENERGY_OF_MACROS)
     )

@@ -43,6 +43,8 @@ class StatedWeek(Value):
 
 
 class _ChosenPlan(Value):
+    """The columns that the bounds and the carb cycle read, apart from the `Limits`."""
+
     customer: int
     plan_day: date
     loads: tuple[Load, ...]
@@ -61,12 +63,15 @@ class _ChosenPlan(Value):
 
 @dataclass(frozen=True)
 class Solved:
+    """The nearest exact macros, and a finding for each bound that they break."""
+
     macros: Macros
     broken: list[Finding]
 
 
 def solve_baselines(weeks: Sequence[StatedWeek]) -> list[Solved]:
     """Exact macros for each week, with the absolute bounds that it breaks."""
+    # A baseline is held to the absolute bounds alone, which need none of these.
     unknown = [
         "trend_weight_g",
         "expenditure_kcal",
@@ -80,9 +85,9 @@ def solve_baselines(weeks: Sequence[StatedWeek]) -> list[Solved]:
 
 
 def solve_plan(candidate: Candidate, choices: Choices) -> tuple[Targets, tuple[str, ...]]:
-    """The targets, with a warning for each default that they pass. No bound can be passed.
+    """The targets, with a warning for each part of the policy that they pass.
 
-    Whatever was not chosen is the active plan's.
+    Whatever was not chosen is the active plan's. Numbers that break a bound are refused.
     """
     frame = frame_of(_ChosenPlan, [_chosen_plan(candidate, choices)])
     frame = with_macros(frame.hstack(frame_of(Limits, [candidate.limits])))

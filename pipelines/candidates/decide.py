@@ -15,6 +15,7 @@ from polars import col
 from pipelines.candidates import gates
 from pipelines.candidates.carb_cycle import cycled
 from pipelines.candidates.energy import with_energy
+from pipelines.candidates.gates import LEDGER_DAMAGED, Gate
 from pipelines.candidates.limits import (
     CHANGE_KCAL,
     HIDES_BASELINE_STEP,
@@ -22,7 +23,7 @@ from pipelines.candidates.limits import (
     fat_floor_g,
     with_limits,
 )
-from pipelines.candidates.macros import with_macros
+from pipelines.candidates.macros import ENERGY_OF_MACROS, with_macros
 from pipelines.candidates.situations import situations
 from pipelines.candidates.warnings import WARNINGS
 from pipelines.contracts import Contract, checked
@@ -36,6 +37,7 @@ from pipelines.trends.snapshot import snapshots
 
 _HAS_TARGETS: Final = ~col("decision").is_in(["observe", "human_review"])
 _BREAKS_A_BOUND: Final = pl.any_horizontal(PLAN_BOUNDS.values()).fill_null(False)
+# The reasons for moving protein or fat while energy stays, each with the sign that it has.
 _MACROS_MOVE: Final = {
     "protein_out_of_range": col("protein_g") != col("active_protein_g"),
     "fat_too_low": col("present_fat_g") != col("active_fat_g"),
@@ -52,8 +54,7 @@ _CANDIDATES: Final = Contract(
         "only_plans_have_targets": col("targets").is_not_null() == _HAS_TARGETS,
         "targets_are_within_bounds": ~_HAS_TARGETS | ~_BREAKS_A_BOUND,
         "a_change_is_within_the_step": ~_HAS_TARGETS | (CHANGE_KCAL.abs() <= col("step_kcal")),
-        "energy_is_exact": col("energy_kcal")
-        == 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g"),
+        "energy_is_exact": col("energy_kcal") == ENERGY_OF_MACROS,
         "to_maintain_changes_nothing": (col("decision") != "maintain")
         | (struct_of(Macros) == struct_of(Macros, "active_")),
     },
@@ -76,12 +77,17 @@ def decide_from(
     days: pl.DataFrame, customers: Sequence[Customer], practice: Practice, as_of: date
 ) -> list[Candidate]:
     """The same, for a caller who already has the customers' trend days through `as_of`."""
-    frame = situations(customers, practice, days, as_of).hstack(snapshots(days, as_of))
-    frame = with_limits(_hide_blocked_snapshots(frame))
-    frame = with_energy(frame.with_columns(may_change=gates.passes(through=7)))
-    frame = _with_decision(with_macros(_with_protein_and_fat(frame)))
-    frame = frame.join(
-        cycled(frame.filter(_HAS_TARGETS)), on="customer", how="left", maintain_order="left"
+    frame = (
+        situations(customers, practice, days, as_of)
+        .hstack(snapshots(days, as_of))
+        .pipe(_hide_blocked_snapshots)
+        .pipe(with_limits)
+        .with_columns(may_change=gates.passes(through=Gate.TIMING))
+        .pipe(with_energy)
+        .pipe(_with_protein_and_fat)
+        .pipe(with_macros)
+        .pipe(_with_decision)
+        .pipe(_with_targets)
     )
     nested = _nested(checked(_CANDIDATES, frame))
     return msgspec.json.decode(nested.write_json(), type=list[Candidate])
@@ -89,7 +95,7 @@ def decide_from(
 
 def _hide_blocked_snapshots(frame: pl.DataFrame) -> pl.DataFrame:
     """Days that are in doubt, or that we may not use, give no figure and no further reason."""
-    frame = frame.with_columns(shows_snapshot=gates.passes(through=2))
+    frame = frame.with_columns(shows_snapshot=gates.passes(through=Gate.CONSENT))
     return frame.with_columns(pl.when("shows_snapshot").then(col(Snapshot.__struct_fields__)))
 
 
@@ -115,10 +121,11 @@ def _is_infeasible() -> pl.Expr:
     # Energy that is already outside its bounds can need more than one step to get back in.
     oversteps = CHANGE_KCAL.abs() > col("step_kcal")
     fails = _BREAKS_A_BOUND | fell_short | moved_unasked | oversteps
-    return (gates.passes(through=6) & fails).fill_null(False)
+    return (gates.passes(through=Gate.DATA) & fails).fill_null(False)
 
 
 def _with_decision(frame: pl.DataFrame) -> pl.DataFrame:
+    """Adds `decision`, `reasons` and `warnings`. A gate that fails overrules the arithmetic."""
     proposed = (
         pl.when(CHANGE_KCAL != 0)
         .then(pl.lit("adjust_energy"))
@@ -126,22 +133,28 @@ def _with_decision(frame: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("adjust_macros"))
         .otherwise(pl.lit("maintain"))
     )
-    # Gate 7 comes first, but cannot keep a plan that is outside the absolute bounds.
+    # `Gate.TIMING` fails first, but may not keep a plan that is outside the absolute bounds.
     unsafe_to_keep = pl.when("is_infeasible").then(pl.lit("human_review"))
-    gate_reasons = codes_where(gates.failing())
+    passes_all = gates.passes(through=Gate.RESULT)
     rule_reasons = pl.concat_list("verdict", codes_where(_MACROS_MOVE))
     hides_step = _HAS_TARGETS & HIDES_BASELINE_STEP
     return (
         frame.with_columns(is_infeasible=_is_infeasible())
         .with_columns(
             decision=pl.coalesce(unsafe_to_keep, gates.gated_decision(), proposed),
-            reasons=pl.when(gates.passes(through=8)).then(rule_reasons).otherwise(gate_reasons),
+            reasons=pl.when(passes_all).then(rule_reasons).otherwise(gates.failing_reasons()),
         )
         .with_columns(warnings=codes_where(WARNINGS | {"hides_baseline_step": hides_step}))
     )
 
 
+def _with_targets(frame: pl.DataFrame) -> pl.DataFrame:
+    weeks = cycled(frame.filter(_HAS_TARGETS))
+    return frame.join(weeks, on="customer", how="left", maintain_order="left")
+
+
 def _nested(frame: pl.DataFrame) -> pl.DataFrame:
+    """The flat columns, gathered into the shape of `Candidate`."""
     active = pl.when(col("active_energy_kcal").is_not_null()).then(struct_of(Macros, "active_"))
     reached_energy_rule = col("may_change") & col("need_kcal").is_not_null()
     return frame.with_columns(active=active).select(
@@ -160,13 +173,12 @@ def _nested(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _for_damaged(customer: Damaged, as_of: date) -> Candidate:
-    gate = gates.GATE_OF["ledger_damaged"]
     return Candidate(
         customer=customer.key,
         as_of=as_of,
         program_day=None,
-        decision=gate.decision,
-        reasons=(gate.reason,),
+        decision=LEDGER_DAMAGED.decision,
+        reasons=(LEDGER_DAMAGED.reason,),
         warnings=(),
         snapshot=None,
         targets=None,

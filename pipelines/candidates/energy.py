@@ -10,10 +10,10 @@ from pipelines.frames import divide
 from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends.estimate import daily_kcal
 
-MIN_ESTIMATE_WEIGH_INS: Final = 4
+_MIN_ESTIMATE_WEIGH_INS: Final = 4  # before the trend can confirm anything
 
 _ACTIVE, _NEED = col("active_energy_kcal"), col("need_kcal")
-_TO_EAT: Final = col("expenditure_kcal") + col("goal_kcal")
+_TO_EAT: Final = col("expenditure_kcal") + col("goal_kcal")  # to move at the middle of the band
 
 
 def with_energy(frame: pl.DataFrame) -> pl.DataFrame:
@@ -46,7 +46,8 @@ def _allowing_for_offset(intake_kcal: pl.Expr) -> pl.Expr:
 
 
 def _verdict() -> pl.Expr:
-    is_weighed = col("estimate_weigh_ins") >= MIN_ESTIMATE_WEIGH_INS
+    """A need beyond the tolerance counts only if the rate is outside the band on the same side."""
+    is_weighed = col("estimate_weigh_ins") >= _MIN_ESTIMATE_WEIGH_INS
     return (
         pl.when(_NEED.abs() <= col("tolerance_kcal"))
         .then(pl.lit("on_track"))

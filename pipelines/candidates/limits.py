@@ -11,14 +11,14 @@ from pipelines.candidates import policy
 from pipelines.frames import divide_up
 from pipelines.records.units import BP_PER_WHOLE
 
-_MG_TIMES_G_PER_G: Final = 1_000_000
+MILLION: Final = 1_000_000  # from grams of body times mg per kg, to grams
 _ENERGY, _PROTEIN = pl.col("energy_kcal"), pl.col("protein_g")
 CHANGE_KCAL: Final = _ENERGY - pl.col("active_energy_kcal")
 BODY_G: Final = pl.coalesce("trend_weight_g", "registered_weight_g")
 
 
 def per_kg_weight_g() -> pl.Expr:
-    """The weight that amounts per kg are for."""
+    """The weight that amounts per kg are for: the body's, but no more than at the cap on BMI."""
     return pl.min_horizontal(BODY_G, policy.PER_KG_BMI_CAP * pl.col("height_mm") ** 2 // 1_000)
 
 
@@ -27,10 +27,10 @@ def with_limits(frame: pl.DataFrame) -> pl.DataFrame:
     weight_g = per_kg_weight_g()
 
     def at_least(mg_per_kg: pl.Expr | int) -> pl.Expr:
-        return divide_up(weight_g * mg_per_kg, _MG_TIMES_G_PER_G)
+        return divide_up(weight_g * mg_per_kg, MILLION)
 
     def at_most(mg_per_kg: pl.Expr | int) -> pl.Expr:
-        return weight_g * mg_per_kg // _MG_TIMES_G_PER_G
+        return weight_g * mg_per_kg // MILLION
 
     def floor_at(deficit_bp: pl.Expr | int) -> pl.Expr:
         return divide_up(pl.col("expenditure_kcal") * (BP_PER_WHOLE - deficit_bp), BP_PER_WHOLE)
@@ -54,8 +54,9 @@ def with_limits(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def fat_floor_g(energy_kcal: pl.Expr = _ENERGY) -> pl.Expr:
-    by_share = divide_up(energy_kcal * policy.FAT_MIN_PCT_OF_ENERGY, 9 * 100)
+def fat_floor_g() -> pl.Expr:
+    """The least fat that is enough both for the body and as a share of energy."""
+    by_share = divide_up(_ENERGY * policy.FAT_MIN_PCT_OF_ENERGY, 9 * 100)
     return pl.max_horizontal("fat_min_g", by_share)
 
 
@@ -70,6 +71,8 @@ _IS_CUT: Final = CHANGE_KCAL < 0
 _IS_RAISE_TO_EXPENDITURE: Final = (CHANGE_KCAL > 0) & (_ENERGY <= pl.col("expenditure_kcal"))
 _DAYS_SINCE_CUT: Final = (pl.col("plan_day") - pl.col("last_cut_on")).dt.total_days()
 
+# Each table names the ways of breaking a bound, and holds the one before: for a single day of the
+# carb cycle, for any targets, and for targets that replace others.
 DAY_BOUNDS: Final = {
     "energy_too_low": _ENERGY < pl.col("energy_min_kcal"),
     "energy_too_high": _ENERGY > pl.col("energy_max_kcal"),
@@ -91,6 +94,7 @@ PLAN_BOUNDS: Final = TARGET_BOUNDS | {
 _IS_CHANGE: Final = pl.any_horizontal(
     pl.col(name) != pl.col(f"active_{name}") for name in ("energy_kcal", "protein_g", "fat_g")
 )
+# An operator may pass the policy, and is warned.
 PAST_POLICY: Final = {
     "step_past_policy": CHANGE_KCAL.abs() > pl.col("step_kcal"),
     "deficit_past_policy": _IS_CUT & (_ENERGY < pl.col("usual_cut_floor_kcal")),
@@ -98,5 +102,5 @@ PAST_POLICY: Final = {
     "fat_past_policy": pl.col("fat_g") < pl.col("usual_fat_min_g"),
     "change_in_cooldown": _IS_CHANGE & (pl.col("plan_day") < pl.col("next_change_on")),
 }
-# Policy cannot be passed here, but it is the operator's to know of in the same way.
+# Changed targets replace the baseline, so a step that it was still to take will not happen.
 HIDES_BASELINE_STEP: Final = _IS_CHANGE & pl.col("next_step_on").is_not_null()

@@ -4,12 +4,17 @@ Protein and carbs give multiples of 4 kcal and a gram of fat gives 9, so the sum
 fat and energy leave the same remainder by 4.
 """
 
+from typing import Final
+
 import polars as pl
 from polars import col
 
 from pipelines.candidates.limits import CHANGE_KCAL, fat_ceiling_g, fat_floor_g
 
-_ENERGY, _PRESENT = col("energy_kcal"), col("present_fat_g")
+ENERGY_OF_MACROS: Final = 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g")
+
+_ENERGY: Final = col("energy_kcal")
+_PRESENT: Final = col("present_fat_g")  # the fat to stay close to
 
 
 def with_macros(frame: pl.DataFrame) -> pl.DataFrame:
@@ -28,6 +33,7 @@ def _fat() -> pl.Expr:
 
 
 def _nearest() -> pl.Expr:
+    """The exact amount next to the present one. A tie goes down in a cut, and otherwise up."""
     below, above = _exact_at_or_below(_PRESENT), _exact_at_or_above(_PRESENT)
     down_by, up_by = _PRESENT - below, above - _PRESENT
     goes_down = (down_by < up_by) | ((down_by == up_by) & (CHANGE_KCAL < 0))

@@ -11,6 +11,7 @@ from pipelines.records.authority import Sex
 from pipelines.records.findings import Finding, finding
 from pipelines.records.policy import Overrides, Policy
 
+# No policy, override or operator can pass these.
 ENERGY_MIN_KCAL: Final[dict[Sex, int]] = {"female": 1_200, "male": 1_500}
 ENERGY_MAX_KCAL: Final = 6_000
 DEFICIT_MAX_BP: Final = 4_000
@@ -19,10 +20,10 @@ FAT_MIN_MG_PER_KG: Final = 500
 FAT_MIN_PCT_OF_ENERGY: Final = 15
 CARBS_MIN_G: Final = 50
 CHANGE_MAX_KCAL: Final = 500
-CHANGE_UNIT_KCAL: Final = 50
+CHANGE_UNIT_KCAL: Final = 50  # a computed change is a multiple of it
 DAYS_BETWEEN_CUTS: Final = 7
-GOAL_BP: Final = (-100, 50)
-PER_KG_BMI_CAP: Final = 30
+GOAL_BP: Final = (-100, 50)  # of body weight, in a week
+PER_KG_BMI_CAP: Final = 30  # weight beyond it adds nothing to an amount per kg
 
 SHIPPED: Final = Policy(
     protein_min_mg_per_kg=1_600,
@@ -34,6 +35,7 @@ SHIPPED: Final = Policy(
     carb_spread_pct=20,
 )
 
+# The lowest and highest value of each setting.
 ALLOWED: Final = {
     "protein_min_mg_per_kg": PROTEIN_MG_PER_KG,
     "protein_max_mg_per_kg": PROTEIN_MG_PER_KG,
@@ -58,6 +60,7 @@ def overridden(policy: Policy, overrides: Overrides) -> Policy:
 
 
 def policy_findings(values: Policy | Overrides) -> list[Finding]:
+    """All that is wrong with these settings. One that an override leaves out is not judged."""
     findings = []
     for name, value in structs.asdict(values).items():
         low, high = ALLOWED[name]

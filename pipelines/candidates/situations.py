@@ -21,8 +21,10 @@ from pipelines.records.targets import Macros
 PLAN_DAYS: Final = 7
 
 
-class Standing(Value):
-    customer: int
+class SituationRow(Value):
+    """What holds for a customer on the day. A gate that needs another fact gets it from here."""
+
+    customer: int  # their place in the batch
     key: str
     as_of: date
     sex: Sex
@@ -50,19 +52,23 @@ class Standing(Value):
     is_untold: bool
 
 
-_STANDINGS: Final = contract_of(Standing, unique=["customer"])
+_ROWS: Final = contract_of(SituationRow, unique=["customer"])
 
 
 def situations(
     customers: Sequence[Customer], practice: Practice, days: pl.DataFrame, as_of: date
 ) -> pl.DataFrame:
-    """`Standing`, the customer's `Policy`, `active_` targets, `loads` and `schedule_ambiguous`."""
+    """A row for each customer, in order.
+
+    It holds the fields of `SituationRow` and of their `Policy`, their active targets with the
+    prefix `active_`, the week's `loads`, and `schedule_ambiguous`.
+    """
     policies = [_policy_of(customer, practice) for customer in customers]
     rows = (
-        _standing(place, customer, practice, policies[place], as_of)
+        _row_of(place, customer, practice, policies[place], as_of)
         for place, customer in enumerate(customers)
     )
-    standings = checked(_STANDINGS, frame_of(Standing, rows))
+    situation = checked(_ROWS, frame_of(SituationRow, rows))
     active = frame_of(
         Macros, (each.timeline.average_on(each.plan_day(as_of)) for each in customers)
     )
@@ -72,9 +78,9 @@ def situations(
         schedule_ambiguous=pl.col("session_ambiguous").any()
     )
     return (
-        standings.hstack(frame_of(Policy, policies))
+        situation.hstack(frame_of(Policy, policies))
         .hstack(active.select(pl.all().name.prefix("active_")))
-        .join(_week_ahead(standings, recent, customers), on="customer", maintain_order="left")
+        .join(_week_ahead(situation, recent, customers), on="customer", maintain_order="left")
         .join(ambiguous, on="customer", maintain_order="left")
     )
 
@@ -83,15 +89,15 @@ def _policy_of(customer: Customer, practice: Practice) -> Policy | None:
     return practice.policy and overridden(practice.policy, customer.authority.overrides)
 
 
-def _standing(
+def _row_of(
     place: int, customer: Customer, practice: Practice, policy: Policy | None, as_of: date
-) -> Standing:
+) -> SituationRow:
     authority, timeline = customer.authority, customer.timeline
     program, plan_day = authority.program_for(as_of), customer.plan_day(as_of)
     goal = program.goal
     last_change_on, last_cut_on = timeline.last_change_and_cut(as_of)
     cooldown = timedelta(days=policy.cooldown_days) if policy else None
-    return Standing(
+    return SituationRow(
         customer=place,
         key=customer.key,
         as_of=as_of,
@@ -122,9 +128,9 @@ def _standing(
 
 
 def _week_ahead(
-    standings: pl.DataFrame, days: pl.DataFrame, customers: Sequence[Customer]
+    situation: pl.DataFrame, days: pl.DataFrame, customers: Sequence[Customer]
 ) -> pl.DataFrame:
     last_day = pl.col("plan_day") + timedelta(days=PLAN_DAYS - 1)
-    week = standings.select("customer", day=pl.date_ranges("plan_day", last_day)).explode("day")
+    week = situation.select("customer", day=pl.date_ranges("plan_day", last_day)).explode("day")
     week = week.join(days.select(*KEYS, "session"), on=KEYS, how="left", maintain_order="left")
     return with_loads(week, customers).group_by("customer").agg(loads="load")

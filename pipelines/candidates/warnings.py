@@ -2,13 +2,12 @@
 
 from typing import Final
 
-import polars as pl
 from polars import col
 
-from pipelines.candidates.gates import RAPID_BP
+from pipelines.candidates.gates import FEWER_WEIGH_INS, RAPID_BP, WEIGH_INS_FOR_A_RATE
 
 _RATE, _MEANS = col("rate_bp"), col("weekly_change_bp")
-_FEW_WEIGH_INS: Final = pl.min_horizontal("current_weigh_ins", "prior_weigh_ins") < 3
+_LOOKS_RAPID: Final = (_RATE.abs() > RAPID_BP) | (_MEANS.abs() > RAPID_BP)
 _NOTICEABLE_BP: Final = 25  # smaller changes have no direction worth comparing
 _REPEATED_DAYS: Final = 3
 
@@ -18,8 +17,7 @@ WARNINGS: Final = {
     "intake_outlier": col("intake_outliers") > 0,
     "partial_days": col("partial_days") > 0,
     "macros_mismatch": col("mismatched_days") > 0,
-    "fast_change_few_weigh_ins": _FEW_WEIGH_INS
-    & ((_RATE.abs() > RAPID_BP) | (_MEANS.abs() > RAPID_BP)),
+    "fast_change_few_weigh_ins": _LOOKS_RAPID & (FEWER_WEIGH_INS < WEIGH_INS_FOR_A_RATE),
     "means_disagree": (_RATE * _MEANS < 0) & ((_RATE - _MEANS).abs() >= 2 * _NOTICEABLE_BP),
     "low_protein": col("protein_ratio_bp") < 8_500,
     "steady_offset": (col("long_nutrition_days") >= 14)

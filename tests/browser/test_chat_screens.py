@@ -6,7 +6,7 @@ from bridge.sandbox import Seat
 from tests.support.clinic import MARKUP
 from tests.support.processes import eventually
 from workbench.chat.kept import kept_messages
-from workbench.outbox.shelf import Shelf
+from workbench.shelf import Shelf
 
 # One transparent pixel.
 PNG = bytes.fromhex(

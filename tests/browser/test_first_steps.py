@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pipelines.ledger.home import Home
 from tests.support.clinic import PASSWORD, serving
 from tests.support.processes import eventually, started
-from workbench.outbox.status import bridge_is_running
+from workbench.bridge_lock import bridge_is_running
 
 
 def test_the_demo_sends_an_edited_card_once_and_stops_with_its_children(window, tmp_path):

@@ -13,7 +13,7 @@ from tests.support.processes import eventually
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import raise_flag
 from workbench.practice.staff import change_staff
-from workbench.review import drafting
+from workbench.review.actions import revising
 from workbench.roster.standing import set_coach
 
 CLICK_SEND_AS_IT_APPEARS = """() => new MutationObserver((_, observer) => {
@@ -283,7 +283,7 @@ def test_two_operators_race_and_one_is_then_demoted_and_logged_out(
     clinic.run()
     with window.logged_in(f"{site}/review/?item={edited}", "Joon") as rival:
         without_polls(rival)
-        edit = drafting.edit(clinic.home, edited, Choices(energy_kcal=2100), "Mina", "").tracked
+        edit = revising.edit(clinic.home, edited, Choices(energy_kcal=2100), "Mina", "").tracked
         rival.press("Approve")
         rival.says("Mina replaced it")
         assert clinic.state(edit.id) == "proposed"

@@ -9,7 +9,7 @@ from tests.crash import mortal
 from tests.support.builders import OPERATOR
 from tests.support.chats import MORNING, Chats
 from tests.support.desk import Desk
-from workbench.review import drafting
+from workbench.review.actions import revising
 
 STEPS = ("/checkin", *MORNING, ["저장하기"])
 
@@ -69,7 +69,7 @@ class Trial:
 
     def send_a_note(self, dies_at):
         self.admit()
-        note = drafting.own_note(self.desk.home, self.ledgers, "수고하셨어요.", OPERATOR).tracked.id
+        note = revising.own_note(self.desk.home, self.ledgers, "수고하셨어요.", OPERATOR).tracked.id
         self.desk.requested(note)
         was_killed = self.run(dies_at)
         assert not self.run()

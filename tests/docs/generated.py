@@ -1,18 +1,17 @@
 """The docs' tables of gates and views are made from the code: `make docs` rewrites them."""
 
 import re
-from itertools import groupby
 
-from pipelines.candidates.gates import GATES
+from pipelines.candidates.gates import CHECKS
 from pipelines.cohort.views import COLUMNS_OF
 from tests.support.paths import DOCS
 
 
 def gates():
-    rows = ["| Gate | Decision | Reasons |", "|---|---|---|"]
-    for (number, decision), alike in groupby(GATES, lambda gate: (gate.number, gate.decision)):
-        reasons = ", ".join(f"`{gate.reason}`" for gate in alike)
-        rows.append(f"| {number} | `{decision}` | {reasons} |")
+    rows = ["| Gate | Reason | Decision | Holds when | Only warns |", "|---|---|---|---|---|"]
+    for check in CHECKS:
+        gate, warns = f"{check.gate} {check.gate.name.lower()}", "yes" if check.warns else ""
+        rows.append(f"| {gate} | `{check.reason}` | `{check.decision}` | {check.means} | {warns} |")
     return rows
 
 

@@ -9,8 +9,8 @@ from tests.support.builders import d
 from tests.support.chats import Chats
 from workbench.chat import kept
 from workbench.chat.inbox import Inbox
-from workbench.outbox import post_dispatch
-from workbench.outbox.shelf import Shelf
+from workbench.posts import dispatch
+from workbench.shelf import Shelf
 
 CUSTOMER = "2803639e7804"
 
@@ -26,7 +26,7 @@ def chats(tmp_path):
 
 def test_a_waiting_post_goes_out_and_a_stored_update_finds_its_draft(chats):
     kim = chats.person()
-    post_dispatch.recover(chats.bench.home)
+    dispatch.recover(chats.bench.home)
     [update] = Inbox(chats.bench.home).unanswered()
     waited, card = kim.send(update)
     assert ("/checkin" in waited, "진행 3/7\n\n[통증]" in card) == (True, True)

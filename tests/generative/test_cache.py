@@ -21,8 +21,8 @@ from pipelines.records.authority import ConsentGranted, ConsentWithdrawn, PauseS
 from pipelines.records.observations import ConflictResolved, Corrected, Marked, Observed
 from tests.support.builders import GRANTED, OPERATOR, d
 from tests.support.desk import desk_after
+from workbench.insight.candidates import look
 from workbench.practice.policy import approve_policy
-from workbench.review.looking import look
 
 KEYS = ("c001", "c002")
 

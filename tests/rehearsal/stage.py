@@ -14,16 +14,15 @@ from tests.support.builders import OPERATOR, START, TOKEN, Bench, d
 from tests.support.clinic import PASSWORD
 from tests.support.review_topic import MINA, STAFF_ROOM, TOPIC, open_staff_room
 from workbench.agenda import outages
+from workbench.bridge_lock import sole_bridge
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
-from workbench.outbox.dispatch import Outbox
-from workbench.outbox.posts import posted
-from workbench.outbox.shelf import Shelf
-from workbench.outbox.status import sole_bridge
+from workbench.outbox import Outbox
+from workbench.posts.posting import posted
 from workbench.practice.settings import TelegramSettings
 from workbench.practice.staff import add_staff
-from workbench.review.checks import recheck
 from workbench.review_topic.topic import TopicForm, set_review_topic
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 _BETWEEN_PULSES = outages.SHORTEST * 0.75
@@ -115,4 +114,4 @@ class Stage(Bench):
         access = Access(TOKEN, served.url, TelegramSettings())
         transport = await self._connection.enter_async_context(connected(access))
         pace = _Unpaced(self.clock, say, log)
-        return Bridge(Outbox(self.home, recheck), transport, pace, say, log)
+        return Bridge(Outbox(self.home), transport, pace, say, log)

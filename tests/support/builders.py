@@ -15,7 +15,7 @@ from workbench.diary.marks import mark_days
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
-from workbench.review import proposals
+from workbench.review.run import proposals
 from workbench.roster import enrolment
 from workbench.roster.form import CustomerForm
 

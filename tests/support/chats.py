@@ -7,10 +7,10 @@ from itertools import count
 from bridge.routes import Routes
 from pipelines.records.authority import Destination
 from tests.support.builders import OPERATOR
+from workbench.bells import POSTS
 from workbench.chat.incoming import Pressed, Said
 from workbench.checkin.saving import saved_record, values_of
-from workbench.outbox import post_dispatch
-from workbench.practice.bells import POSTS
+from workbench.posts import dispatch
 from workbench.review_topic.topic import TopicForm, set_review_topic
 from workbench.roster.chat import set_daily_flow
 from workbench.wording.phrases import Phrases
@@ -77,17 +77,15 @@ class Chats:
 
     def deliver(self):
         for name in POSTS.ringing(self.bench.home):
-            lane = post_dispatch.lane_named(self.bench.home, name)
-            while lane and (record := post_dispatch.next_waiting(lane)):
-                ready = post_dispatch.reserve(lane.shelf, record)
+            lane = dispatch.lane_named(self.bench.home, name)
+            while lane and (record := dispatch.next_waiting(lane)):
+                ready = dispatch.reserve(lane.shelf, record)
                 buttons = {label: data for row in ready.keyboard for label, data in row}
                 self.sent.append(Sent(record.destination, next(self.ids), ready.text, buttons))
                 if self.loses_next:
-                    post_dispatch.settle(lane.shelf, record, "unknown", cause="timeout")
+                    dispatch.settle(lane.shelf, record, "unknown", cause="timeout")
                 else:
-                    post_dispatch.settle(
-                        lane.shelf, record, "delivered", message_id=self.sent[-1].id
-                    )
+                    dispatch.settle(lane.shelf, record, "delivered", message_id=self.sent[-1].id)
                 self.loses_next = False
 
     def saved(self, flow="daily", day=None, key="c001"):

@@ -10,7 +10,7 @@ from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
 from tests.support.processes import started
 from workbench.practice.staff import add_staff
-from workbench.review import proposals
+from workbench.review.run import proposals
 
 PASSWORD = "correct horse"
 MARKUP = "<img src=/x.png><b>굵게</b> **bold** ![a](/y.png) $x$ {{y}}"

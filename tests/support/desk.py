@@ -13,16 +13,15 @@ from pipelines.records.adaptive import Choices
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
 from tests.support.builders import BOT, OPERATOR, Bench, Clock, customer_form, d
-from workbench.outbox.dispatch import Outbox
-from workbench.review import deciding, delivering, drafting
-from workbench.review.checks import recheck
+from workbench.outbox import Outbox
+from workbench.review.actions import deciding, delivering, revising
 from workbench.review.staleness import stale_causes
 from workbench.roster import enrolment
 from workbench.wording.phrases import Phrases
 
 ACTIONS = {
-    "edit": lambda home, plan, by: drafting.edit(home, plan, Choices(energy_kcal=2100), by),
-    "regenerate": drafting.regenerate,
+    "edit": lambda home, plan, by: revising.edit(home, plan, Choices(energy_kcal=2100), by),
+    "regenerate": revising.regenerate,
     "hold": deciding.hold,
     "release": deciding.release,
     "reject": lambda home, plan, by: deciding.reject(home, plan, by, "not this week"),
@@ -50,7 +49,7 @@ class Desk(Bench):
 
     @property
     def outbox(self):
-        return Outbox(self.home, recheck)
+        return Outbox(self.home)
 
     def latest(self, kind="plan"):
         return self.case().customer.revisions.of_kind(kind)[-1].id
@@ -59,11 +58,11 @@ class Desk(Bench):
         return enrolment.update(self.home, "c001", customer_form(**changes), OPERATOR)
 
     def own_plan(self, **choices):
-        plan = drafting.own_plan(self.home, self.ledgers, Choices(**choices), "as agreed", OPERATOR)
+        plan = revising.own_plan(self.home, self.ledgers, Choices(**choices), "as agreed", OPERATOR)
         return plan.tracked.id
 
     def note(self, text="오늘도 수고하셨어요."):
-        return drafting.own_note(self.home, self.ledgers, text, OPERATOR).tracked.id
+        return revising.own_note(self.home, self.ledgers, text, OPERATOR).tracked.id
 
     def act(self, action, revision, by=OPERATOR):
         """The outcome of one of ACTIONS."""

@@ -3,7 +3,7 @@
 import json
 
 from tests.support.builders import GRANTED, OPERATOR
-from workbench.review import adopting, opinions
+from workbench.review.actions import opinions
 
 CONSENT = {"health_data": GRANTED, "telegram": GRANTED, "model": GRANTED}
 EXPLANATION = "기록을 꾸준히 해 주셨는데 체중이 제자리였어요. 그래서 섭취량을 조금 줄일게요."
@@ -67,7 +67,7 @@ def ask(desk, revision=None):
 
 
 def adopt(desk, revision=None, **options):
-    return adopting.adopt(desk.home, revision or desk.latest(), OPERATOR, **options)
+    return opinions.adopt(desk.home, revision or desk.latest(), OPERATOR, **options)
 
 
 def codes(objections):

@@ -9,7 +9,8 @@ from tests.support.processes import BIN
 TRESPASSES = {
     "Imports point back up the flow of data": ("workbench/times.py", "bridge.transport"),
     "The parts of pipelines": ("pipelines/records/units.py", "pipelines.frames"),
-    "The parts of workbench": ("workbench/outbox/bell.py", "workbench.review.checks"),
+    "The parts of review": ("workbench/review/staleness.py", "workbench.review.actions.deciding"),
+    "The parts of workbench": ("workbench/shelf.py", "workbench.review.blocking"),
     "The parts of the bridge": ("bridge/transport.py", "bridge.courier"),
     "Only the transport speaks to Telegram": ("bridge/courier.py", "telegram"),
     "Only the models' clients speak to a model": ("workbench/models/transport.py", "openai"),

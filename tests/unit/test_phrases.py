@@ -9,7 +9,7 @@ from typing import get_args
 
 import pytest
 
-from pipelines.candidates.gates import GATES
+from pipelines.candidates.gates import CHECKS
 from pipelines.candidates.limits import PAST_POLICY, PLAN_BOUNDS
 from pipelines.candidates.warnings import WARNINGS
 from pipelines.records.adaptive import AdaptiveEvent
@@ -101,7 +101,7 @@ def test_every_phrase_that_is_named_in_code_or_a_template_exists():
 
 
 def test_every_code_has_its_words():
-    names = [f"{table}.{gate.reason}" for gate in GATES for table in ("reason", "why", "next")]
+    names = [f"{table}.{check.reason}" for check in CHECKS for table in ("reason", "why", "next")]
     names += [f"warning.{code}" for code in WARNINGS | PAST_POLICY]
     names += [f"bound.{code}" for code in PLAN_BOUNDS]
     names += [f"group.{group}" for group in GROUPS]

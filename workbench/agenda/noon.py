@@ -13,10 +13,11 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import KST, kst_day
 from workbench.background import in_background
-from workbench.outbox.shelf import Shelf
-from workbench.outbox.status import bridge_is_running
-from workbench.review import opinions, proposals
+from workbench.bridge_lock import bridge_is_running
+from workbench.review.actions import opinions
 from workbench.review.explanations import Explainer
+from workbench.review.run import proposals
+from workbench.shelf import Shelf
 
 BY: Final = "agenda"
 NOON: Final = time(12)

@@ -10,8 +10,8 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.outbox.posts import Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Post, post
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 SHORTEST: Final = timedelta(hours=1)

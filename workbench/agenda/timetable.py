@@ -11,10 +11,10 @@ from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.agenda import noon, outages
+from workbench.bells import PROMPT_TIMES
 from workbench.chat import prompts
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import PROMPT_TIMES
-from workbench.review import opinions
+from workbench.review.actions import opinions
+from workbench.shelf import Shelf
 
 _RETRY_AFTER: Final = timedelta(minutes=30)
 _NEVER: Final = datetime.max.replace(tzinfo=UTC)

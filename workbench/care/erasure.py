@@ -12,12 +12,12 @@ from pipelines.ledger.salvage import salvaged_rows
 from pipelines.records.authority import AddressSet, ProfileSet
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import CustomerErased
+from workbench.bells import silence_all
 from workbench.care.tombstones import mark_erased
 from workbench.chat.inbox import Inbox
-from workbench.outbox.posts import blot_out
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import silence_all
+from workbench.posts.posting import blot_out
 from workbench.practice.ledger import locked_practice
+from workbench.shelf import Shelf
 
 CARE: Final = "care"  # one erasure, restore or repair at a time; taken before any other lock
 

@@ -14,8 +14,8 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import joined
 from workbench.chat import kept
 from workbench.models.selector.decisions import Decisions
-from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
 from workbench.practice.access_log import accesses_to
+from workbench.shelf import CONVERSATION_FILES, Shelf
 from workbench.table_files import xlsx_file
 from workbench.wording.phrases import Phrases
 

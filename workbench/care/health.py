@@ -11,6 +11,7 @@ from pipelines.ledger.home import Home
 from pipelines.ledger.rows import FORMAT_VERSION
 from pipelines.records.findings import Finding, Refusal, finding
 from workbench.agenda import outages
+from workbench.bridge_lock import bridge_is_running
 from workbench.care.backups import last_backup_at
 from workbench.care.erasure import unfinished_erasures
 from workbench.care.missing_customers import missing_customers
@@ -20,9 +21,9 @@ from workbench.chat.inbox import Inbox
 from workbench.chat.turns import Conversation
 from workbench.models.settings import unknown_roles
 from workbench.models.standing import standings
-from workbench.outbox.posts import Posted, posted
-from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
-from workbench.outbox.status import bridge_is_running, status_of
+from workbench.posts.posting import Posted, posted
+from workbench.review.delivery import status_of
+from workbench.shelf import CONVERSATION_FILES, Shelf
 
 WINDOW: Final = timedelta(days=7)
 FRESH_BACKUP: Final = timedelta(hours=24)

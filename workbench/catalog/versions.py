@@ -8,9 +8,9 @@ from pipelines.meals.doubts import doubts_about
 from pipelines.records.findings import Finding, Refusal
 from pipelines.records.foods import Catalog, Food
 from pipelines.records.practice import CatalogApproved
+from workbench.bells import CARDS
 from workbench.catalog.columns import cells_of
 from workbench.catalog.sheet import MOST_FINDINGS, in_reading_order
-from workbench.practice.bells import CARDS
 from workbench.practice.ledger import locked_practice
 from workbench.wording.phrases import Phrases
 

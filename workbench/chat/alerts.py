@@ -13,8 +13,8 @@ from workbench.chat.handoff import hand_off
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Speaker, Turn
 from workbench.checkin.cards import Card, excerpt, paragraphs
-from workbench.outbox.posts import REMEMBERED_FOR, Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import REMEMBERED_FOR, Post, post
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 QUOTED_CHARACTERS: Final = 500

@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.candidates.gates import ADHERENCE_BP, GATE_OF, SAFETY_GATE
+from pipelines.candidates.gates import ADHERENCE_BP, Gate, checks_named
 from pipelines.history.customer import Customer
 from pipelines.records.authority import DAILY_FLOWS
 from pipelines.records.candidate import Candidate
@@ -77,8 +77,8 @@ def _facts(say: Phrases, told: Values) -> dict[str, str]:
 
 
 def _to_do(say: Phrases, customer: Customer, candidate: Candidate, told: Values) -> Iterator[str]:
-    gates = [GATE_OF[reason] for reason in candidate.reasons if reason in GATE_OF]
-    if holds := [gate.reason for gate in gates if gate.number <= SAFETY_GATE]:
+    failed = checks_named(candidate.reasons)
+    if holds := [check.reason for check in failed if check.gate <= Gate.SAFETY]:
         # A quick rate is mostly water. The operator sees it, and may well have nothing to say.
         is_the_rate_alone = holds == ["rapid_change"] and not _undereats(candidate)
         yield say("to_do.keep_steady" if is_the_rate_alone else "to_do.wait_for_coach")

@@ -14,8 +14,8 @@ from workbench.chat.handoff import hand_off, readiness
 from workbench.chat.incoming import Saved
 from workbench.checkin.saving import saved_record, values_of
 from workbench.models.selector.choosing import Selector
-from workbench.outbox.posts import Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Post, post
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 

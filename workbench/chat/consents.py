@@ -7,7 +7,7 @@ from pipelines.records.authority import Purpose
 from workbench.chat.alerts import alert, operators_phrases
 from workbench.chat.turns import Conversation, Turn
 from workbench.checkin.cards import Card, button, in_rows, paragraphs
-from workbench.outbox.posts import Button
+from workbench.posts.posting import Button
 from workbench.roster.chat import grant_consent
 from workbench.roster.withdrawal import withdraw_consent
 

@@ -9,7 +9,7 @@ from workbench.chat.alerts import raise_alarm
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Turn
 from workbench.checkin.safety import danger_signs
-from workbench.outbox.buttons import Choice
+from workbench.posts.buttons import Choice
 
 
 def hear(turn: Turn, said: Said) -> None:

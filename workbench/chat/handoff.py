@@ -9,8 +9,8 @@ from pipelines.history.authority import Authority
 from pipelines.records.candidate import Candidate
 from workbench.checkin.answers import Values
 from workbench.checkin.flows import feels_poorly, slept_badly
-from workbench.outbox.posts import Post, post, posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Post, post, posted
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 UNDERFED_BP: Final = 8_500  # of the week's target

@@ -8,7 +8,7 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Destination
 from pipelines.records.event import Event, Value
 from pipelines.records.observations import Flow
-from workbench.outbox.buttons import Choice, chosen
+from workbench.posts.buttons import Choice, chosen
 
 
 class Update(Event):

@@ -19,8 +19,8 @@ from workbench.checkin.answers import Values
 from workbench.checkin.cards import Card, Rows, button, card_of, label_of, paragraphs
 from workbench.checkin.drafts import EDIT_MENU, SUMMARY, Draft
 from workbench.checkin.flows import Step
-from workbench.outbox.buttons import Choice, reconcile
-from workbench.outbox.posts import CARD_LIFE, posted
+from workbench.posts.buttons import Choice, reconcile
+from workbench.posts.posting import CARD_LIFE, posted
 
 FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
 _CLOCKS_DIFFER: Final = timedelta(minutes=5)  # ours, which dates a press, and Telegram's

@@ -17,8 +17,8 @@ from pipelines.records.units import Language
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Speaker
 from workbench.inputs import one_line
-from workbench.outbox.shelf import Shelf
 from workbench.roster.chat import set_address, set_trainer
+from workbench.shelf import Shelf
 
 VALID_FOR: Final = timedelta(days=7)
 _FILES: Final[dict[Speaker, str]] = {"customer": "invite.json", "trainer": "trainer-invite.json"}

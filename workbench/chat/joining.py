@@ -5,9 +5,9 @@ from msgspec import structs
 from pipelines.history.authority import Authority
 from workbench.chat.consents import NOTICE
 from workbench.chat.invites import has_joined_by_invite
-from workbench.outbox.shelf import Shelf
 from workbench.roster.current import form_of
 from workbench.roster.form import CustomerForm
+from workbench.shelf import Shelf
 
 
 def with_what_they_gave(shelf: Shelf, authority: Authority, form: CustomerForm) -> CustomerForm:

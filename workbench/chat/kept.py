@@ -12,9 +12,9 @@ from pipelines.history.authority import read_authority
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
+from workbench.bells import KEEPERS
 from workbench.chat.incoming import Said, WantedPhoto
-from workbench.outbox.shelf import KEPT_FILE, PHOTO_PREFIX, Shelf
-from workbench.practice.bells import KEEPERS
+from workbench.shelf import KEPT_FILE, PHOTO_PREFIX, Shelf
 
 KEPT_FOR: Final = timedelta(days=30)
 MAX_MESSAGES: Final = 200  # for one customer; the oldest make room

@@ -13,7 +13,7 @@ from workbench.chat.turns import Turn
 from workbench.checkin.cards import Card, button, in_rows
 from workbench.checkin.saving import live_records
 from workbench.diary.marks import mark_days
-from workbench.outbox.posts import Button
+from workbench.posts.posting import Button
 from workbench.wording.messages.layout import paragraphs, target_paragraphs
 
 COMMANDS: Final = (

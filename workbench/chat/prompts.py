@@ -10,8 +10,8 @@ from pipelines.records.observations import Mark, Observed
 from pipelines.records.units import KST, ONE_DAY, kst_day
 from workbench.chat.turns import last_answered_at, unsaved_drafts
 from workbench.checkin.saving import saved_record
-from workbench.outbox.posts import Button, Post, post, posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Button, Post, post, posted
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 REMIND_AFTER: Final = timedelta(hours=4)

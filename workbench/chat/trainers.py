@@ -16,9 +16,9 @@ from workbench.chat.incoming import Handled, Incoming, Pressed, Said
 from workbench.chat.turns import Turn, unsaved_drafts
 from workbench.checkin.cards import Card, in_rows, paragraphs
 from workbench.checkin.safety import danger_signs
-from workbench.outbox.buttons import Choice
-from workbench.outbox.posts import CARD_LIFE, Button, Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.posts.buttons import Choice
+from workbench.posts.posting import CARD_LIFE, Button, Post, post
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 COMMANDS: Final = ("session", "yesterday")

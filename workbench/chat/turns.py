@@ -20,8 +20,8 @@ from pipelines.records.units import kst_day
 from workbench.chat.incoming import Handled, Incoming, Saved, WantedPhoto
 from workbench.checkin.cards import Card
 from workbench.checkin.drafts import Draft
-from workbench.outbox.posts import CARD_LIFE, Post, post
-from workbench.outbox.shelf import CONVERSATION_FILES, Shelf
+from workbench.posts.posting import CARD_LIFE, Post, post
+from workbench.shelf import CONVERSATION_FILES, Shelf
 from workbench.wording.phrases import Phrases
 
 Speaker = Literal["customer", "trainer"]

@@ -9,7 +9,7 @@ from pipelines.records.units import ONE_DAY
 from workbench.checkin.answers import Values
 from workbench.checkin.drafts import EDIT_MENU, Draft
 from workbench.checkin.flows import Option, Step
-from workbench.outbox.posts import Button
+from workbench.posts.posting import Button
 from workbench.wording.phrases import Phrases
 
 Rows = tuple[tuple[Button, ...], ...]

@@ -141,7 +141,7 @@ def messages(
     """Show what the customer wrote to the bot outside a check-in."""
     from pipelines.ledger import disk
     from workbench.chat import kept
-    from workbench.outbox.shelf import Shelf
+    from workbench.shelf import Shelf
 
     shell = shell_of(ctx)
     shelf = Shelf(shell.home, shell.customer(key))

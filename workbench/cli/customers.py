@@ -61,9 +61,9 @@ def update(
     """
     from workbench.case import read_case
     from workbench.chat.joining import with_what_they_gave
-    from workbench.outbox.shelf import Shelf
     from workbench.roster import enrolment
     from workbench.roster.form import read_customer_form
+    from workbench.shelf import Shelf
     from workbench.wording.customers import change_line
 
     shell = shell_of(ctx)

@@ -31,7 +31,7 @@ def hand_over(
 ) -> None:
     """Deliver an approved revision yourself: record that, and print the exact text to copy."""
     from workbench.cli.showing import show_step
-    from workbench.review import delivering
+    from workbench.review.actions import delivering
 
     shell = shell_of(ctx)
     outcome = delivering.hand_over(
@@ -63,8 +63,8 @@ def reconcile(
     """Record your evidence that an unknown delivery did arrive."""
     from pipelines.records.authority import Destination
     from workbench.cli.showing import show_step
-    from workbench.outbox.settling import Evidence
-    from workbench.review import delivering
+    from workbench.review.actions import settling
+    from workbench.review.actions.settling import Evidence
 
     shell = shell_of(ctx)
     destination = Destination(chat_id=chat, topic_id=topic)
@@ -74,8 +74,6 @@ def reconcile(
     show_step(
         shell,
         "reconcile",
-        delivering.reconcile(
-            shell.home, shell.revision(revision), evidence, shell.actor(by), reason
-        ),
+        settling.reconcile(shell.home, shell.revision(revision), evidence, shell.actor(by), reason),
         as_json,
     )

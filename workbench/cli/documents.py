@@ -13,7 +13,7 @@ from pipelines.records.targets import Macros
 from pipelines.records.units import Load
 from workbench.cli.candidates import CandidateDocument, candidate_document
 from workbench.cli.meal_documents import MealDocument, meals_document
-from workbench.outbox.status import status_of
+from workbench.review.delivery import status_of
 
 
 class OpinionDocument(Value):

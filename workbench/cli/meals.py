@@ -23,7 +23,7 @@ MealNumber = Annotated[int | None, typer.Option("--meal", metavar="N", help="Onl
 def show(ctx: typer.Context, revision: RevisionId) -> None:
     """Show the meals with each food's id, and each kind of day beside its target."""
     from workbench.case import read_case
-    from workbench.review.foods import Kitchen
+    from workbench.review.actions.foods import Kitchen
     from workbench.wording.meals import MealWords, choice_lines, loads_in
 
     shell = shell_of(ctx)
@@ -118,7 +118,7 @@ def _change(
     shell: Shell, revision: str, request: object, reason: str | None, as_json: bool, by: str | None
 ) -> None:
     from workbench.cli.showing import show_draft
-    from workbench.review.foods import FoodRequest, change_foods
+    from workbench.review.actions.foods import FoodRequest, change_foods
 
     asked = typed(request, FoodRequest, Refusal("form_unusable"))
     outcome = change_foods(shell.home, shell.revision(revision), asked, shell.actor(by), reason)

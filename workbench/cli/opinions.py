@@ -26,7 +26,7 @@ def opinion(
     """Ask the model for a second opinion on an open plan. It changes nothing in the plan."""
     from workbench.case import read_case
     from workbench.cli.showing import show_opinion
-    from workbench.review import opinions
+    from workbench.review.actions import opinions
 
     shell = shell_of(ctx)
     ledgers = shell.home.owner_of(shell.revision(revision))
@@ -51,10 +51,10 @@ def adopt(
 ) -> None:
     """Make a new revision from a plan's second opinion, and print it. It still needs approval."""
     from workbench.cli.showing import show_draft
-    from workbench.review import adopting
+    from workbench.review.actions import opinions
 
     shell = shell_of(ctx)
-    outcome = adopting.adopt(shell.home, shell.revision(revision), shell.actor(by), reason=reason)
+    outcome = opinions.adopt(shell.home, shell.revision(revision), shell.actor(by), reason=reason)
     show_draft(shell, outcome, as_json)
 
 

@@ -59,7 +59,7 @@ def candidates(
 ) -> None:
     """Compute snapshots and candidates. It records nothing."""
     from workbench.cli.candidates import show_candidates
-    from workbench.review.looking import look
+    from workbench.insight.candidates import look
 
     shell = shell_of(ctx)
     if customer is not None and scheduler:
@@ -82,7 +82,7 @@ def run(
 ) -> None:
     """Record the proposals that are due, and print them."""
     from workbench.cli.showing import show_run
-    from workbench.review import proposals
+    from workbench.review.run import proposals
 
     shell = shell_of(ctx)
     result = proposals.run(
@@ -144,7 +144,7 @@ def plan(
 ) -> None:
     """Write your own plan. Numbers that you leave out are the active targets'."""
     from workbench.cli.showing import show_draft
-    from workbench.review.drafting import own_plan
+    from workbench.review.actions.revising import own_plan
 
     shell = shell_of(ctx)
     choices = _changed(
@@ -172,7 +172,7 @@ def note(
 ) -> None:
     """Write a note to a customer. Like a plan, it is approved and then sent."""
     from workbench.cli.showing import show_draft
-    from workbench.review.drafting import own_note
+    from workbench.review.actions.revising import own_note
 
     shell = shell_of(ctx)
     show_draft(shell, own_note(shell.home, shell.customer(key), text, shell.actor(by)), as_json)
@@ -196,11 +196,12 @@ def edit(
     """Make a new revision from an open one, and print it. Any approval is void."""
     from workbench.case import read_case
     from workbench.cli.showing import show_draft
-    from workbench.review import drafting
+    from workbench.review.actions import revising
+    from workbench.review.compiler import successors
 
     shell = shell_of(ctx)
     case = read_case(shell.home, shell.home.owner_of(revision))
-    present = drafting.choices_of(case, case.revision(revision))
+    present = successors.choices_of(case, case.revision(revision))
     choices = _changed(
         present,
         loads,
@@ -213,7 +214,7 @@ def edit(
     )
     show_draft(
         shell,
-        drafting.edit(shell.home, shell.revision(revision), choices, shell.actor(by), reason),
+        revising.edit(shell.home, shell.revision(revision), choices, shell.actor(by), reason),
         as_json,
     )
 
@@ -228,12 +229,12 @@ def regenerate(
 ) -> None:
     """Make a new revision from today's data, keeping your wording."""
     from workbench.cli.showing import show_draft
-    from workbench.review import drafting
+    from workbench.review.actions import revising
 
     shell = shell_of(ctx)
     show_draft(
         shell,
-        drafting.regenerate(shell.home, shell.revision(revision), shell.actor(by), reason),
+        revising.regenerate(shell.home, shell.revision(revision), shell.actor(by), reason),
         as_json,
     )
 
@@ -249,7 +250,7 @@ def add_step(commands: typer.Typer, name: str, summary: str, *, needs_reason: bo
         by: By = None,
     ) -> None:
         from workbench.cli.showing import show_step
-        from workbench.review.steps import STEPS
+        from workbench.review.actions.by_name import ACTIONS_BY_NAME
 
         if needs_reason and reason is None:
             raise Misused("reason", "--reason")
@@ -257,7 +258,9 @@ def add_step(commands: typer.Typer, name: str, summary: str, *, needs_reason: bo
         show_step(
             shell,
             name,
-            STEPS[name](shell.home, shell.revision(revision), shell.actor(by), reason or ""),
+            ACTIONS_BY_NAME[name](
+                shell.home, shell.revision(revision), shell.actor(by), reason or ""
+            ),
             as_json,
         )
 

@@ -9,15 +9,16 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from workbench.agenda import outages
+from workbench.bridge_lock import bridge_is_running
 from workbench.case import Case, read_case
 from workbench.cli.candidates import warn_of_damage
 from workbench.cli.documents import revision_document, unrecorded_document
 from workbench.cli.shell import Shell
-from workbench.outbox.status import bridge_is_running, status_of
 from workbench.queue.items import Item, summary
-from workbench.review.checks import blocks
-from workbench.review.proposals import Run
-from workbench.review.remarks import model_warnings
+from workbench.review.blocking import blocks
+from workbench.review.card.remarks import model_warnings
+from workbench.review.delivery import status_of
+from workbench.review.run.proposals import Run
 from workbench.review.transitions import Outcome
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text, outcome_text, step_lines

@@ -14,6 +14,7 @@ from pipelines.records.authority import Trainer
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import Marked
 from pipelines.shards import IN_PROCESS, Workers
+from workbench.bridge_lock import bridge_is_running
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
 from workbench.demo.cast import CROWD_PROGRAM_DAY, SHOWCASE, Character, crowd
@@ -21,11 +22,11 @@ from workbench.demo.checkins import Mornings
 from workbench.demo.crowding import add_crowd
 from workbench.demo.past import BY, check_in, on_day, registration_day
 from workbench.diary.marks import mark_days
-from workbench.outbox.status import bridge_is_running
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
-from workbench.review import deciding, delivering, proposals
+from workbench.review.actions import deciding, delivering
+from workbench.review.run import proposals
 from workbench.roster.chat import set_trainer
 from workbench.roster.enrolment import register
 

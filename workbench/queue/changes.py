@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from pipelines.ledger.home import Home, Ledgers
-from workbench.outbox.shelf import Shelf
+from workbench.shelf import Shelf
 
 IN_TURN: Final = 200
 

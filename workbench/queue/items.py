@@ -12,11 +12,10 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.shards import Progress
 from workbench.case import Case
-from workbench.outbox.status import Status, status_of
 from workbench.queue.allergens import of_allergens
 from workbench.queue.notices import Notice, notices_of, of_erasure, of_messages
-from workbench.review.deciding import has_unseen_correction
-from workbench.review.staleness import moved_pins
+from workbench.review.delivery import Status, status_of
+from workbench.review.staleness import has_unseen_correction, moved_pins
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 

@@ -17,7 +17,7 @@ from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
 from workbench.chat import kept, prompts
 from workbench.chat.turns import unsaved_drafts
-from workbench.outbox.shelf import Shelf
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 Kind = Literal["allergen", "allergy", "erasure", "messages", "silent", "extension", "renewal"]

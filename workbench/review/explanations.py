@@ -20,7 +20,7 @@ from workbench.models.endpoints import Endpoint
 from workbench.models.explainer import explain
 from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
 from workbench.models.settings import configured
-from workbench.review import compiler
+from workbench.review.compiler import plans
 from workbench.wording.messages.plan import PlanStory
 
 
@@ -35,11 +35,11 @@ class Explanation:
         if self.words is None or not needs_words(revision):
             return revision
         try:
-            if self.draft is None or not compiler.is_same_plan(self.draft, revision):
+            if self.draft is None or not plans.is_same_plan(self.draft, revision):
                 raise ModelFailure("explainer_overtaken")
-            return compiler.in_words(case, revision, self.words)
+            return plans.in_words(case, revision, self.words)
         except Refusal as refusal:  # which the message's length may be too
-            return compiler.in_words(case, revision, _failed(self.words.model, refusal))
+            return plans.in_words(case, revision, _failed(self.words.model, refusal))
 
 
 class Explainer:
@@ -76,7 +76,7 @@ class Explainer:
         with suppress(Refusal):
             case = read_case(self._home, ledgers)
             if (draft := drafted(case)) and draft.targets and needs_words(draft):
-                story = compiler.story_of(case, draft, draft.targets)
+                story = plans.story_of(case, draft, draft.targets)
                 return Explanation(self._words_for(case, draft, story), draft)
         return Explanation(self._failed(ModelFailure("explainer_overtaken")))
 

@@ -22,7 +22,7 @@ from workbench.models.second_opinion import second_opinion
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
-from workbench.review import compiler
+from workbench.review.compiler import orders, plans
 from workbench.roster import enrolment
 from workbench.roster.form import CustomerForm
 
@@ -40,14 +40,14 @@ def trial(endpoint: Endpoint, language: Language) -> Trial:
     """For the explainer or the second opinion, in a home that lasts no longer than this call."""
     with TemporaryDirectory(prefix="coachbench-trial-") as folder:
         case = _stalled_customer(Path(folder) / "home", language)
-        plan = compiler.computed_plan(case, compiler.Order("computed"))
+        plan = plans.computed_plan(case, orders.Order("computed"))
         if endpoint.role == "explainer" and plan.targets:
             try:
-                words = explain(endpoint, case, plan, compiler.story_of(case, plan, plan.targets))
+                words = explain(endpoint, case, plan, plans.story_of(case, plan, plan.targets))
             except ModelFailure as failure:
                 return _trial(None, objections_in(failure))
             return _trial(words.text, words.objections)
-        opinion = second_opinion(endpoint, case, compiler.revision_id(case, plan), language)
+        opinion = second_opinion(endpoint, case, orders.revision_id(case, plan), language)
     if opinion.polish:
         return _trial(opinion.polish.accepted, opinion.polish.objections)
     return _trial(None, opinion.blocks)

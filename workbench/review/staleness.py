@@ -9,12 +9,31 @@ import polars as pl
 from pipelines.days.fold import days_of
 from pipelines.history.customer import Customer
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import Choices
+from pipelines.records import adaptive as events
+from pipelines.records.adaptive import Choices, Revision
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
 from workbench.prose.quantities import read_quantities
-from workbench.review.judgment import still_holds
-from workbench.review.meals import catalog_has_moved
+from workbench.review.week_judgment import still_holds
+
+
+def has_unseen_correction(case: Case, tracked: Tracked) -> bool:
+    """Whether a value that this plan used has been corrected since anyone last looked."""
+    revision = tracked.content
+    noted = [step.event for step in tracked.steps if isinstance(step.event, events.CorrectionNoted)]
+    since = [revision.pins.observations, *(each.observations for each in noted[-1:])]
+    return all(was_corrected(case.customer, rows, revision.candidate.as_of) for rows in since)
+
+
+def _catalog_has_moved(case: Case, revision: Revision) -> bool:
+    """Also when the first catalog has come, for a plan that lacked only that."""
+    plan = revision.meal_plan
+    if revision.targets is None or case.customer.authority.meal_constraints is None:
+        return False
+    if plan and plan.choices.left_out:
+        return False
+    return (plan.catalog if plan else None) != case.practice.catalog_digest
+
 
 FRESH_DAYS: Final = 3
 
@@ -52,7 +71,7 @@ def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "epoch"
     if pins.policy != case.practice.policy_digest:
         yield "policy"
-    if catalog_has_moved(case, revision):
+    if _catalog_has_moved(case, revision):
         yield "catalog"
     if pins.destination != authority.destination:
         yield "destination"

@@ -14,10 +14,11 @@ from pipelines.records.findings import Refusal
 from workbench.case import read_case
 from workbench.chat.incoming import Handled, Incoming, Pressed, Said
 from workbench.diary.flags import clear_flags
-from workbench.outbox.buttons import Choice
+from workbench.posts.buttons import Choice
 from workbench.practice.access_log import record_access
-from workbench.review import adopting, drafting, opinions
-from workbench.review.steps import STEPS
+from workbench.review.actions import opinions, revising
+from workbench.review.actions.by_name import ACTIONS_BY_NAME
+from workbench.review.compiler import successors
 from workbench.review.transitions import Outcome
 from workbench.review_topic import commands, edits, flags
 from workbench.review_topic.cards import Card, card_key
@@ -95,13 +96,13 @@ class _Turn:
         record_access(self.home, self.by, commands.ORIGIN, logged, self.ledgers.id)
         if action == "regenerate":
             explainer = commands.brief_explainer(self.home)
-            return drafting.regenerate(self.home, self.revision_id, self.by, explainer=explainer)
+            return revising.regenerate(self.home, self.revision_id, self.by, explainer=explainer)
         if action not in _EDITS:
-            return STEPS[action](self.home, self.revision_id, self.by, reply)
+            return ACTIONS_BY_NAME[action](self.home, self.revision_id, self.by, reply)
         if not reply.strip():
             raise Refusal("text_missing", field="wording")
-        choices = _EDITS[action](drafting.choices_of(card.case, card.tracked), reply)
-        return drafting.edit(self.home, self.revision_id, choices, self.by)
+        choices = _EDITS[action](successors.choices_of(card.case, card.tracked), reply)
+        return revising.edit(self.home, self.revision_id, choices, self.by)
 
     def _clear_flags(self, card: Card, question: str, reason: str | None) -> str:
         """Only those that the question named, and never one that was raised while it waited."""
@@ -140,7 +141,7 @@ class _Turn:
         """A request is only recorded: every chat would wait while the model was asked here."""
         record_access(self.home, self.by, commands.ORIGIN, action, self.ledgers.id)
         if action == "adopt":
-            adopted = adopting.adopt(self.home, self.revision_id, self.by, int(seen)).tracked
+            adopted = opinions.adopt(self.home, self.revision_id, self.by, int(seen)).tracked
             self._post_card(self._card(adopted.id))
             return self.say("opinion.adopted")
         asked = opinions.request(self.home, self.revision_id, self.by, self.say.language, int(seen))

@@ -4,9 +4,9 @@ from typing import Final
 
 from pipelines.history.revisions import Tracked
 from workbench.case import Case
-from workbench.outbox.status import Status
-from workbench.review.opinion_offers import OpinionOffers
-from workbench.review.remarks import model_warnings, remarks_on
+from workbench.review.card.opinion import OpinionOffers
+from workbench.review.card.remarks import model_warnings, remarks_on
+from workbench.review.delivery import Status
 from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text

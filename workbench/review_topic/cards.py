@@ -13,21 +13,21 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Finding, Refusal
+from workbench.bells import CARDS
 from workbench.case import Case, read_case
 from workbench.chat.alerts import alert
 from workbench.models.selector.choosing import Selector
-from workbench.outbox.posts import Audience, Button, Post, post, posted
-from workbench.outbox.shelf import Shelf
-from workbench.outbox.status import Status, status_of
-from workbench.practice.bells import CARDS
+from workbench.posts.posting import Audience, Button, Post, post, posted
 from workbench.queue.items import Item, items_of
 from workbench.queue.notices import Notice
-from workbench.review.checks import blocks, is_stale_by
-from workbench.review.offers import offers_for
-from workbench.review.opinion_offers import OpinionOffers, opinion_offers
-from workbench.review.steps import STEPS
+from workbench.review.actions.by_name import ACTIONS_BY_NAME
+from workbench.review.blocking import blocks, is_stale_by
+from workbench.review.card.offers import offers_for
+from workbench.review.card.opinion import OpinionOffers, opinion_offers
+from workbench.review.delivery import Status, status_of
 from workbench.review_topic import flags
 from workbench.review_topic.card_text import card_texts, clipped, title
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -145,7 +145,7 @@ class Card:
             return [
                 Button(label=self.say(f"topic_card.edit_{each}"), action=each) for each in parts
             ]
-        has_button = offer in STEPS or offer == flags.CLEAR
+        has_button = offer in ACTIONS_BY_NAME or offer == flags.CLEAR
         return [Button(label=self.say(f"offer.{offer}"), action=offer)] if has_button else []
 
     def _titled(self, text: str) -> str:

@@ -7,14 +7,14 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.case import read_case
 from workbench.chat.incoming import Said
-from workbench.outbox.posts import Post, post
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Post, post
 from workbench.practice.access_log import record_access
 from workbench.queue.items import items_of, read_queue
-from workbench.review import proposals
 from workbench.review.explanations import Explainer
+from workbench.review.run import proposals
 from workbench.review_topic.card_text import clipped
 from workbench.review_topic.cards import Card
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 ORIGIN: Final = "Telegram"  # in the access log

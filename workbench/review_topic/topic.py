@@ -11,11 +11,11 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import ReviewTopicSet, Staff
 from pipelines.records.units import Language
-from workbench.outbox.posts import Post, post, posted
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import CARDS
+from workbench.bells import CARDS
+from workbench.posts.posting import Post, post, posted
 from workbench.practice.ledger import locked_practice
 from workbench.roster.enrolment import rooms_in_use
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 _GREETING: Final = "greeting"

@@ -16,8 +16,8 @@ from pipelines.records.authority import (
     TrainerSet,
 )
 from pipelines.records.findings import Refusal
+from workbench.bells import CARDS, PROMPT_TIMES
 from workbench.case import locked_case
-from workbench.practice.bells import CARDS, PROMPT_TIMES
 from workbench.roster.enrolment import ROSTER, claim_room, rooms_in_use
 
 

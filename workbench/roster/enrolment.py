@@ -13,8 +13,8 @@ from pipelines.ledger.rows import Entry
 from pipelines.records import authority as events
 from pipelines.records.authority import PURPOSES, Address, AuthorityEvent, Destination
 from pipelines.records.findings import Refusal
+from workbench.bells import CARDS, PROMPT_TIMES
 from workbench.case import locked_case
-from workbench.practice.bells import CARDS, PROMPT_TIMES
 from workbench.roster.form import CustomerForm
 from workbench.roster.terms import Terms, terms_of
 from workbench.roster.withdrawal import clear_away

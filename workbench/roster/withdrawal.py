@@ -28,8 +28,8 @@ from pipelines.records.authority import (
 )
 from pipelines.records.findings import Refusal
 from workbench.case import Erased
-from workbench.outbox.post_dispatch import cancel_barred
-from workbench.outbox.shelf import Shelf
+from workbench.posts.dispatch import cancel_barred
+from workbench.shelf import Shelf
 
 
 def withdraw_consent(home: Home, ledgers: Ledgers, purpose: Purpose, by: str) -> bool:

@@ -86,8 +86,8 @@ def _candidate(customer, practice, as_of):
         return decide_from(_trend_days([customer], as_of), [customer], practice, as_of)[0]
 
     policy = situations._policy_of(customer, practice)
-    standing = situations._standing(0, customer, practice, policy, as_of)
-    nameless = msgspec.structs.replace(standing, key="")
+    row = situations._row_of(0, customer, practice, policy, as_of)
+    nameless = msgspec.structs.replace(row, key="")
     key = (decide_from, _trend_key(customer), _encode([nameless, policy]))
     return msgspec.structs.replace(_remembered(key, compute), customer=customer.key)
 

@@ -27,7 +27,7 @@ from tests.support.builders import TOKEN
 from tests.support.desk import Desk
 from workbench.chat import inbox as stored_updates
 from workbench.cli.main import app
-from workbench.outbox.dispatch import Outbox
+from workbench.outbox import Outbox
 from workbench.roster.withdrawal import withdraw_consent
 
 PROGRAMS = {"coachbench": get_command(app), "coachbench-bridge": get_command(cli.app)}

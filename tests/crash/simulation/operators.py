@@ -15,11 +15,12 @@ from workbench.care import archive, erasure
 from workbench.care.recovery import restoring
 from workbench.case import Case
 from workbench.diary.imports import import_logs
-from workbench.outbox.settling import Evidence
 from workbench.practice import features
-from workbench.review import delivering, drafting, proposals
+from workbench.review.actions import delivering, revising, settling
+from workbench.review.actions.by_name import ACTIONS_BY_NAME
+from workbench.review.actions.settling import Evidence
+from workbench.review.run import proposals
 from workbench.review.staleness import moved_pins
-from workbench.review.steps import STEPS
 from workbench.roster import chat, withdrawal
 
 PURPOSES = ("telegram", "health_data")
@@ -66,7 +67,7 @@ class Operator:
     def any_step(self):
         """Whether or not it is allowed, as from a card that has been open for a while."""
         if revisions := self._revisions():
-            name = self._random.choice([*STEPS, "hand over"])
+            name = self._random.choice([*ACTIONS_BY_NAME, "hand over"])
             return self.step(name, self._random.choice(revisions).id)
         return None
 
@@ -74,7 +75,7 @@ class Operator:
         if name == "hand over":
             do = partial(delivering.hand_over, self._home, revision, "kakao", OPERATOR)
         else:
-            do = partial(STEPS[name], self._home, revision, OPERATOR, "as agreed")
+            do = partial(ACTIONS_BY_NAME[name], self._home, revision, OPERATOR, "as agreed")
         if name == "approve":
             return Act(name, do, partial(self._witness.approvals.add, revision), self._told)
         return Act(name, do, after=self._told)
@@ -90,18 +91,18 @@ class Operator:
         if not (message and message.has_arrived and self._random.random() < 0.5):
             return self.step(self._random.choice(["reissue", "abandon", "send"]), tracked.id)
         evidence = Evidence(destination=tracked.delivery.destination, message_id=message.id)
-        do = partial(delivering.reconcile, self._home, tracked.id, evidence, OPERATOR)
+        do = partial(settling.reconcile, self._home, tracked.id, evidence, OPERATOR)
         return Act("reconcile", do, after=self._told)
 
     def note(self, ledgers=None):
         self._notes += 1
         text = f"오늘도 수고하셨어요{'!' * self._notes}"
-        do = partial(drafting.own_note, self._home, ledgers or self._someone(), text, OPERATOR)
+        do = partial(revising.own_note, self._home, ledgers or self._someone(), text, OPERATOR)
         return Act("note", do, after=self._told)
 
     def own_plan(self):
         choices = Choices(energy_kcal=2000)
-        do = partial(drafting.own_plan, self._home, self._someone(), choices, "agreed", OPERATOR)
+        do = partial(revising.own_plan, self._home, self._someone(), choices, "agreed", OPERATOR)
         return Act("own plan", do, after=self._told)
 
     def run(self):

@@ -17,11 +17,10 @@ from pipelines.records.units import system_clock
 from tests.support.builders import OPERATOR, TOKEN, Bench, d
 from tests.support.processes import eventually, run, run_json, started
 from workbench.diary.flags import raise_flag
-from workbench.outbox.dispatch import Outbox
+from workbench.outbox import Outbox
 from workbench.practice import features
 from workbench.practice.settings import TelegramSettings
-from workbench.review import deciding, delivering, drafting
-from workbench.review.checks import recheck
+from workbench.review.actions import deciding, delivering, revising
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
@@ -41,7 +40,7 @@ def deliver(bench, server, *, token=TOKEN, timeout_s=20):
     async def one_pass():
         access = Access(token, server.url, TelegramSettings(timeout_seconds=timeout_s))
         async with connected(access) as transport:
-            courier = Courier(Outbox(bench.home, recheck), transport, Phrases("en"), log.append)
+            courier = Courier(Outbox(bench.home), transport, Phrases("en"), log.append)
             await courier.run(asyncio.Event(), once=True)
 
     asyncio.run(one_pass())
@@ -49,7 +48,7 @@ def deliver(bench, server, *, token=TOKEN, timeout_s=20):
 
 
 def requested_note(bench, key="c001", text="오늘도 수고하셨어요.", **changes):
-    note = drafting.own_note(bench.home, bench.register(key, **changes), text, OPERATOR).tracked.id
+    note = revising.own_note(bench.home, bench.register(key, **changes), text, OPERATOR).tracked.id
     return requested(bench, note)
 
 
@@ -141,7 +140,7 @@ def test_a_429_pauses_everyone_and_outlives_a_restart(bench, server):
         "delivered.",
     ]
     assert sorted(delivery(bench, note)[0] for note in notes) == ["delivered", "unknown"]
-    assert Outbox(bench.home, recheck).paused_until() > bench.clock.now
+    assert Outbox(bench.home).paused_until() > bench.clock.now
 
 
 def test_a_topic_is_kept_to(bench, server):

@@ -28,7 +28,7 @@ from workbench.diary.flags import raise_flag
 from workbench.practice import staff
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.settings import TelegramSettings
-from workbench.review import drafting
+from workbench.review.actions import revising
 from workbench.review_topic import topic
 from workbench.review_topic.cards import post_owed_cards
 from workbench.review_topic.edits import with_targets
@@ -188,7 +188,7 @@ def test_a_long_message_follows_its_evidence_whole(desk, room, card):
 
 
 def test_a_card_that_was_replaced_says_by_what(desk, room, card):
-    newer = drafting.edit(desk.home, room.plan, Choices(energy_kcal=2150), "Jun").tracked.id
+    newer = revising.edit(desk.home, room.plan, Choices(energy_kcal=2150), "Jun").tracked.id
     room.bridge()
     before = desk.ledger_bytes()
     told = room.press("Approve", card)

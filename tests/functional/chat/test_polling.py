@@ -24,10 +24,10 @@ from tests.support.processes import eventually, run
 from workbench.chat import kept
 from workbench.chat.inbox import Inbox
 from workbench.models.selector import choosing
-from workbench.outbox import post_dispatch
-from workbench.outbox.posts import Lane, Post, post, posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts import dispatch
+from workbench.posts.posting import Lane, Post, post, posted
 from workbench.practice.settings import TelegramSettings
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 JPEG = b"\xff\xd8\xff\xe0 a lunch"
@@ -138,7 +138,7 @@ def test_after_a_failed_card_only_resume_sends_another(live, fault):
     live.once()
     live.once()
     assert (live.sandbox.count("sendMessage"), posted(live.shelf)[0].phase) == (1, "unknown")
-    assert bool(post_dispatch.recover(live.desk.home).paused_until) == (fault == Fault.RATE_LIMITED)
+    assert bool(dispatch.recover(live.desk.home).paused_until) == (fault == Fault.RATE_LIMITED)
     live.kim.say("/checkin")
     live.once()
     assert live.sandbox.count("sendMessage") == 2
@@ -249,7 +249,7 @@ def test_recover_only_settles_a_reservation_and_starts_nothing(live):
     room = live.desk.case().customer.authority.destination
     for key in ("reserved", "waiting"):
         post(live.shelf, Post(key=key, audience="customer", destination=room, text=key))
-    post_dispatch.reserve(live.shelf, post_dispatch.next_waiting(Lane(live.shelf, "customer")))
+    dispatch.reserve(live.shelf, dispatch.next_waiting(Lane(live.shelf, "customer")))
     live.kim.say("/checkin")
     variables = {"COACHBENCH_TELEGRAM_TOKEN": TOKEN, "COACHBENCH_TELEGRAM_API": live.server.url}
     result = run("coachbench-bridge", live.desk.home.path, "run", "--recover-only", **variables)

@@ -27,7 +27,7 @@ from workbench.cli.main import app
 from workbench.notebooks import notebooks_folder
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
-from workbench.review import proposals
+from workbench.review.run import proposals
 from workbench.roster.standing import set_coach
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.sql_box import EXAMPLES

@@ -32,8 +32,9 @@ from workbench.care.recovery.restoring import restore
 from workbench.cli.main import app
 from workbench.models.settings import configured
 from workbench.practice.principles import approve_principles, read_principles
-from workbench.review import opinions, proposals
+from workbench.review.actions import opinions
 from workbench.review.model_trial import trial
+from workbench.review.run import proposals
 from workbench.review_topic.cards import post_owed_cards
 from workbench.web.apps.practice.screen import PracticeScreen
 from workbench.web.apps.review.screen import ReviewScreen

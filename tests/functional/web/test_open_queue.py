@@ -8,9 +8,9 @@ from tests.support.desk import desk_after
 from tests.support.screens import Page, busy
 from workbench.chat import prompts
 from workbench.diary.flags import raise_flag
-from workbench.outbox.shelf import Shelf
 from workbench.practice import features
 from workbench.queue import changes, items
+from workbench.shelf import Shelf
 from workbench.web.apps.review.screen import ReviewScreen
 
 EVERYONE = ["c001", "flagged", "lost", "new", "told", "withdrawn"]

@@ -9,8 +9,8 @@ from bridge.sandbox import running
 from tests.support.builders import TOKEN
 from tests.support.clinic import PASSWORD, Clinic
 from tests.support.processes import environment, eventually, run, started
+from workbench.bridge_lock import bridge_is_running
 from workbench.bridge_process import BridgeProcess
-from workbench.outbox.status import bridge_is_running
 
 
 def test_a_bridge_that_dies_is_started_again_and_ends_with_the_server(bench):

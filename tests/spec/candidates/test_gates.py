@@ -8,6 +8,7 @@ from datetime import date
 import pytest
 
 from pipelines.candidates.decide import decide
+from pipelines.candidates.gates import CHECKS
 from pipelines.history.customer import read_customers
 from pipelines.history.practice import read_practice
 from pipelines.records.authority import (
@@ -514,3 +515,9 @@ class TestWarnings:
             stalled(steps={2: (2200, 150, 60)}),
             stalled(steps={6: (2200, 150, 60)}).mark("ill", 25),  # no change
         ) == [True, False, False]
+
+
+def test_the_checks_stand_in_the_order_of_their_gates_and_each_has_its_own_reason():
+    gates = [check.gate for check in CHECKS]
+    assert gates == sorted(gates)
+    assert len({check.reason for check in CHECKS}) == len(CHECKS)

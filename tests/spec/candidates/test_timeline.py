@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.builders import OPERATOR, customer_form, d
 from tests.support.desk import desk_after, registered, stalled
-from workbench.review import deciding, delivering
+from workbench.review.actions import deciding, settling
 from workbench.roster import enrolment
 
 
@@ -135,7 +135,7 @@ def test_plans_are_rolled_back_from_the_latest(desk):
 def test_a_change_that_was_not_told_stays_active_and_holds_back_the_next(tmp_path):
     desk = desk_after(stalled, tmp_path)
     plan = desk.lost(desk.latest())
-    delivering.abandon(desk.home, plan, OPERATOR, "cannot check")
+    settling.abandon(desk.home, plan, OPERATOR, "cannot check")
     desk.go_to(d(43))
     desk.log(30, 43, energy_kcal=2000)
     candidate = desk.candidate()

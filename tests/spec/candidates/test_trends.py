@@ -322,7 +322,7 @@ class TestContracts:
             ("Snapshot", "nutrition_days", 8, "a_week_has_seven_days"),
             ("Snapshot", "current_mean_g", None, "a_mean_needs_a_weigh_in"),
             ("Snapshot", "estimate_weigh_ins", 8, "the_estimate_uses_only_samples"),
-            ("Standing", "has_consent", None, "not_nullable"),
+            ("SituationRow", "has_consent", None, "not_nullable"),
             ("CarbCycle", "energy_min_kcal", 2001, "every_day_is_within_bounds"),
             ("CarbCycle", "fat_g", 61, "energy_is_exact"),
             ("CarbCycle", "day", None, "seven_days"),

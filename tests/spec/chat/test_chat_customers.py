@@ -13,10 +13,10 @@ from workbench.chat import flood, kept
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import invite
 from workbench.diary.flags import clear_flags
-from workbench.outbox.shelf import Shelf
 from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shelf import Shelf
 
 AGREE = ["동의합니다"]
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.builders import d
 from tests.support.chats import BACK, MORNING, SHORT, UNKNOWN, asked, events, shorten
 from workbench.chat.kept import kept_messages
-from workbench.outbox.shelf import Shelf
+from workbench.shelf import Shelf
 
 
 def test_twelve_answers_bring_twelve_cards_and_then_exactly_this_confirmation(desk, kim):

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from pipelines.records.authority import Destination
 from tests.support.chats import MORNING, UNKNOWN, asked
-from workbench.outbox.buttons import chosen
-from workbench.outbox.posts import posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts.buttons import chosen
+from workbench.posts.posting import posted
+from workbench.shelf import Shelf
 
 
 class TestWhatChangesNothing:

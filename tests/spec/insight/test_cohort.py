@@ -13,7 +13,7 @@ from workbench.insight.reading import read_views
 from workbench.insight.selection import Selection
 from workbench.practice import features
 from workbench.reports.cohort_text import lines_of
-from workbench.review import deciding, delivering, drafting
+from workbench.review.actions import deciding, delivering, revising
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.phrases import Phrases
 
@@ -166,7 +166,7 @@ def cut_and_lived(desk):
     desk.roll_back(plans["undone at once"])
     desk.go_to(d(36))
     own = Choices(energy_kcal=2_200)
-    eased = drafting.own_plan(desk.home, desk.home.customer("ended early"), own, "hunger", OPERATOR)
+    eased = revising.own_plan(desk.home, desk.home.customer("ended early"), own, "hunger", OPERATOR)
     deciding.approve(desk.home, eased.tracked.id, OPERATOR)
     delivering.hand_over(desk.home, eased.tracked.id, "kakao", OPERATOR)
     desk.go_to(d(43))

@@ -12,9 +12,9 @@ from tests.support.desk import desk_after
 from tests.support.meal_plans import eaten, foods
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
-from workbench.review import drafting
-from workbench.review.foods import FoodRequest, change_foods
-from workbench.review.meals import pressing_warnings
+from workbench.review.actions import revising
+from workbench.review.actions.foods import FoodRequest, change_foods
+from workbench.review.card.remarks import pressing_warnings
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 
@@ -55,7 +55,7 @@ def change(desk, act, food="", other="", meal=None):
 
 
 def reword(desk, wording):
-    drafting.edit(desk.home, desk.latest(), Choices(energy_kcal=2_000, wording=wording), OPERATOR)
+    revising.edit(desk.home, desk.latest(), Choices(energy_kcal=2_000, wording=wording), OPERATOR)
 
 
 def warnings(desk):
@@ -229,5 +229,5 @@ class TestAnOperatorsSay:
         pins = (Pin(sitting="lunch", course="main", food="tofu"),)
         choices = structs.replace(plan(desk).choices, bans=staples, pins=pins)
         with desk.refuses("foods_impossible") as raised:
-            drafting.edit(desk.home, desk.latest(), Choices(foods=choices), OPERATOR)
+            revising.edit(desk.home, desk.latest(), Choices(foods=choices), OPERATOR)
         assert raised.value.finding.params["cause"] == "bans"

@@ -10,8 +10,9 @@ from tests.support.model_server import Drop, Http, Says, Stall
 from workbench.agenda import noon
 from workbench.catalog.sheet import starter_catalog
 from workbench.models.food_words import foods_outside
-from workbench.review import drafting
-from workbench.review.meals import pressing_warnings
+from workbench.review.actions import revising
+from workbench.review.card.remarks import pressing_warnings
+from workbench.review.compiler import successors
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
@@ -29,8 +30,8 @@ def desk(tmp_path, model_server):
 
 
 def edit(desk, revision, **changes):
-    choices = drafting.choices_of(desk.case(), desk.revision(revision))
-    return drafting.edit(desk.home, revision, structs.replace(choices, **changes), OPERATOR)
+    choices = successors.choices_of(desk.case(), desk.revision(revision))
+    return revising.edit(desk.home, revision, structs.replace(choices, **changes), OPERATOR)
 
 
 def test_its_words_replace_the_explanation_and_it_is_told_no_name_or_number(desk, model_server):
@@ -148,7 +149,7 @@ def test_an_edit_of_targets_or_wording_voids_its_words_and_regenerate_asks_anew(
     assert EXPLANATION in kept.content.message
     smaller = edit(desk, kept.id, energy_kcal=2200).tracked
     assert (smaller.content.model_words, len(model_server.requests)) == (None, 1)
-    again = drafting.regenerate(desk.home, smaller.id, OPERATOR).tracked
+    again = revising.regenerate(desk.home, smaller.id, OPERATOR).tracked
     assert EXPLANATION in again.content.message
     assert CODES_OWN in edit(desk, again.id, wording="").tracked.content.message
 

@@ -27,15 +27,16 @@ from tests.support.model_advice import (
 )
 from tests.support.model_server import Http, Stall
 from workbench.agenda.timetable import Agenda
+from workbench.bells import OPINIONS
 from workbench.care.erasure import erase
 from workbench.care.export import export
 from workbench.case import Erased
 from workbench.chat.consents import NOTICE
 from workbench.checkin.flows import FLOWS
 from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
-from workbench.practice.bells import OPINIONS
-from workbench.review import drafting, opinions
-from workbench.review.remarks import model_warnings
+from workbench.review.actions import opinions, revising
+from workbench.review.card.remarks import model_warnings
+from workbench.review.compiler import successors
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases
@@ -268,8 +269,8 @@ def test_adopting_makes_the_next_revision_once_and_an_edit_voids_the_models_part
     repeat = adopt(desk, first)
     assert (repeat.tracked.id, repeat.changed) == (plan.id, False)
 
-    choices = structs.replace(drafting.choices_of(desk.case(), plan), energy_kcal=2200)
-    edited = drafting.edit(desk.home, plan.id, choices, OPERATOR).tracked
+    choices = structs.replace(successors.choices_of(desk.case(), plan), energy_kcal=2200)
+    edited = revising.edit(desk.home, plan.id, choices, OPERATOR).tracked
     assert (edited.content.reasons, edited.content.model_words) == (("operator_edit",), None)
     with desk.refuses("opinion_missing"):
         adopt(desk)
@@ -317,8 +318,8 @@ def test_a_hold_is_told_though_its_words_are_blocked_or_a_later_call_fails(desk,
 
 def test_an_adopted_plan_keeps_the_opinions_warnings_while_it_keeps_its_numbers(desk, model_server):
     def edited(plan, **changes):
-        choices = structs.replace(drafting.choices_of(desk.case(), plan), **changes)
-        return drafting.edit(desk.home, plan.id, choices, OPERATOR).tracked
+        choices = structs.replace(successors.choices_of(desk.case(), plan), **changes)
+        return revising.edit(desk.home, plan.id, choices, OPERATOR).tracked
 
     model_server.will(coach(**plan_of(2400)), PLAIN)
     ask(desk)

@@ -24,7 +24,7 @@ from workbench.chat.inbox import Inbox
 from workbench.models.selector.choosing import Selector, Slotted
 from workbench.models.selector.decisions import Decisions
 from workbench.models.selector.telemetry import latency_bucket
-from workbench.review import proposals
+from workbench.review.run import proposals
 from workbench.review_topic.cards import post_owed_cards
 
 MESSAGE = Slotted(f"- 체중: 77.9kg\n{CANONICAL}\n끝", slice(13, 13 + len(CANONICAL)))

@@ -11,13 +11,13 @@ from tests.support.chats import MORNING, Chats
 from tests.support.processes import eventually
 from workbench.agenda import noon, outages
 from workbench.agenda.timetable import Agenda
-from workbench.outbox import post_dispatch
-from workbench.outbox.posts import Words, posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts import dispatch
+from workbench.posts.posting import Words, posted
 from workbench.queue import notices
 from workbench.queue.items import read_queue, summary
 from workbench.roster import enrolment, standing
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 
@@ -38,7 +38,7 @@ class Days:
         shelf = Shelf(self.bench.home, self.bench.home.customer("c001"))
         waiting = [each for each in posted(shelf) if each.phase == "waiting"]
         for record in waiting:
-            post_dispatch.settle(shelf, record, "delivered", message_id=1)
+            dispatch.settle(shelf, record, "delivered", message_id=1)
         return [each.key.split()[0] for each in waiting]
 
     def restart(self):

@@ -7,9 +7,9 @@ from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
 from workbench.diary.entries import correct_day
 from workbench.diary.flags import clear_flags, raise_flag
-from workbench.outbox.settling import Evidence
 from workbench.queue.items import read_queue
-from workbench.review import deciding, delivering
+from workbench.review.actions import deciding, delivering, settling
+from workbench.review.actions.settling import Evidence
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_change_is_on_the_queue_until_the_customer_is_told(desk):
 def test_an_abandoned_change_leaves_the_customer_untold(desk):
     plan = desk.lost(desk.stalled())
     assert groups(desk) == ["unknown"]
-    delivering.abandon(desk.home, plan, OPERATOR, "cannot tell")
+    settling.abandon(desk.home, plan, OPERATOR, "cannot tell")
     assert groups(desk) == ["not_told"]
     desk.handed_over(delivering.reissue(desk.home, plan, OPERATOR).tracked.id)
     assert groups(desk) == []
@@ -93,7 +93,7 @@ def test_a_reissue_that_was_not_needed_after_all_leaves_nothing(desk):
     plan = desk.lost(desk.stalled())
     desk.requested(desk.reissued(plan))
     evidence = Evidence(destination=Destination(chat_id=1001), message_id=4)
-    delivering.reconcile(desk.home, plan, evidence, OPERATOR)
+    settling.reconcile(desk.home, plan, evidence, OPERATOR)
     assert desk.reserve() is None
     assert groups(desk) == []
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.builders import d
-from workbench.review.offers import offers_for
+from workbench.review.card.offers import offers_for
 from workbench.web.apps import progress_charts
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases

@@ -6,12 +6,12 @@ from msgspec import structs
 from pipelines.records.adaptive import SendReserved, Sent
 from pipelines.records.authority import Destination
 from tests.support.builders import BOT, OPERATOR, d
+from workbench.bridge_lock import sole_bridge
 from workbench.diary.flags import raise_flag
-from workbench.outbox.requests import body_digest
-from workbench.outbox.settling import Evidence
-from workbench.outbox.status import sole_bridge, status_of
 from workbench.practice import features
-from workbench.review import delivering
+from workbench.review.actions import settling
+from workbench.review.actions.settling import Evidence
+from workbench.review.delivery import body_digest, status_of
 from workbench.roster.withdrawal import withdraw_consent
 
 SEEN = Evidence(destination=Destination(chat_id=1001), message_id=7)
@@ -122,19 +122,19 @@ def test_only_matching_evidence_reconciles_an_unknown_delivery(blank):
         "body_digest": {"body_digest": body_digest("other words")},
     }.items():
         with blank.refuses("evidence_mismatch") as raised:
-            delivering.reconcile(blank.home, note, structs.replace(SEEN, **wrong), OPERATOR)
+            settling.reconcile(blank.home, note, structs.replace(SEEN, **wrong), OPERATOR)
         assert raised.value.finding.params["parts"] == (part,)
-    assert delivering.reconcile(blank.home, note, SEEN, OPERATOR).tracked.is_delivered
-    assert not delivering.reconcile(blank.home, note, SEEN, OPERATOR).changed
+    assert settling.reconcile(blank.home, note, SEEN, OPERATOR).tracked.is_delivered
+    assert not settling.reconcile(blank.home, note, SEEN, OPERATOR).changed
     with blank.refuses("delivery_not_unknown"):
         blank.reissued(note)
 
 
 def test_an_abandoned_delivery_stays_unknown(blank):
     note = blank.lost(blank.note())
-    delivery = delivering.abandon(blank.home, note, OPERATOR, "phoned").tracked.delivery
+    delivery = settling.abandon(blank.home, note, OPERATOR, "phoned").tracked.delivery
     assert (delivery.state, delivery.is_abandoned) == ("unknown", True)
-    assert not delivering.abandon(blank.home, note, OPERATOR, "phoned").changed
+    assert not settling.abandon(blank.home, note, OPERATOR, "phoned").changed
 
 
 def test_a_reissue_is_a_new_revision_that_needs_a_new_approval(desk, plan):
@@ -155,7 +155,7 @@ def test_a_plan_can_be_reissued_again_when_its_reissue_is_lost_too(desk, plan):
 def test_a_reissue_is_not_sent_once_the_first_message_turns_out_to_have_arrived(desk, plan, kind):
     first = desk.lost(plan if kind == "plan" else desk.note())
     again = desk.requested(desk.reissued(first))
-    delivering.reconcile(desk.home, first, SEEN, OPERATOR)
+    settling.reconcile(desk.home, first, SEEN, OPERATOR)
     assert desk.reserve() is None
     assert desk.revision(again).delivery.cause == "stale_told"
 

@@ -9,7 +9,7 @@ from pipelines.records.adaptive import Choices
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after, registered
 from workbench.prose.grounding import Facts
-from workbench.review import drafting
+from workbench.review.actions import revising
 from workbench.wording.explaining import Explained
 from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import normalised
@@ -111,7 +111,7 @@ def test_each_kind_of_plan_says_what_it_is(blank, language, make, korean, englis
 
 def test_wording_replaces_the_explanation_and_never_the_targets(desk):
     choices = Choices(energy_kcal=2100, wording="{name} *힘내요*", actions=("물\n마시기", " "))
-    message = drafting.edit(desk.home, desk.latest(), choices, OPERATOR).tracked.content.message
+    message = revising.edit(desk.home, desk.latest(), choices, OPERATOR).tracked.content.message
     assert "\n{name} *힘내요*\n오늘부터 하루 평균 섭취량을 2,300kcal에서 2,100kcal로" in message
     assert message.endswith("이번 주 할 일\n- 물 마시기")
 

@@ -5,7 +5,7 @@ import pytest
 from pipelines.records.adaptive import Choices
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import details
-from workbench.review import drafting
+from workbench.review.actions import revising
 
 
 def eats_very_little(desk):
@@ -31,7 +31,7 @@ def has_not_started(desk):
 
 def test_an_own_plan_needs_a_reason_and_replaces_the_open_one(desk, plan):
     with desk.refuses("text_missing"):
-        drafting.own_plan(desk.home, desk.ledgers, Choices(), "", OPERATOR)
+        revising.own_plan(desk.home, desk.ledgers, Choices(), "", OPERATOR)
     own = desk.own_plan(energy_kcal=2200)
     assert desk.revision(plan).replaced_by == own
     assert desk.own_plan(energy_kcal=2200) == own
@@ -119,7 +119,7 @@ def test_amounts_that_nobody_could_mean_are_refused_by_name(blank):
 
 def test_an_edit_is_held_to_the_same_bounds(desk, plan):
     with desk.refuses("plan_out_of_bounds"):
-        drafting.edit(desk.home, plan, Choices(energy_kcal=1799), OPERATOR)
+        revising.edit(desk.home, plan, Choices(energy_kcal=1799), OPERATOR)
 
 
 def test_a_deficit_warns_past_30_percent_and_is_refused_past_40(blank):

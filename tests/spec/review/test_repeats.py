@@ -3,12 +3,13 @@
 from msgspec import structs
 
 from tests.support.builders import OPERATOR, d
-from workbench.review import delivering, drafting
+from workbench.review.actions import delivering, revising
+from workbench.review.compiler import successors
 
 
 def edit(desk, revision, **changes):
-    choices = drafting.choices_of(desk.case(), desk.revision(revision))
-    return drafting.edit(desk.home, revision, structs.replace(choices, **changes), OPERATOR).tracked
+    choices = successors.choices_of(desk.case(), desk.revision(revision))
+    return revising.edit(desk.home, revision, structs.replace(choices, **changes), OPERATOR).tracked
 
 
 def test_a_note_that_may_have_arrived_is_not_written_again(desk):

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.builders import OPERATOR, d
 from workbench.diary.flags import clear_flags, raise_flag
-from workbench.review import deciding, drafting, proposals
+from workbench.review.actions import deciding, revising
+from workbench.review.run import proposals
 
 
 def decisions(desk, on=None):
@@ -90,7 +91,7 @@ def test_what_is_recorded_during_a_run_is_not_overlooked(blank):
 def test_a_plan_without_targets_cannot_be_edited_or_approved(blank):
     [plan] = blank.run()
     with blank.refuses("plan_has_no_targets"):
-        drafting.edit(blank.home, plan.id, plan.content.choices, OPERATOR)
+        revising.edit(blank.home, plan.id, plan.content.choices, OPERATOR)
     with blank.refuses("plan_has_no_targets"):
         blank.approved(plan.id)
 

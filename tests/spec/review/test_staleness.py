@@ -10,7 +10,8 @@ from tests.support.desk import details
 from workbench.diary.entries import correct_day
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
-from workbench.review import deciding, drafting
+from workbench.review import staleness
+from workbench.review.actions import deciding, revising
 from workbench.review.staleness import newer_observations
 
 
@@ -76,7 +77,7 @@ def test_a_stale_plan_is_refused_until_it_is_regenerated(desk, plan):
     with desk.refuses("revision_blocked") as raised:
         desk.approved(plan)
     assert details(raised, "cause") == ["stale_policy"]
-    fresh = drafting.regenerate(desk.home, plan, OPERATOR).tracked.id
+    fresh = revising.regenerate(desk.home, plan, OPERATOR).tracked.id
     assert desk.revision(desk.approved(fresh)).content.targets.energy_kcal == 2300 - 200
 
 
@@ -119,7 +120,7 @@ def test_an_activated_plan_that_went_stale_unsent_can_be_reissued(desk, plan):
 
 def test_a_correction_under_a_delivered_plan_waits_until_it_is_acknowledged(desk, plan):
     def is_waiting():
-        return deciding.has_unseen_correction(desk.case(), desk.revision(plan))
+        return staleness.has_unseen_correction(desk.case(), desk.revision(plan))
 
     desk.handed_over(plan)
     assert not is_waiting()

@@ -11,7 +11,7 @@ from tests.support.builders import BOT, OPERATOR
 from tests.support.desk import ACTIONS, details
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
-from workbench.review import drafting
+from workbench.review.actions import revising
 from workbench.roster import standing
 from workbench.roster.withdrawal import withdraw_consent
 
@@ -83,7 +83,7 @@ def test_an_edit_needs_an_approval_of_its_own(desk, plan):
 
 
 def test_regenerating_keeps_the_wording_and_takes_the_pipelines_numbers(desk, plan):
-    edited = drafting.edit(desk.home, plan, Choices(energy_kcal=2100, wording="힘내요"), OPERATOR)
+    edited = revising.edit(desk.home, plan, Choices(energy_kcal=2100, wording="힘내요"), OPERATOR)
     again = desk.act("regenerate", edited.tracked.id).tracked.content
     assert (again.targets.energy_kcal, again.choices.wording) == (2000, "힘내요")
 

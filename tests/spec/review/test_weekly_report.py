@@ -14,7 +14,9 @@ from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk, desk_after
 from workbench.charts.images import week_chart_png
 from workbench.queue.items import read_queue
-from workbench.review import deciding, drafting, proposals, weekly
+from workbench.review.actions import deciding, revising
+from workbench.review.compiler import reports
+from workbench.review.run import proposals
 from workbench.wording.messages.report import comment
 
 
@@ -41,7 +43,7 @@ def fresh(tmp_path):
 
 
 def edit(desk, **choices):
-    return drafting.edit(desk.home, desk.latest("report"), Choices(**choices), OPERATOR).tracked
+    return revising.edit(desk.home, desk.latest("report"), Choices(**choices), OPERATOR).tracked
 
 
 def test_it_gives_both_means_the_change_the_check_ins_the_goal_and_a_judgment(fresh):
@@ -149,7 +151,7 @@ def test_a_perfect_first_week_is_not_asked_for_more_records(fresh):
 
 
 def test_the_comment_never_contradicts_the_change_above_it(desk):
-    story = weekly.story_of(desk.case())
+    story = reports._story_of(desk.case())
 
     def comment_on(weekly_change_bp):
         snapshot = structs.replace(story.candidate.snapshot, weekly_change_bp=weekly_change_bp)
@@ -206,7 +208,7 @@ def test_a_safety_flag_stops_it_from_being_made_or_approved(desk):
 def test_it_still_goes_out_after_the_plan_beside_it_and_never_turns_into_keep(desk):
     desk.handed_over(desk.latest("plan"))
     assert desk.stale(desk.latest("report")) == []
-    again = drafting.regenerate(desk.home, desk.latest("report"), OPERATOR).tracked
+    again = revising.regenerate(desk.home, desk.latest("report"), OPERATOR).tracked
     assert (desk.candidate().decision, again.content.report.judgment) == ("maintain", "adjust")
     desk.handed_over(again.id)
     assert read_queue(desk.home) == []

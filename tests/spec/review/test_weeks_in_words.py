@@ -8,7 +8,8 @@ from pipelines.records.observations import Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
 from workbench.queue.items import read_queue
-from workbench.review import drafting, proposals
+from workbench.review.actions import revising
+from workbench.review.run import proposals
 from workbench.wording.phrases import Phrases
 from workbench.wording.weeks import as_the_week_reads
 
@@ -50,7 +51,7 @@ def test_a_plan_that_has_waited_since_saturday_is_made_again_on_the_review_weekd
 def test_but_not_one_that_the_operator_has_worked_on(desk):
     desk.log(1, 29, g_per_day=-68)
     messages(desk, 27)
-    drafting.edit(desk.home, desk.latest(), Choices(energy_kcal=2250), OPERATOR)
+    revising.edit(desk.home, desk.latest(), Choices(energy_kcal=2250), OPERATOR)
     assert "plan" not in messages(desk, 29)
 
 

@@ -20,7 +20,7 @@ from tests.support.builders import GRANTED, OPERATOR, customer_form
 from tests.support.desk import desk_after
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
-from workbench.review.looking import look
+from workbench.insight.candidates import look
 from workbench.roster.enrolment import update
 from workbench.roster.withdrawal import withdraw_consent
 

@@ -24,15 +24,16 @@ from workbench.chat.alerts import alert
 from workbench.chat.inbox import Inbox
 from workbench.chat.incoming import Photo, Said
 from workbench.diary import flags
-from workbench.outbox.shelf import Shelf
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import create_home
 from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
-from workbench.review import deciding, delivering, drafting, proposals
+from workbench.review.actions import deciding, delivering, revising
+from workbench.review.run import proposals
 from workbench.roster import standing
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shelf import Shelf
 
 MARKER = "zqmarker"
 USER_ID = 7_654_321_987
@@ -66,7 +67,7 @@ def with_a_marked_customer(desk):
     [plan] = proposals.run(home, OPERATOR, everyone=[ledgers]).proposed
     deciding.approve(home, plan.id, OPERATOR, marked("approval"))
     delivering.hand_over(home, plan.id, marked("channel"), OPERATOR)
-    desk.requested(drafting.own_note(home, ledgers, marked("note"), OPERATOR).tracked.id)
+    desk.requested(revising.own_note(home, ledgers, marked("note"), OPERATOR).tracked.id)
     record_access(home, OPERATOR, "", "view_days", ledgers.id)
     _chat_without_end(desk)
     with ledgers.observations.path.open("ab") as file:

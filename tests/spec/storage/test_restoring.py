@@ -10,6 +10,7 @@ from tests.support.builders import BOT, GRANTED, OPERATOR, Bench, d
 from tests.support.clinic import PASSWORD
 from tests.support.desk import Desk, desk_after, stalled
 from tests.support.screens import Page
+from workbench.bridge_lock import sole_bridge
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
 from workbench.care.recovery.repair import recoverable, repair, repair_practice
@@ -18,16 +19,15 @@ from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
 from workbench.chat.prompts import attend
 from workbench.diary import flags
-from workbench.outbox.posts import posted
-from workbench.outbox.settling import Evidence
-from workbench.outbox.shelf import Shelf
-from workbench.outbox.status import sole_bridge
+from workbench.posts.posting import posted
 from workbench.practice import features, staff
 from workbench.practice.settings import create_home
 from workbench.queue.items import read_queue
-from workbench.review import deciding, delivering
-from workbench.review.offers import offers_for
+from workbench.review.actions import deciding, delivering, settling
+from workbench.review.actions.settling import Evidence
+from workbench.review.card.offers import offers_for
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shelf import Shelf
 from workbench.web.apps.deliveries.screen import DeliveriesScreen
 from workbench.web.apps.revision_commands import evidence_fields
 
@@ -159,7 +159,7 @@ class TestRestore:
     def test_seeing_it_in_the_chat_makes_its_targets_apply_again(self, desk):
         plan = sent_after_a_backup(desk, "approved")
         assert desk.energy_on(29) == [2300]
-        delivering.reconcile(desk.home, plan, SEEN, OPERATOR)
+        settling.reconcile(desk.home, plan, SEEN, OPERATOR)
         assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
 
     def test_a_reissue_has_the_same_targets_and_needs_a_new_approval(self, desk):
@@ -296,7 +296,7 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
     assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
     staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
     assert Page(desk, DeliveriesScreen).submit("was_handed_over").is_well_drawn()
-    assert not delivering.confirm_hand_over(desk.home, plan, OPERATOR).changed
+    assert not settling.confirm_hand_over(desk.home, plan, OPERATOR).changed
     assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
     assert verify(desk.home).is_sound
 
@@ -304,7 +304,7 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
 def test_what_the_bot_sent_cannot_be_called_handed_over(desk):
     plan = sent_after_a_backup(desk, "approved")
     with desk.refuses("sent_by_the_bot"):
-        delivering.confirm_hand_over(desk.home, plan, OPERATOR)
+        settling.confirm_hand_over(desk.home, plan, OPERATOR)
 
 
 def test_all_that_was_delivered_before_a_restore_is_settled_at_one_press(desk):

@@ -23,6 +23,8 @@ from pipelines.ledger.salvage import longest_chain
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
+from workbench.bells import OPINIONS
+from workbench.bridge_lock import bridge_is_running, sole_bridge
 from workbench.care.archive import Archive
 from workbench.care.erasure import CARE, remove_erased
 from workbench.care.recovery.recovered_stream import RecoveredStream, recover_stream
@@ -30,10 +32,8 @@ from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private
 from workbench.chat.prompts import skip_today
-from workbench.outbox.shelf import Shelf
-from workbench.outbox.status import bridge_is_running, sole_bridge
-from workbench.practice.bells import OPINIONS
 from workbench.roster.enrolment import rooms_in_use
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 _SETTINGS_FILES: Final = ("settings.toml", f"{PRACTICE}/columns.json")

@@ -7,16 +7,16 @@ from msgspec import Meta
 from pipelines.history.revisions import Tracked
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
-from workbench.outbox.settling import Evidence
-from workbench.outbox.status import status_of
-from workbench.review import delivering
-from workbench.review.steps import STEPS
+from workbench.review.actions import delivering, settling
+from workbench.review.actions.by_name import ACTIONS_BY_NAME
+from workbench.review.actions.settling import Evidence
+from workbench.review.delivery import status_of
 from workbench.review.transitions import Outcome
 from workbench.roster.form import TelegramId
 from workbench.web.page.screen import Command, Notice, Screen
 from workbench.wording.history import outcome_text
 
-REVISION_COMMANDS: Final = (*STEPS, "hand_over", "reconcile")
+REVISION_COMMANDS: Final = (*ACTIONS_BY_NAME, "hand_over", "reconcile")
 
 
 class _EvidenceForm(Value):
@@ -35,14 +35,14 @@ def carry_out(screen: Screen, command: Command, by: str) -> Outcome:
     if command.do == "reconcile":
         seen = command.read(_EvidenceForm)
         destination = Destination(chat_id=seen.chat_id, topic_id=seen.topic_id)
-        return delivering.reconcile(
+        return settling.reconcile(
             home,
             command.id,
             Evidence(destination=destination, message_id=seen.message_id),
             by,
             reason,
         )
-    return STEPS[command.do](home, command.id, by, reason)
+    return ACTIONS_BY_NAME[command.do](home, command.id, by, reason)
 
 
 def outcome_notice(screen: Screen, action: str, outcome: Outcome, name: str) -> Notice:

@@ -21,8 +21,8 @@ from workbench.chat.kept import photo_of
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one, read_views, require_consent
 from workbench.insight.selection import Selection
-from workbench.outbox.shelf import Shelf
 from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
+from workbench.shelf import Shelf
 from workbench.table_files import TABLE_FORMATS, table_file, xlsx_file
 from workbench.web.page.screen import Command
 from workbench.web.visit import Visit

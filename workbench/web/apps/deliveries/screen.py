@@ -12,9 +12,10 @@ from pipelines.history.revisions import Tracked
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import KST
-from workbench.outbox.settling import Evidence, may_have_been_handed_over, recalled_evidence
-from workbench.outbox.status import Status, bridge_is_running, status_of
-from workbench.review import delivering
+from workbench.bridge_lock import bridge_is_running
+from workbench.review.actions import settling
+from workbench.review.actions.settling import Evidence, may_have_been_handed_over, recalled_evidence
+from workbench.review.delivery import Status, status_of
 from workbench.web.apps.deliveries.past import Past, read_past
 from workbench.web.apps.revision_commands import carry_out, evidence_fields, outcome_notice
 from workbench.web.page.screen import Act, Command, Look, Notice, Screen
@@ -165,7 +166,7 @@ class DeliveriesScreen(Screen):
             for line in sorted(self.lines, key=lambda line: line.tracked.made.seq):
                 if line.recalled and line.tracked.id in shown:
                     self.changing(Command(do="reconcile", id=line.tracked.id))
-                    delivering.reconcile(self.home, line.tracked.id, line.recalled, by)
+                    settling.reconcile(self.home, line.tracked.id, line.recalled, by)
                     count += 1
         finally:
             self._read()

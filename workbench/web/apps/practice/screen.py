@@ -10,7 +10,7 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.policy import Policy
 from pipelines.records.practice import FEATURES, Feature, Role
-from workbench.outbox.status import bridge_is_running
+from workbench.bridge_lock import bridge_is_running
 from workbench.practice import features, staff
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.policy import PolicyForm, approve_policy, policy_form

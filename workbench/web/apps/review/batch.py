@@ -5,7 +5,7 @@ from typing import Final
 
 from pipelines.records.findings import Refusal
 from workbench.queue.items import Item
-from workbench.review.steps import STEPS
+from workbench.review.actions.by_name import ACTIONS_BY_NAME
 from workbench.web.page.screen import Command, Notice
 from workbench.web.visit import Visit
 
@@ -35,7 +35,7 @@ class Batch:
         for item in ticked:
             visit.log(action, item.ledgers)
             try:
-                count += STEPS[action](visit.home, item.id, by, "").changed
+                count += ACTIONS_BY_NAME[action](visit.home, item.id, by, "").changed
             except Refusal as refusal:
                 problems.append(f"{item.name} · {visit.say.refusal_on_screen(refusal)}")
         text = "\n".join([visit.say(f"batch.did_{action}", count=count), *problems])

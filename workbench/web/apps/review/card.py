@@ -14,13 +14,13 @@ from pipelines.records.observations import Corrected, Marked
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
 from workbench.chat.kept import Kept
-from workbench.outbox.status import Status, status_of
 from workbench.queue.notices import of_messages
 from workbench.reports.cohort_text import outcome_sentence
-from workbench.review.checks import blocks, is_stale_by
-from workbench.review.offers import Offers, offers_for
-from workbench.review.opinion_offers import OpinionOffers, opinion_offers
-from workbench.review.remarks import model_warnings, remarks_on
+from workbench.review.blocking import blocks, is_stale_by
+from workbench.review.card.offers import Offers, offers_for
+from workbench.review.card.opinion import OpinionOffers, opinion_offers
+from workbench.review.card.remarks import model_warnings, remarks_on
+from workbench.review.delivery import Status, status_of
 from workbench.web.apps.progress_charts import progress_charts
 from workbench.web.visit import Visit
 from workbench.wording.customers import alert_lines, goal_text

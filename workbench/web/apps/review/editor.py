@@ -9,7 +9,8 @@ from pipelines.records.adaptive import Choices, Revision
 from pipelines.records.event import Value
 from pipelines.records.units import Load
 from workbench.case import Case
-from workbench.review import compiler, drafting
+from workbench.review.actions import revising
+from workbench.review.compiler import notes, orders, plans, successors
 from workbench.web.page.fields import flattened
 from workbench.web.page.screen import Command
 from workbench.wording.messages import plan, report
@@ -34,7 +35,7 @@ def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
         if active := case.active:
             choices = Choices(energy_kcal=active.energy_kcal, protein_g=active.protein_g)
     else:
-        choices = drafting.choices_of(case, tracked)
+        choices = successors.choices_of(case, tracked)
     wording, actions = _words_not_theirs(case, tracked)
     fields = flattened(structs.replace(choices, loads=scheduled_loads(case) | choices.loads))
     return fields | {
@@ -68,9 +69,9 @@ def choices_in(command: Command, case: Case, tracked: Tracked | None) -> Choices
 def previewed(panel: str, case: Case, tracked: Tracked | None, choices: Choices) -> Revision:
     """Through the compiler that saving uses, so the preview is the message."""
     if tracked:
-        return drafting.edited(case, tracked, choices)
-    order = compiler.Order("operator", choices)
-    return compiler.note(case, order) if panel == "note" else compiler.chosen_plan(case, order)
+        return revising.edited(case, tracked, choices)
+    order = orders.Order("operator", choices)
+    return notes.note(case, order) if panel == "note" else plans.chosen_plan(case, order)
 
 
 def scheduled_loads(case: Case) -> dict[date, Load]:
@@ -86,6 +87,6 @@ def _words_not_theirs(case: Case, tracked: Tracked | None) -> tuple[str, str]:
         return report.comment(week), "\n".join(report.suggested_actions(week))
     if tracked is None or tracked.content.targets is None:
         return "", ""
-    story = compiler.story_of(case, tracked.content, tracked.content.targets)
+    story = plans.story_of(case, tracked.content, tracked.content.targets)
     models = tracked.content.model_words.text if tracked.content.model_words else None
     return models or plan.explanation(story), "\n".join(plan.suggested_actions(story))

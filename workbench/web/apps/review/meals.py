@@ -6,7 +6,7 @@ from pipelines.meals.courses import SHARED_FAMILIES
 from pipelines.records.foods import Food
 from pipelines.records.meals import Item, Meal, Portion
 from workbench.catalog.sheet import in_reading_order
-from workbench.review.foods import Kitchen
+from workbench.review.actions.foods import Kitchen
 from workbench.web.apps.review.card import Card
 from workbench.wording.meals import MealWords, choice_lines, loads_in
 from workbench.wording.phrases import Phrases

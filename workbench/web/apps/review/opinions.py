@@ -7,7 +7,7 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.case import read_case
-from workbench.review import opinions
+from workbench.review.actions import opinions
 from workbench.web.apps.review.card import Card
 
 

@@ -15,7 +15,7 @@ from pipelines.ledger.home import Ledgers
 from workbench.agenda.outages import Outage, undismissed
 from workbench.queue.changes import Changes
 from workbench.queue.items import GROUPS, Group, Item, read_queue, urgency
-from workbench.review.meals import pressing_warnings
+from workbench.review.card.remarks import pressing_warnings
 from workbench.web.visit import Visit
 
 SHOWN_IN_A_GROUP: Final = 20

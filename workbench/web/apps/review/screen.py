@@ -13,9 +13,10 @@ from workbench.case import Case, read_case
 from workbench.diary.flags import clear_flags
 from workbench.queue import notices
 from workbench.queue.items import summary
-from workbench.review import adopting, drafting, opinions, proposals
+from workbench.review.actions import opinions, revising
+from workbench.review.actions.foods import FoodRequest, change_foods
 from workbench.review.explanations import Explainer
-from workbench.review.foods import FoodRequest, change_foods
+from workbench.review.run import proposals
 from workbench.review.transitions import Outcome
 from workbench.roster.standing import extend
 from workbench.web.apps.progress_charts import progress_charts
@@ -217,12 +218,12 @@ class ReviewScreen(Screen):
         edited = case.revision(command.id) if command.do == "edit" else None
         choices = editor.choices_in(command, case, edited)
         if edited:
-            outcome = drafting.edit(self.home, command.id, choices, by, reason)
+            outcome = revising.edit(self.home, command.id, choices, by, reason)
         elif command.do == "own_plan":
             self._require_plans_unchanged(case)
-            outcome = drafting.own_plan(self.home, ledgers, choices, reason, by)
+            outcome = revising.own_plan(self.home, ledgers, choices, reason, by)
         else:
-            outcome = drafting.own_note(self.home, ledgers, choices.wording or "", by)
+            outcome = revising.own_note(self.home, ledgers, choices.wording or "", by)
         self.queue.read_again(ledgers)
         self._show(outcome.tracked.id)
         self.done("did.draft", changed=outcome.changed)
@@ -245,7 +246,7 @@ class ReviewScreen(Screen):
     def _adopt_opinion(self, command: Command, by: str) -> None:
         ledgers, shown = self.changing(command), command.id
         try:
-            outcome = adopting.adopt(self.home, command.id, by, command.read(Seen).seen)
+            outcome = opinions.adopt(self.home, command.id, by, command.read(Seen).seen)
             shown = outcome.tracked.id
         finally:
             self.queue.read_again(ledgers)

@@ -19,7 +19,8 @@ from pipelines.records.findings import Refusal
 from pipelines.records.foods import Food
 from pipelines.records.meals import Course, FoodChoices, Meal, Pin
 from workbench.case import Case, read_case
-from workbench.review import drafting
+from workbench.review.actions import revising
+from workbench.review.compiler import successors
 from workbench.review.transitions import Outcome
 
 FoodAct = Literal["swap", "pin", "ban", "free", "new", "leave_out", "put_back"]
@@ -44,8 +45,8 @@ def change_foods(
     if tracked.content.targets is None:
         raise Refusal("no_foods_to_change", revision=revision_id)
     foods = Kitchen(case, tracked).choices_after(request)
-    choices = structs.replace(drafting.choices_of(case, tracked), foods=foods)
-    return drafting.edit(home, revision_id, choices, by, reason)
+    choices = structs.replace(successors.choices_of(case, tracked), foods=foods)
+    return revising.edit(home, revision_id, choices, by, reason)
 
 
 @dataclass(frozen=True)

@@ -1,74 +1,37 @@
-"""Makes revisions. Whoever chose the numbers or the words, they pass through here.
+"""Makes a plan. Whoever chose the numbers or the words, they pass through here."""
 
-Every function is pure, and works from the case's candidate, which is today's.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from operator import attrgetter
-from typing import Final
 
 from msgspec import structs
 
 from pipelines.candidates.chosen import solve_plan
 from pipelines.candidates.situations import PLAN_DAYS
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import Choices, Kind, Origin, Pins, Revision
+from pipelines.records.adaptive import Choices, Revision
 from pipelines.records.candidate import Decision
-from pipelines.records.event import digest_of
-from pipelines.records.findings import Refusal, finding
+from pipelines.records.findings import Refusal
 from pipelines.records.observations import out_of_range
 from pipelines.records.opinions import ModelWords
-from pipelines.records.targets import Macros, Targets
+from pipelines.records.targets import Targets
 from workbench.case import Case
 from workbench.prose.grounding import Facts
-from workbench.review import weekly
-from workbench.review.checks import (
-    blocking_reasons,
-    overruled_reasons,
-    require_numbers_allowed,
-    waived_reasons,
-)
-from workbench.review.judgment import closing_program
-from workbench.review.meals import meal_plan_for, message_with_meals
-from workbench.wording.messages.advice import MAX_ACTIONS
-from workbench.wording.messages.plan import PlanStory, plan_message, rollback_message
-from workbench.wording.messages.report import report_message
-from workbench.wording.plain_text import CAPTION_UNITS, MESSAGE_UNITS, normalised, one_message
-
-
-@dataclass(frozen=True)
-class Order:
-    """What is to be made, and where it comes from."""
-
-    origin: Origin
-    choices: Choices = field(default_factory=Choices)
-    reason: str | None = None
-    parent: Tracked | None = None
-    reissues: Tracked | None = None
-
-
-@dataclass(frozen=True)
-class _Verdict:
-    decision: Decision | None
-    reasons: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-
-def revision_id(case: Case, revision: Revision) -> str:
-    """Fixes the content: to name a revision is to name the digest of all that it holds."""
-    return f"{case.customer.ledgers.id}-{digest_of(revision)[:16]}"
+from workbench.review.blocking import overruled_reasons, require_numbers_allowed, waived_reasons
+from workbench.review.compiler.meals import meal_plan_for, message_with_meals
+from workbench.review.compiler.orders import Order, Verdict, blank_revision, worded
+from workbench.review.week_judgment import closing_program
+from workbench.wording.messages.plan import PlanStory, plan_message
+from workbench.wording.plain_text import one_message
 
 
 def computed_plan(case: Case, order: Order) -> Revision:
     """Today's candidate as it stands, in the order's wording if it has any."""
     candidate = case.candidate
     dropped = ("replaces_adopted_plan",) if _drops_an_opinion(order.parent) else ()
-    verdict = _Verdict(candidate.decision, candidate.reasons, (*dropped, *candidate.warnings))
+    verdict = Verdict(candidate.decision, candidate.reasons, (*dropped, *candidate.warnings))
     if candidate.targets is None:
-        return _revision(case, "plan", order, verdict)
+        return blank_revision(case, "plan", order, verdict)
     return _plan(case, order, verdict, candidate.targets)
 
 
@@ -83,46 +46,8 @@ def chosen_plan(case: Case, order: Order) -> Revision:
     overruled = overruled_reasons(case) if targets.average != case.active else []
     warnings = (*waived_reasons(case, order.origin), *overruled, *past_policy, *noticed)
     return _plan(
-        case, order, _Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
+        case, order, Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
     )
-
-
-def note(case: Case, order: Order) -> Revision:
-    """The operator's words or, after a roll-back, the targets that apply again."""
-    wording = tidied(order.choices).wording
-    active = _active_targets(case)
-    unverified = _unverified_outside_a_plan(case, wording or "")
-    if order.origin == "rollback" and active:
-        untold = case.customer.untold(case.today)
-        was_told = untold is not None and untold.plan.state == "rolled_back"
-        message = rollback_message(case.customer.authority.profile, active, was_told, wording)
-    elif wording:
-        message = wording
-    else:
-        raise Refusal("text_missing", field="note")
-    blank = _revision(case, "note", order, _Verdict(None, (), ()))
-    return _worded(blank, message, unverified)
-
-
-def report(case: Case, order: Order) -> Revision:
-    """The week's figures, judgment and chart, in the order's wording if it has any."""
-    if blocking := blocking_reasons(case, "report", order.origin):
-        causes = (finding("gate", cause=each) for each in blocking)
-        raise Refusal("report_blocked", key=case.customer.key).because(causes)
-    story = weekly.story_of(case)
-    blank = _revision(case, "report", order, _Verdict(None, (), ()))
-    wording, actions = blank.choices.wording, blank.choices.actions
-    unverified = _unverified_outside_a_plan(case, "\n".join([wording or "", *actions]))
-    message = report_message(story, wording, actions)
-    return _worded(structs.replace(blank, report=story.report), message, unverified)
-
-
-# What makes each kind from a person's choices.
-FROM_CHOICES: Final[dict[Kind, Callable[[Case, Order], Revision]]] = {
-    "plan": chosen_plan,
-    "note": note,
-    "report": report,
-}
 
 
 def in_words(case: Case, plan: Revision, words: ModelWords) -> Revision:
@@ -166,11 +91,11 @@ def story_of(case: Case, revision: Revision, targets: Targets) -> PlanStory:
     )
 
 
-def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revision:
+def _plan(case: Case, order: Order, verdict: Verdict, targets: Targets) -> Revision:
     # The message starts from what the customer believes, which a lost message leaves behind.
     changed_from = case.customer.believed(case.today)
     blank = structs.replace(
-        _revision(case, "plan", order, verdict), targets=targets, changed_from=changed_from
+        blank_revision(case, "plan", order, verdict), targets=targets, changed_from=changed_from
     )
     story, choices = story_of(case, blank, targets), blank.choices
     facts = Facts(case.candidate, targets, changed_from, story.until)
@@ -179,65 +104,13 @@ def _plan(case: Case, order: Order, verdict: _Verdict, targets: Targets) -> Revi
     write = partial(plan_message, story, choices.wording, choices.actions)
     message, warnings = message_with_meals(case, meal_plan, targets, write)
     served = structs.replace(blank, meal_plan=meal_plan, warnings=(*blank.warnings, *warnings))
-    return _worded(served, message, [each.text for each in unverified])
+    return worded(served, message, [each.text for each in unverified])
 
 
 def _drops_an_opinion(parent: Tracked | None) -> bool:
     """Also if the parent had dropped one, since nobody may have seen its warning."""
     codes = (*parent.content.reasons, *parent.content.warnings) if parent else ()
     return "model_opinion" in codes or "replaces_adopted_plan" in codes
-
-
-def _active_targets(case: Case) -> Macros | None:
-    overlay = case.customer.timeline.overlay_on(case.plan_day)
-    return overlay.targets if overlay else case.active
-
-
-def _unverified_outside_a_plan(case: Case, wording: str) -> list[str]:
-    """Only a plan may state targets other than the active ones."""
-    facts = Facts(case.candidate, _active_targets(case), replaced=None, until=None)
-    unverified = facts.unverified(wording)
-    if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
-        raise Refusal("note_states_other_targets", numbers=other_targets)
-    return [each.text for each in unverified]
-
-
-def _worded(blank: Revision, message: str, unverified: list[str]) -> Revision:
-    return structs.replace(
-        blank,
-        message=one_message(message, CAPTION_UNITS if blank.report else MESSAGE_UNITS),
-        unverified=tuple(dict.fromkeys(unverified)),
-        warnings=("unverified_number", *blank.warnings) if unverified else blank.warnings,
-    )
-
-
-def _revision(case: Case, kind: Kind, order: Order, verdict: _Verdict) -> Revision:
-    customer = case.customer
-    return Revision(
-        kind=kind,
-        origin=order.origin,
-        number=len(customer.revisions) + 1,
-        parent=order.parent.id if order.parent else None,
-        candidate=case.candidate,
-        choices=tidied(order.choices),
-        decision=verdict.decision,
-        reasons=verdict.reasons,
-        warnings=verdict.warnings,
-        targets=None,
-        changed_from=None,
-        message=None,
-        unverified=(),
-        reason=order.reason,
-        reissues=order.reissues.id if order.reissues else None,
-        pins=Pins(
-            observations=customer.diary.rows,
-            authority=customer.authority.rows,
-            replaces=case.active,
-            policy=case.practice.policy_digest,
-            destination=customer.authority.destination,
-            epoch=case.practice.epoch,
-        ),
-    )
 
 
 def _decision_and_reasons(
@@ -257,17 +130,6 @@ def _decision_and_reasons(
     if active and targets.energy_kcal != active.energy_kcal:
         return "adjust_energy", reasons
     return ("maintain" if targets.average == active else "adjust_macros"), reasons
-
-
-def tidied(choices: Choices) -> Choices:
-    """As it will be stored. The limit on a message comes first, so nothing long is ever read."""
-    one_message("\n".join([choices.wording or "", *choices.actions]))
-    actions = tuple(filter(None, (" ".join(normalised(each).split()) for each in choices.actions)))
-    if len(actions) > MAX_ACTIONS:
-        raise Refusal("too_many_actions", limit=MAX_ACTIONS)
-    return structs.replace(
-        choices, wording=normalised(choices.wording or "") or None, actions=actions
-    )
 
 
 def _require_days_in_range(case: Case, choices: Choices) -> None:

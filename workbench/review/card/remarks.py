@@ -1,14 +1,27 @@
 """What a card says of a revision beside its warnings, in the Review app and in Telegram alike."""
 
+from typing import Final
+
 from pipelines.history.revisions import Tracked
-from pipelines.records.adaptive import OpinionAdopted
+from pipelines.records.adaptive import OpinionAdopted, Revision
+from pipelines.records.meals import Cause
 from pipelines.records.opinions import Opinion
 from workbench.case import Case
 from workbench.models.opinion_checks import PAST_POLICY
-from workbench.review.deciding import has_unseen_correction
-from workbench.review.staleness import newer_observations
+from workbench.review.staleness import has_unseen_correction, newer_observations
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import targets_text
+
+# Nothing has gone wrong: the practice or the customer does without meals.
+_BY_CHOICE: Final[tuple[Cause, ...]] = ("left_out", "constraints_missing", "catalog_missing")
+
+
+def pressing_warnings(revision: Revision) -> list[str]:
+    """Its warnings, without those that only say that somebody does without meals or a model."""
+    obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
+    is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
+    routine = ("explainer_no_consent", *(["no_meal_plan"] if is_by_choice else []))
+    return [each for each in revision.warnings if each not in routine]
 
 
 def remarks_on(say: Phrases, case: Case, tracked: Tracked) -> list[str]:

@@ -5,10 +5,10 @@ from typing import Final
 
 from pipelines.history.revisions import Tracked
 from workbench.case import Case
-from workbench.outbox.settling import may_have_been_handed_over
-from workbench.outbox.status import Status
-from workbench.review.checks import blocking_reasons, telegram_blocks
-from workbench.review.deciding import has_unseen_correction
+from workbench.review.actions.settling import may_have_been_handed_over
+from workbench.review.blocking import blocking_reasons, telegram_causes
+from workbench.review.delivery import Status
+from workbench.review.staleness import has_unseen_correction
 
 _IN_VIEW: Final = 4
 
@@ -122,6 +122,6 @@ def _while_open(
 def _ways_out(case: Case) -> list[str]:
     """With neither open, Send stays: its refusal says what to switch on."""
     features = case.practice.features
-    ways = ["send"] if "delivery" in features and not any(telegram_blocks(case)) else []
+    ways = ["send"] if "delivery" in features and not any(telegram_causes(case)) else []
     ways += ["hand_over"] if "hand_over" in features else []
     return ways or ["send"]

@@ -13,22 +13,26 @@ from msgspec import structs
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.locks import Busy
-from pipelines.records.adaptive import OpinionGiven, OpinionRequested
+from pipelines.records.adaptive import OpinionAdopted, OpinionGiven, OpinionRequested, Revision
 from pipelines.records.findings import Refusal, finding
-from pipelines.records.opinions import Opinion
+from pipelines.records.opinions import ModelWords, Opinion
 from pipelines.records.units import Language
+from workbench.bells import OPINIONS
 from workbench.case import Case, Erased, LockedCase, locked_case
+from workbench.inputs import optional_line
 from workbench.models.consent import objections_in
 from workbench.models.endpoints import Endpoint
 from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
+from workbench.models.opinion_checks import choices_for, draft_faults
 from workbench.models.second_opinion import blank_opinion, second_opinion
 from workbench.models.settings import SecondOpinionSettings, configured, role_settings
 from workbench.models.transport import require_ready
-from workbench.practice.bells import OPINIONS
 from workbench.practice.settings import default_language
-from workbench.review.checks import blocking_reasons
+from workbench.review.blocking import blocking_reasons
+from workbench.review.compiler import orders, plans
+from workbench.review.compiler.successors import choices_of
 from workbench.review.staleness import stale_causes
-from workbench.review.transitions import Outcome, acting_on, committed
+from workbench.review.transitions import Outcome, acting_on, committed, propose
 
 _LONGEST_ANSWER_S: Final = 1_300  # two calls at the longest timeout
 _WORK_AT_A_TIME_S: Final = 15
@@ -143,3 +147,33 @@ def _failing_gates(case: Case) -> list[str]:
 def _require_consent(case: Case) -> None:
     if "model" not in case.customer.authority.consents:
         raise Refusal("model_consent_missing")
+
+
+def adopt(
+    home: Home, revision_id: str, by: str, seen: int | None = None, reason: str | None = None
+) -> Outcome:
+    """`seen` is the number of the opinion that the caller saw. The new revision needs approval."""
+    reason = optional_line(reason, "reason")
+    with acting_on(home, revision_id, by) as (case, tracked):
+        number = len(tracked.opinions)
+        if seen not in (None, number):
+            raise Refusal("opinion_replaced")
+        if tracked.replaced_by and tracked.last(OpinionAdopted):
+            return Outcome(case.revision(tracked.replaced_by), changed=False)
+        require_open_plan(case, tracked)
+        if not tracked.opinions:
+            raise Refusal("opinion_missing", revision=revision_id)
+        revision = _adopted(case, tracked, tracked.opinions[-1], reason)
+        return propose(case, revision, OpinionAdopted(revision=revision_id, number=number))
+
+
+def _adopted(case: Case, tracked: Tracked, opinion: Opinion, reason: str | None) -> Revision:
+    advice, polish = opinion.recommendation, opinion.polish
+    if not (opinion.is_adoptable and advice and polish):
+        raise Refusal("opinion_not_adoptable").because(each.finding for each in opinion.blocks)
+    if faults := list(draft_faults(polish.accepted, case, advice)):
+        raise Refusal("opinion_outdated").because(faults)
+    kept = structs.replace(choices_of(case, tracked), wording=None, until=None)
+    order = orders.Order("computed", choices_for(advice.targets, kept), reason, parent=tracked)
+    words = ModelWords(role="second_opinion", model=opinion.model, text=polish.accepted)
+    return plans.in_words(case, plans.chosen_plan(case, order), words)

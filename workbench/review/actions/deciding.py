@@ -1,24 +1,23 @@
 """An operator's verdict on a revision: hold, release, reject, approve, activate and roll back."""
 
-from datetime import date
-
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home
 from pipelines.records import adaptive as events
 from pipelines.records.findings import Refusal
-from workbench.case import Case, LockedCase
+from workbench.case import LockedCase
 from workbench.inputs import one_line, optional_line
-from workbench.outbox.requests import cancellation
 from workbench.practice.features import require_feature
-from workbench.review import compiler
-from workbench.review.checks import blocks
-from workbench.review.drafting import propose
-from workbench.review.staleness import was_corrected
+from workbench.review.blocking import blocking_causes
+from workbench.review.compiler.notes import note
+from workbench.review.compiler.orders import Order
+from workbench.review.delivery import cancellation
+from workbench.review.staleness import has_unseen_correction
 from workbench.review.transitions import (
     Outcome,
     acting_on,
+    activation_day,
     committed,
-    outcome_of,
+    propose,
     require_clear,
     require_message,
     require_state,
@@ -26,6 +25,7 @@ from workbench.review.transitions import (
 
 
 def hold(home: Home, revision_id: str, by: str, reason: str | None = None) -> Outcome:
+    """Sets the revision aside: `run` leaves it alone, and nobody can approve it."""
     held = events.RevisionHeld(revision=revision_id, reason=optional_line(reason, "reason"))
     with acting_on(home, revision_id, by) as (case, tracked):
         if tracked.state == "held":
@@ -45,7 +45,10 @@ def release(home: Home, revision_id: str, by: str, reason: str | None = None) ->
 
 
 def reject(home: Home, revision_id: str, by: str, reason: str) -> Outcome:
-    """A plan without targets has nothing to reject, so it is acknowledged and spares the week."""
+    """Closes the revision. After a rejected plan, `run` proposes none until the next review day.
+
+    A plan without targets has nothing to reject. It is acknowledged, and another may follow.
+    """
     reason = one_line(reason, "reason")
     with acting_on(home, revision_id, by) as (case, tracked):
         return _close(case, tracked, reason)
@@ -71,17 +74,17 @@ def approve(home: Home, revision_id: str, by: str, reason: str | None = None) ->
     """The id holds the digest of the content, so this approves only what its caller saw."""
     approved = events.RevisionApproved(revision=revision_id, reason=optional_line(reason, "reason"))
     with acting_on(home, revision_id, by, with_practice=True) as (case, tracked):
-        if tracked.state in ("approved", "activated") or (
-            tracked.state == "closed" and tracked.may_have_arrived
-        ):
+        has_gone_out = tracked.state == "closed" and tracked.may_have_arrived
+        if tracked.state in ("approved", "activated") or has_gone_out:
             return Outcome(tracked, changed=False)
         require_state(tracked, "approve")
         require_message(tracked)
-        require_clear(tracked, "approve", blocks(case, tracked))
+        require_clear(tracked, "approve", blocking_causes(case, tracked))
         return committed(case, revision_id, approved)
 
 
 def activate(home: Home, revision_id: str, by: str, reason: str | None = None) -> Outcome:
+    """Puts an approved plan's targets in force, without telling the customer."""
     reason = optional_line(reason, "reason")
     with acting_on(home, revision_id, by, with_practice=True) as (case, tracked):
         if tracked.state == "activated":
@@ -90,16 +93,13 @@ def activate(home: Home, revision_id: str, by: str, reason: str | None = None) -
         if (day := activation_day(case, tracked)) is None:
             raise Refusal("nothing_to_activate", revision=revision_id)
         require_feature(case.practice, "activation")
-        require_clear(tracked, "activate", blocks(case, tracked))
-        return committed(
-            case,
-            revision_id,
-            events.RevisionActivated(revision=revision_id, reason=reason, activates_on=day),
-        )
+        require_clear(tracked, "activate", blocking_causes(case, tracked))
+        activated = events.RevisionActivated(revision=revision_id, reason=reason, activates_on=day)
+        return committed(case, revision_id, activated)
 
 
 def roll_back(home: Home, revision_id: str, by: str, reason: str) -> Outcome:
-    """What applied before applies again from today, and a note that says so is drafted."""
+    """What applied before applies again from today, and a note that says so is proposed."""
     reason = one_line(reason, "reason")
     with acting_on(home, revision_id, by) as (case, tracked):
         is_repeat = tracked.state == "rolled_back"
@@ -111,41 +111,19 @@ def roll_back(home: Home, revision_id: str, by: str, reason: str) -> Outcome:
                 revision=revision_id, reason=reason, day=case.today
             )
             case.record(*cancellation(tracked, "rolled_back"), rolled_back)
-        # A repeat drafts the note too, if a crash came between the two rows.
-        if not any(
-            each.content.parent == revision_id for each in case.customer.revisions.of_kind("note")
-        ):
-            after = case.reread()
-            propose(
-                after,
-                compiler.note(after, compiler.Order("rollback", reason=reason, parent=tracked)),
-            )
-        return outcome_of(case, revision_id, changed=not is_repeat)
-
-
-def activation_day(case: Case, tracked: Tracked) -> date | None:
-    """Today or D+1, never an earlier day. None if there are no targets still to activate."""
-    return case.plan_day if tracked.content.targets and tracked.state == "approved" else None
-
-
-def has_unseen_correction(case: Case, tracked: Tracked) -> bool:
-    """Whether a value that this plan used has been corrected since anyone last looked."""
-    revision = tracked.content
-    noted = [step.event for step in tracked.steps if isinstance(step.event, events.CorrectionNoted)]
-    since = [revision.pins.observations, *(each.observations for each in noted[-1:])]
-    return all(was_corrected(case.customer, rows, revision.candidate.as_of) for rows in since)
+        after = case.reread()
+        # A repeat proposes the note too, if a crash came between the two rows.
+        notes = after.customer.revisions.of_kind("note")
+        if not any(each.content.parent == revision_id for each in notes):
+            propose(after, note(after, Order("rollback", reason=reason, parent=tracked)))
+        return Outcome(after.revision(revision_id), changed=not is_repeat)
 
 
 def _close(case: LockedCase, tracked: Tracked, reason: str | None) -> Outcome:
     if tracked.last(events.RevisionRejected, events.RevisionAcknowledged):
         return Outcome(tracked, changed=False)
     require_state(tracked, "reject")
-    closing = (
-        events.RevisionAcknowledged if tracked.content.message is None else events.RevisionRejected
-    )
-    return committed(
-        case,
-        tracked.id,
-        *cancellation(tracked, "closed"),
-        closing(revision=tracked.id, reason=reason),
-    )
+    has_message = tracked.content.message is not None
+    event_type = events.RevisionRejected if has_message else events.RevisionAcknowledged
+    closed = event_type(revision=tracked.id, reason=reason)
+    return committed(case, tracked.id, *cancellation(tracked, "closed"), closed)

@@ -20,13 +20,15 @@ from pipelines.records.units import kst_day
 from pipelines.shards import Progress, shards_of
 from workbench.case import Case, Erased, LockedCase, Position, locked_case, read_case
 from workbench.models.selector.choosing import Selector
-from workbench.outbox.requests import cancellation
-from workbench.review import compiler, opinions, weekly
-from workbench.review.drafting import propose, regenerated
-from workbench.review.due import Move, next_move
+from workbench.review.actions import opinions
+from workbench.review.compiler import orders, plans, reports
+from workbench.review.compiler.successors import regenerated
+from workbench.review.delivery import cancellation
 from workbench.review.explanations import Explainer, Explanation
+from workbench.review.run import due_reports
+from workbench.review.run.due_plans import Move, next_move
 from workbench.review.staleness import is_stale
-from workbench.review.transitions import committed
+from workbench.review.transitions import committed, propose
 
 C = TypeVar("C", bound=Case)
 
@@ -144,12 +146,12 @@ def _drafted(case: Case) -> Revision | None:
     if current and move is Move.REFRESH:
         return _refreshed(case, current)
     if move in (Move.PROPOSE, Move.LAPSE_AND_PROPOSE):
-        return compiler.computed_plan(case, compiler.Order("computed", parent=current))
+        return plans.computed_plan(case, orders.Order("computed", parent=current))
     return None
 
 
 def _owes_a_report(case: Case) -> bool:
-    return weekly.is_due(case) or _stale_report(case) is not None
+    return due_reports.is_due(case) or _stale_report(case) is not None
 
 
 def _stale_report(case: Case) -> Tracked | None:
@@ -158,11 +160,11 @@ def _stale_report(case: Case) -> Tracked | None:
 
 
 def _make_report(case: LockedCase) -> list[Tracked]:
-    if weekly.is_due(case):
-        return [propose(case, compiler.report(case, compiler.Order("computed"))).tracked]
+    if due_reports.is_due(case):
+        return [propose(case, reports.report(case, orders.Order("computed"))).tracked]
     if (stale := _stale_report(case)) is None:
         return []
-    if weekly.is_worth_making_again(case):
+    if due_reports.is_worth_making_again(case):
         revision = _refreshed(case, stale)
         return [propose(case, revision).tracked] if revision else []
     committed(case, stale.id, *cancellation(stale, "closed"), RevisionLapsed(revision=stale.id))

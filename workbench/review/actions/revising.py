@@ -1,25 +1,20 @@
 """The actions that make a new revision: an operator's own plan or note, edit and regenerate."""
 
-from msgspec import structs
-
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.adaptive import AdaptiveEvent, Choices, Revision, RevisionProposed
-from workbench.case import Case, LockedCase, locked_case
-from workbench.inputs import one_line, optional_line
-from workbench.outbox.requests import cancellation
-from workbench.review import compiler
-from workbench.review.compiler import Order
-from workbench.review.explanations import Explainer
-from workbench.review.judgment import still_holds
-from workbench.review.staleness import is_stale
-from workbench.review.transitions import (
-    Outcome,
-    acting_on,
-    committed,
-    require_message,
-    require_state,
+from pipelines.records.adaptive import Choices, Revision
+from workbench.case import Case, locked_case
+from workbench.inputs import one_line
+from workbench.review.compiler import notes, orders, plans, successors
+from workbench.review.compiler.orders import Order
+from workbench.review.compiler.successors import (
+    kept_choices,
+    regenerated,
+    successor_order,
 )
+from workbench.review.explanations import Explainer
+from workbench.review.staleness import is_stale
+from workbench.review.transitions import Outcome, acting_on, propose, require_message, require_state
 
 
 def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: str) -> Outcome:
@@ -33,13 +28,13 @@ def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: st
         return _repeated(case, case.customer.revisions.of_kind("plan"), order_for(case))
 
     def drafted(case: Case) -> Revision | None:
-        return None if repeat_in(case) else compiler.chosen_plan(case, order_for(case))
+        return None if repeat_in(case) else plans.chosen_plan(case, order_for(case))
 
     explanation = Explainer(home).prepare(ledgers, drafted)
     with locked_case(home, ledgers, by) as case:
         if repeated := repeat_in(case):
             return Outcome(repeated, changed=False)
-        revision = compiler.chosen_plan(case, order_for(case))
+        revision = plans.chosen_plan(case, order_for(case))
         return propose(case, explanation.added_to(case, revision))
 
 
@@ -50,7 +45,7 @@ def own_note(home: Home, ledgers: Ledgers, text: str, by: str) -> Outcome:
         )
         if repeated := _repeated(case, case.customer.revisions.of_kind("note"), order):
             return Outcome(repeated, changed=False)
-        return propose(case, compiler.note(case, order))
+        return propose(case, notes.note(case, order))
 
 
 def edit(
@@ -84,29 +79,10 @@ def regenerate(
 
     explanation = (explainer or Explainer(home)).prepare(home.owner_of(revision_id), drafted)
     with acting_on(home, revision_id, by) as (case, tracked):
-        if successor := _successor_with(case, tracked, _kept_choices(case, tracked)):
+        if successor := _successor_with(case, tracked, kept_choices(case, tracked)):
             return Outcome(successor, changed=False)
         require_state(tracked, "regenerate")
         return propose(case, explanation.added_to(case, regenerated(case, tracked, reason)))
-
-
-def choices_of(case: Case, tracked: Tracked) -> Choices:
-    """The choices that would give this revision again, as the starting point of an edit."""
-    revision = tracked.content
-    choices = current_choices(case, _fitting_choices(case, revision))
-    if (targets := revision.targets) is None:
-        return choices
-    # Fat is otherwise measured from the active targets, so that edits do not make it drift.
-    fat_g = targets.fat_g if "fat_too_low" in revision.reasons else choices.fat_g
-    return structs.replace(
-        choices, energy_kcal=targets.energy_kcal, protein_g=targets.protein_g, fat_g=fat_g
-    )
-
-
-def current_choices(case: Case, choices: Choices) -> Choices:
-    """Without the loads of days that have passed."""
-    loads = {day: load for day, load in choices.loads.items() if day >= case.plan_day}
-    return structs.replace(choices, loads=loads)
 
 
 def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = None) -> Revision:
@@ -116,66 +92,12 @@ def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = 
     """
     require_state(tracked, "edit")
     require_message(tracked)
-    order = _successor_order(case, tracked, choices, reason)
-    revision = compiler.FROM_CHOICES[tracked.content.kind](case, order)
+    order = successor_order(case, tracked, choices, reason)
+    revision = successors.FROM_CHOICES[tracked.content.kind](case, order)
     words = tracked.content.model_words
-    if words and choices.wording is None and compiler.is_same_plan(revision, tracked.content):
-        return compiler.in_words(case, revision, words)
+    if words and choices.wording is None and plans.is_same_plan(revision, tracked.content):
+        return plans.in_words(case, revision, words)
     return revision
-
-
-def regenerated(case: Case, tracked: Tracked, reason: str | None = None) -> Revision:
-    order = _successor_order(case, tracked, _kept_choices(case, tracked), reason)
-    kind = tracked.content.kind
-    if kind == "plan" and order.origin == "computed" and order.reissues is None:
-        return compiler.computed_plan(case, order)
-    return compiler.FROM_CHOICES[kind](case, order)
-
-
-def propose(case: LockedCase, revision: Revision, *first: AdaptiveEvent) -> Outcome:
-    """Records the revision, in one append with whatever must come first."""
-    identity = compiler.revision_id(case, revision)
-    replaced = case.customer.revisions.open(revision.kind)
-    cancelled = cancellation(replaced, "replaced") if replaced else []
-    return committed(
-        case, identity, *first, *cancelled, RevisionProposed(revision=identity, content=revision)
-    )
-
-
-def _successor_order(case: Case, tracked: Tracked, choices: Choices, reason: str | None) -> Order:
-    revision = tracked.content
-    return Order(
-        revision.origin,
-        choices,
-        optional_line(reason, "reason") or revision.reason,
-        tracked,
-        _still_reissues(case, tracked),
-    )
-
-
-def _still_reissues(case: Case, tracked: Tracked) -> Tracked | None:
-    """The revision that this one reissues, unless that has arrived after all or no longer holds."""
-    earlier = list(case.customer.revisions.earlier_issues(tracked))
-    if not earlier or any(each.is_delivered for each in earlier):
-        return None
-    holds = tracked.content.kind != "plan" or case.customer.timeline.applies(
-        earlier[0], case.plan_day
-    )
-    return earlier[0] if holds else None
-
-
-def _kept_choices(case: Case, tracked: Tracked) -> Choices:
-    """The pipeline's plan gets the pipeline's numbers again; an operator's own keeps theirs."""
-    choices = _fitting_choices(case, tracked.content)
-    if tracked.content.origin == "computed" and _still_reissues(case, tracked) is None:
-        return Choices(wording=choices.wording, actions=choices.actions)
-    return current_choices(case, choices)
-
-
-def _fitting_choices(case: Case, revision: Revision) -> Choices:
-    """Words that explained one judgment of the week would contradict another."""
-    has_flipped = revision.report is not None and not still_holds(case, revision.report)
-    return Choices() if has_flipped else revision.choices
 
 
 def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked | None:
@@ -187,7 +109,7 @@ def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked |
     if successor.state == "replaced" or made.message is None:
         return None
     is_alike = made.origin == tracked.content.origin
-    return successor if is_alike and made.choices == compiler.tidied(choices) else None
+    return successor if is_alike and made.choices == orders.tidied(choices) else None
 
 
 def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | None:
@@ -198,7 +120,7 @@ def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | Non
     made = latest.content
     is_same = (made.origin, made.choices, made.reason) == (
         order.origin,
-        compiler.tidied(order.choices),
+        orders.tidied(order.choices),
         order.reason,
     )
     # The same note on another day is a new one, unless nobody knows whether the first arrived.

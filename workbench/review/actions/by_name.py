@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import Final
 
 from pipelines.ledger.home import Home
-from workbench.review import deciding, delivering, drafting
+from workbench.review.actions import deciding, delivering, revising, settling
 from workbench.review.transitions import Outcome
 
 Step = Callable[[Home, str, str, str], Outcome]
 
-STEPS: Final[dict[str, Step]] = {
+ACTIONS_BY_NAME: Final[dict[str, Step]] = {
     "approve": deciding.approve,
     "hold": deciding.hold,
     "release": deciding.release,
@@ -20,9 +20,9 @@ STEPS: Final[dict[str, Step]] = {
     "acknowledge": deciding.acknowledge,
     "activate": deciding.activate,
     "rollback": deciding.roll_back,
-    "regenerate": drafting.regenerate,
+    "regenerate": revising.regenerate,
     "send": delivering.send,
     "reissue": delivering.reissue,
-    "was_handed_over": delivering.confirm_hand_over,
-    "abandon": delivering.abandon,
+    "was_handed_over": settling.confirm_hand_over,
+    "abandon": settling.abandon,
 }

@@ -17,8 +17,8 @@ from msgspec import structs
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import POSTS
+from workbench.bells import POSTS
+from workbench.shelf import Shelf
 from workbench.wording.plain_text import one_message
 
 # An alert goes where the operators' cards go, but ahead of them.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Self
 
-from pipelines.candidates.gates import GATE_OF, is_about_safety
+from pipelines.candidates.gates import checks_named, is_about_safety
 from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import (
     Choices,
@@ -39,8 +39,8 @@ class _Alarm:
 
     @classmethod
     def of(cls, candidate: Candidate) -> Self:
-        gates = [GATE_OF[reason] for reason in candidate.reasons if reason in GATE_OF]
-        reasons = tuple(gate.reason for gate in gates if gate.decision == candidate.decision)
+        failed = checks_named(candidate.reasons)
+        reasons = tuple(check.reason for check in failed if check.decision == candidate.decision)
         return cls(
             candidate.decision,
             reasons,

@@ -15,8 +15,6 @@ from workbench.wording.meals import MealWords, loads_in
 from workbench.wording.phrases import Phrases
 from workbench.wording.plain_text import fits
 
-# Nothing has gone wrong: the practice or the customer does without meals.
-_BY_CHOICE: Final[tuple[Cause, ...]] = ("left_out", "constraints_missing", "catalog_missing")
 # Swaps for each item, and whether there are fallbacks. The first that fits is sent.
 _DETAILS: Final = ((SWAPS_AN_ITEM, True), (1, True), (1, False), (0, False))
 
@@ -53,24 +51,6 @@ def message_with_meals(
             break
     unmatched = ("exclusion_unmatched",) if plan.unmatched_exclusions else ()
     return message, unmatched if fallbacks else (*unmatched, "meals_shortened")
-
-
-def catalog_has_moved(case: Case, revision: Revision) -> bool:
-    """Also when the first catalog has come, for a plan that lacked only that."""
-    plan = revision.meal_plan
-    if revision.targets is None or case.customer.authority.meal_constraints is None:
-        return False
-    if plan and plan.choices.left_out:
-        return False
-    return (plan.catalog if plan else None) != case.practice.catalog_digest
-
-
-def pressing_warnings(revision: Revision) -> list[str]:
-    """Its warnings, without those that only say that somebody does without meals or a model."""
-    obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
-    is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
-    routine = ("explainer_no_consent", *(["no_meal_plan"] if is_by_choice else []))
-    return [each for each in revision.warnings if each not in routine]
 
 
 def _earlier_plans(case: Case, parent: Tracked | None) -> Iterator[MealPlan]:

@@ -12,10 +12,10 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
-from workbench.outbox.buttons import callback_data
-from workbench.outbox.posts import Lane, Phase, Posted, Words, changing, posted
-from workbench.outbox.shelf import Shelf
-from workbench.practice.bells import POSTS
+from workbench.bells import POSTS
+from workbench.posts.buttons import callback_data
+from workbench.posts.posting import Lane, Phase, Posted, Words, changing, posted
+from workbench.shelf import Shelf
 
 Keyboard = list[list[tuple[str, str]]]  # rows of labels, each with its callback data
 

@@ -7,7 +7,7 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.case import Case
 from workbench.models.failures import ModelFailure
-from workbench.review.opinions import ready_endpoint, require_open_plan
+from workbench.review.actions.opinions import ready_endpoint, require_open_plan
 from workbench.wording.opinions import OpinionText
 from workbench.wording.phrases import Phrases
 

@@ -12,8 +12,8 @@ from msgspec import structs
 
 from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
-from workbench.outbox.posts import Posted, changing, posted
-from workbench.outbox.shelf import Shelf
+from workbench.posts.posting import Posted, changing, posted
+from workbench.shelf import Shelf
 
 _DATA: Final = re.compile(r"1\.(?P<owner>[a-z0-9]+)\.(?P<post>[0-9a-f]+)\.(?P<place>[0-9]{1,3})")
 

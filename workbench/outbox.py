@@ -1,30 +1,30 @@
-"""The bridge's side of the outbox.
+"""The bridge's side of a delivery: at most one send call for each revision.
 
-Every method gives its locks back before it returns, so none is held while Telegram is called.
+The bridge takes what is `waiting`, has it checked once more by `reserve`, calls Telegram, and
+records a receipt or that the outcome is unknown. Every method gives its locks back before it
+returns, so none is held while Telegram is called.
 """
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Final
 
 from pipelines.history.deliveries import Delivery
-from pipelines.history.revisions import Tracked, fold_revisions
+from pipelines.history.revisions import Revisions, Tracked, fold_revisions
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.adaptive import SendDeferred, SendReserved, SendUnconfirmed, Sent, WeekChart
 from pipelines.records.authority import Destination
 from pipelines.records.practice import Bot
+from workbench.bells import REQUESTS
 from workbench.case import Case, Erased, LockedCase, locked_case
-from workbench.outbox import bell
-from workbench.outbox.requests import body_digest, cancellation, is_waiting
+from workbench.review.blocking import blocking_causes, telegram_causes
+from workbench.review.delivery import body_digest, cancellation, is_waiting
 
-BRIDGE: Final = "bridge"
-
-# Given the live case, the reason for which a revision may no longer be sent, or None.
-Recheck = Callable[[Case, Tracked], str | None]
+BRIDGE: Final = "bridge"  # the author of the rows that are recorded here
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Reserved:
-    """Leave to make one call, with exactly this text."""
+    """Permission to make one call, with exactly this text."""
 
     ledgers: Ledgers
     reservation: SendReserved
@@ -47,52 +47,19 @@ class Reserved:
 @dataclass(frozen=True)
 class Outbox:
     home: Home
-    recheck: Recheck
-
-    def recover(self) -> list[str]:
-        """For a bridge that has just started: whatever the last one left reserved is unknown.
-
-        Returns those revisions.
-        """
-        interrupted = []
-        for ledgers in self.home.customers():
-            with suppress(LedgerDamaged, Erased):
-                interrupted += self._recover(ledgers)
-        return interrupted
-
-    def paused_until(self) -> datetime | None:
-        """The end of the last pause that Telegram asked for, which outlives a restart."""
-        ends = []
-        for ledgers in self.home.customers():
-            with suppress(LedgerDamaged):
-                deliveries = [each.delivery for each in _revisions(ledgers) if each.delivery]
-                ends += [
-                    each.last.recorded_at + timedelta(seconds=each.retry_after_s)
-                    for each in deliveries
-                    if each.retry_after_s
-                ]
-        return max(ends, default=None)
 
     def waiting(self) -> Iterator[Request]:
         """A damaged customer's requests stay where they are, and stop nobody else's."""
-        for ledgers in bell.ringing(self.home):
+        for ledgers in REQUESTS.customers(self.home):
             with suppress(LedgerDamaged):
                 yield from self._waiting(ledgers)
-
-    def delivery(self, request: Request) -> Delivery | None:
-        return next(
-            each.delivery for each in _revisions(request.ledgers) if each.id == request.revision
-        )
 
     def defer(self, request: Request, cause: str) -> None:
         """A check before the send failed. The request waits on, unless it is void by now anyway."""
         with locked_case(self.home, request.ledgers, BRIDGE) as case:
             tracked = case.revision(request.revision)
-            if (
-                self._still_stands(case, tracked)
-                and tracked.delivery
-                and tracked.delivery.cause != cause
-            ):
+            is_news = tracked.delivery is not None and tracked.delivery.cause != cause
+            if _recheck(case, tracked) and is_news:
                 case.record(SendDeferred(revision=tracked.id, cause=cause))
 
     def reserve(self, request: Request, bot: Bot) -> Reserved | None:
@@ -100,11 +67,7 @@ class Outbox:
         with locked_case(self.home, request.ledgers, BRIDGE, with_practice=True) as case:
             tracked = case.revision(request.revision)
             text = tracked.content.message
-            if (
-                not self._still_stands(case, tracked)
-                or text is None
-                or bot != case.practice.tested_bot
-            ):
+            if not _recheck(case, tracked) or text is None or bot != case.practice.tested_bot:
                 return None
             reservation = SendReserved(
                 revision=tracked.id,
@@ -138,13 +101,32 @@ class Outbox:
             if not (tracked.is_delivered or tracked.last(SendUnconfirmed)):
                 case.record(_unconfirmed(reserved.reservation, cause, retry_after_s))
 
-    def _still_stands(self, case: LockedCase, tracked: Tracked) -> bool:
-        """Whether the request waits and may still be sent. One that may not is cancelled."""
-        if not is_waiting(tracked):
-            return False
-        if cause := self.recheck(case, tracked):
-            case.record(*cancellation(tracked, cause))
-        return cause is None
+    def delivery(self, request: Request) -> Delivery | None:
+        """Where the request stands now."""
+        return _revisions(request.ledgers).by_id[request.revision].delivery
+
+    def recover(self) -> list[str]:
+        """For a bridge that has just started: whatever the last one left reserved is unknown.
+
+        Returns the ids of those revisions.
+        """
+        interrupted = []
+        for ledgers in self.home.customers():
+            with suppress(LedgerDamaged, Erased):
+                interrupted += self._recover(ledgers)
+        return interrupted
+
+    def paused_until(self) -> datetime | None:
+        """The end of the last pause that Telegram asked for, which outlives a restart."""
+        ends = []
+        for ledgers in self.home.customers():
+            with suppress(LedgerDamaged):
+                ends += [
+                    each.delivery.last.recorded_at + timedelta(seconds=each.delivery.retry_after_s)
+                    for each in _revisions(ledgers)
+                    if each.delivery and each.delivery.retry_after_s
+                ]
+        return max(ends, default=None)
 
     def _waiting(self, ledgers: Ledgers) -> list[Request]:
         with self.home.lock(ledgers.id):
@@ -154,28 +136,48 @@ class Outbox:
                 if is_waiting(each) and each.delivery and each.delivery.destination
             ]
             if not requests:
-                bell.silence(self.home, ledgers)
+                REQUESTS.silence(self.home, ledgers.id)
         return requests
 
     def _recover(self, ledgers: Ledgers) -> list[str]:
-        deliveries = [each.delivery for each in _revisions(ledgers) if each.delivery]
-        left = [
-            each.reservation for each in deliveries if each.state == "reserved" and each.reservation
-        ]
-        if left or any(each.state == "waiting" for each in deliveries):
-            with locked_case(self.home, ledgers, BRIDGE) as case:
-                bell.ring(self.home, ledgers)
-                unsettled = [each for each in left if _is_reserved(case.revision(each.revision))]
-                case.record(*(_unconfirmed(each, "interrupted") for each in unsettled))
-        return [each.revision for each in left]
+        revisions = _revisions(ledgers)
+        if not (_without_outcome(revisions) or any(map(is_waiting, revisions))):
+            return []
+        with locked_case(self.home, ledgers, BRIDGE) as case:
+            REQUESTS.ring(self.home, ledgers.id)  # a bell is only a hint, and may have been lost
+            interrupted = _without_outcome(case.customer.revisions)
+            case.record(*(_unconfirmed(each, "interrupted") for each in interrupted))
+        return [each.revision for each in interrupted]
 
 
-def _revisions(ledgers: Ledgers) -> list[Tracked]:
-    return list(fold_revisions(ledgers.adaptive.rows()))
+def _recheck(case: LockedCase, tracked: Tracked) -> bool:
+    """Whether the request waits and may still be sent. One that may not is cancelled."""
+    if not is_waiting(tracked):
+        return False
+    if cause := _cause_to_cancel(case, tracked):
+        case.record(*cancellation(tracked, cause))
+    return cause is None
 
 
-def _is_reserved(tracked: Tracked) -> bool:
-    return tracked.delivery is not None and tracked.delivery.state == "reserved"
+def _cause_to_cancel(case: Case, tracked: Tracked) -> str | None:
+    if tracked.state not in ("approved", "activated"):
+        return tracked.state
+    if "delivery" not in case.practice.features:
+        return "delivery_disabled"
+    return next(telegram_causes(case), None) or next(blocking_causes(case, tracked), None)
+
+
+def _revisions(ledgers: Ledgers) -> Revisions:
+    """Reads one stream, where a whole case would read three."""
+    return fold_revisions(ledgers.adaptive.rows())
+
+
+def _without_outcome(revisions: Revisions) -> list[SendReserved]:
+    return [
+        each.delivery.reservation
+        for each in revisions
+        if each.delivery and each.delivery.state == "reserved" and each.delivery.reservation
+    ]
 
 
 def _unconfirmed(

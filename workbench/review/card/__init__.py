@@ -1,0 +1,1 @@
+"""What a card says and offers of a revision, in the Review app and in Telegram alike."""

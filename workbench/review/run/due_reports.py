@@ -1,0 +1,58 @@
+"""When the week's report to a customer is due, and when it lapses."""
+
+from datetime import date, timedelta
+from typing import Final
+
+from pipelines.records.adaptive import Revision
+from pipelines.records.units import ONE_DAY
+from workbench.case import Case
+from workbench.review.blocking import blocking_reasons
+from workbench.review.compiler.reports import recorded_days
+from workbench.review.week_judgment import WEEK, closing_program
+
+_LEAST_APART: Final = timedelta(days=4)  # as when the review weekday is moved
+
+
+def is_due(case: Case) -> bool:
+    """Once for each review week that had any records, and once more when the programme ends."""
+    current, due_on = case.customer.revisions.open("report"), _due_on(case)
+    if due_on is None or _was_made(case, due_on) or (current and current.state == "held"):
+        return False
+    return _has_records(case) and not blocking_reasons(case, "report", "computed")
+
+
+def is_worth_making_again(case: Case) -> bool:
+    """Whether the open report is still this week's, and there is still something to tell."""
+    due_on = _due_on(case)
+    return due_on is not None and _was_made(case, due_on) and _has_records(case)
+
+
+def _due_on(case: Case) -> date | None:
+    """The day on which this week's report fell due, if there is one."""
+    authority, today = case.customer.authority, case.today
+    if closing := closing_program(case):
+        due_on = closing.agreed_through + ONE_DAY
+        has_run_a_week = closing.starts_on <= due_on - WEEK
+        return due_on if has_run_a_week and today < due_on + WEEK else None
+    due_on = authority.review_week_start(today)
+    return due_on if authority.program_for(today).starts_on <= due_on - WEEK else None
+
+
+def _was_made(case: Case, due_on: date) -> bool:
+    is_final = closing_program(case) is not None
+
+    def serves(revision: Revision) -> bool:
+        made_on = revision.candidate.as_of
+        if is_final:
+            return made_on >= due_on
+        return made_on >= due_on or (revision.parent is None and made_on > due_on - _LEAST_APART)
+
+    return any(serves(each.content) for each in case.customer.revisions.of_kind("report"))
+
+
+def _has_records(case: Case) -> bool:
+    snapshot = case.candidate.snapshot
+    if snapshot is None or not case.shows_days:
+        return False
+    closing = closing_program(case)
+    return (recorded_days(case, closing) if closing else snapshot.coverage_days) > 0
