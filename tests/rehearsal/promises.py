@@ -12,7 +12,7 @@ from pipelines.history.customer import read_customer
 from pipelines.records.units import kst_day
 from tests.support.builders import d
 from workbench.charts.images import week_chart_png
-from workbench.cli.candidates import candidate_document
+from workbench.cli.documents.candidates import candidate_document
 from workbench.cli.main import app
 
 _TARGET = re.compile(r"^- (?:오늘 목표는|Today's target is) ([\d,]+) ?kcal", re.MULTILINE)

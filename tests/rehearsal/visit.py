@@ -11,7 +11,7 @@ from tests.rehearsal.desk import NAME
 from tests.support.builders import d
 from tests.support.clinic import PASSWORD
 from workbench.bridge_process import BridgeProcess
-from workbench.cli.serving import serve_site, stopped_by_a_signal
+from workbench.cli.launching.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
 from workbench.web.site import Site
 

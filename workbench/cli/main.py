@@ -6,15 +6,15 @@ from typing import Annotated, Final
 
 import typer
 
-from workbench.cli import (
+from workbench.cli.commands import (
     agenda,
     analyze,
     care,
     catalog,
     coach,
     customers,
+    days,
     deliveries,
-    diary,
     evaluate,
     imports,
     launch,
@@ -66,7 +66,7 @@ for commands in (
     agenda,
     customers,
     imports,
-    diary,
+    days,
     review,
     opinions,
     meals,

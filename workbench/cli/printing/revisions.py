@@ -11,8 +11,8 @@ from pipelines.records.findings import Refusal
 from workbench.agenda import outages
 from workbench.bridge_lock import bridge_is_running
 from workbench.case import Case, read_case
-from workbench.cli.candidates import warn_of_damage
-from workbench.cli.documents import revision_document, unrecorded_document
+from workbench.cli.documents.candidates import warn_of_damage
+from workbench.cli.documents.revisions import revision_document, unrecorded_document
 from workbench.cli.shell import Shell
 from workbench.queue.items import Item, summary
 from workbench.review.blocking import blocks

@@ -11,7 +11,7 @@ from pipelines.frames import records_of
 from pipelines.records.findings import Refusal
 from pipelines.trends.projection import Projected
 from workbench import table_files
-from workbench.cli.candidates import candidate_document
+from workbench.cli.documents.candidates import candidate_document
 from workbench.cli.shell import Shell
 from workbench.insight.progress import Progress
 from workbench.insight.reading import Reading, read_one, read_views

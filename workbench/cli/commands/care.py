@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import customers
+from workbench.cli.commands import customers
 from workbench.cli.options import AsJson, By, Key
 from workbench.cli.shell import shell_of
 
@@ -22,7 +22,7 @@ Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 @app.command()
 def verify(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Check every ledger, and compute all that follows from them. Exits 1 on any damage."""
-    from workbench.cli.care_dialogue import show_verdict, verified
+    from workbench.cli.printing.care import show_verdict, verified
 
     shell = shell_of(ctx)
     verdict = verified(shell)
@@ -35,7 +35,7 @@ def verify(ctx: typer.Context, as_json: AsJson = False) -> None:
 def status(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Say what has gone wrong in the last seven days. Exits 1 if anything needs a person."""
     from workbench.care import health
-    from workbench.cli.care_dialogue import show_health
+    from workbench.cli.printing.care import show_health
 
     shell = shell_of(ctx)
     show_health(shell, health.status(shell.home), "status", as_json)
@@ -45,7 +45,7 @@ def status(ctx: typer.Context, as_json: AsJson = False) -> None:
 def preflight(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Say whether it is safe to change release now. Exits 1 if it is not."""
     from workbench.care import health
-    from workbench.cli.care_dialogue import show_health, verified
+    from workbench.cli.printing.care import show_health, verified
 
     shell = shell_of(ctx)
     show_health(shell, health.preflight(shell.home, verified(shell)), "preflight", as_json)
@@ -54,7 +54,7 @@ def preflight(ctx: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def backup(ctx: typer.Context, file: BackupFile, by: By = None) -> None:
     """Write an encrypted, verified backup. The passphrase is COACHBENCH_BACKUP_PASSPHRASE."""
-    from workbench.cli.care_dialogue import write_backup
+    from workbench.cli.printing.care import write_backup
 
     write_backup(shell_of(ctx), file)
 
@@ -70,7 +70,7 @@ def restore(
     by: By = None,
 ) -> None:
     """Put a backup back, into this home or a new one. Sending is switched off."""
-    from workbench.cli.care_dialogue import restore_backup
+    from workbench.cli.printing.care import restore_backup
 
     shell = shell_of(ctx)
     restore_backup(shell, file, tombstones, shell.actor(by), is_confirmed=yes)
@@ -85,7 +85,7 @@ def repair(
     by: By = None,
 ) -> None:
     """Mend one customer's damaged ledgers. The damaged bytes are kept aside."""
-    from workbench.cli.care_dialogue import repair_customer
+    from workbench.cli.printing.care import repair_customer
 
     shell = shell_of(ctx)
     repair_customer(shell, key, file, shell.actor(by), is_confirmed=yes)
@@ -96,7 +96,7 @@ def repair_practice(
     ctx: typer.Context, file: Mending = None, yes: AcceptsLoss = False, by: By = None
 ) -> None:
     """Mend the practice's own damaged ledger, and leave every customer as they are."""
-    from workbench.cli import care_dialogue
+    from workbench.cli.printing import care as care_dialogue
 
     shell = shell_of(ctx)
     care_dialogue.repair_practice(shell, file, shell.actor(by), is_confirmed=yes)
@@ -105,7 +105,7 @@ def repair_practice(
 @app.command()
 def tombstones(ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
     """Write the erasures and withdrawals so far, for a restore after this home is lost."""
-    from workbench.cli.care_dialogue import write_tombstones
+    from workbench.cli.printing.care import write_tombstones
 
     write_tombstones(shell_of(ctx), file)
 
@@ -121,7 +121,7 @@ def export(
     by: By = None,
 ) -> None:
     """Write all of a customer's data as a zip, to give to them."""
-    from workbench.cli.care_dialogue import export_customer
+    from workbench.cli.printing.care import export_customer
 
     export_customer(shell_of(ctx), key, out)
 
@@ -129,7 +129,7 @@ def export(
 @customers.customer_app.command()
 def erase(ctx: typer.Context, key: Key, yes: Yes = False, by: By = None) -> None:
     """Erase a customer for good. No restore brings them back."""
-    from workbench.cli.care_dialogue import erase_customer
+    from workbench.cli.printing.care import erase_customer
 
     shell = shell_of(ctx)
     erase_customer(shell, key, shell.actor(by), is_confirmed=yes)

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 import typer
 
 from pipelines.records.authority import Purpose
-from workbench.cli import chat, roster
+from workbench.cli.commands import customer_chat, roster
 from workbench.cli.options import By, DateOrderOption, DryRun, Key, Reason, parse_day
 from workbench.cli.shell import Shell, shell_of
 
 app = typer.Typer()
 customer_app = typer.Typer(no_args_is_help=True, help="Register and change customers.")
-customer_app.add_typer(chat.app)
+customer_app.add_typer(customer_chat.app)
 app.add_typer(customer_app, name="customer")
 customer_app.command()(roster.template)
 

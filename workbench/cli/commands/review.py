@@ -58,7 +58,7 @@ def candidates(
     as_json: AsJson = False,
 ) -> None:
     """Compute snapshots and candidates. It records nothing."""
-    from workbench.cli.candidates import show_candidates
+    from workbench.cli.documents.candidates import show_candidates
     from workbench.insight.candidates import look
 
     shell = shell_of(ctx)
@@ -81,7 +81,7 @@ def run(
     by: By = None,
 ) -> None:
     """Record the proposals that are due, and print them."""
-    from workbench.cli.showing import show_run
+    from workbench.cli.printing.revisions import show_run
     from workbench.review.run import proposals
 
     shell = shell_of(ctx)
@@ -102,7 +102,7 @@ def run(
 @app.command()
 def queue(ctx: typer.Context, as_json: AsJson = False) -> None:
     """List what waits for a person, most urgent first. With --json, the open revisions."""
-    from workbench.cli.showing import show_queue
+    from workbench.cli.printing.revisions import show_queue
     from workbench.queue.items import read_queue
 
     shell = shell_of(ctx)
@@ -119,7 +119,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a revision: its evidence, its exact message and its history."""
-    from workbench.cli.showing import save_chart, show_revision
+    from workbench.cli.printing.revisions import save_chart, show_revision
 
     shell = shell_of(ctx)
     if chart:
@@ -143,7 +143,7 @@ def plan(
     by: By = None,
 ) -> None:
     """Write your own plan. Numbers that you leave out are the active targets'."""
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions.revising import own_plan
 
     shell = shell_of(ctx)
@@ -171,7 +171,7 @@ def note(
     by: By = None,
 ) -> None:
     """Write a note to a customer. Like a plan, it is approved and then sent."""
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions.revising import own_note
 
     shell = shell_of(ctx)
@@ -195,7 +195,7 @@ def edit(
 ) -> None:
     """Make a new revision from an open one, and print it. Any approval is void."""
     from workbench.case import read_case
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions import revising
     from workbench.review.compiler import successors
 
@@ -228,7 +228,7 @@ def regenerate(
     by: By = None,
 ) -> None:
     """Make a new revision from today's data, keeping your wording."""
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions import revising
 
     shell = shell_of(ctx)
@@ -249,7 +249,7 @@ def add_step(commands: typer.Typer, name: str, summary: str, *, needs_reason: bo
         as_json: AsJson = False,
         by: By = None,
     ) -> None:
-        from workbench.cli.showing import show_step
+        from workbench.cli.printing.revisions import show_step
         from workbench.review.actions.by_name import ACTIONS_BY_NAME
 
         if needs_reason and reason is None:

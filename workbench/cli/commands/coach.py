@@ -29,7 +29,7 @@ def sql(
 ) -> None:
     """Query the views of days, snapshots, candidates, revisions, deliveries and more."""
     from pipelines.cohort.user_sql import run_query
-    from workbench.cli.answers import read_everyone, save_table, show_table
+    from workbench.cli.printing.views import read_everyone, save_table, show_table
 
     shell = shell_of(ctx)
     result = run_query(query, read_everyone(shell, as_of, known_at).views.all())
@@ -57,7 +57,7 @@ def report(
     known_at: KnownAt = None,
 ) -> None:
     """Write a customer's progress or plan, or else the practice's week; or export tables."""
-    from workbench.cli.answers import read_customer, read_everyone, save_report, save_views
+    from workbench.cli.printing.views import read_customer, read_everyone, save_report, save_views
 
     is_page = out.suffix.lower() in (".html", ".htm")
     if kind and not (customer and is_page):
@@ -85,7 +85,7 @@ def project(
     as_json: AsJson = False,
 ) -> None:
     """Show where a customer's weight is heading, and when it reaches their goal."""
-    from workbench.cli.answers import read_customer, show_projection
+    from workbench.cli.printing.views import read_customer, show_projection
 
     shell = shell_of(ctx)
     show_projection(shell, read_customer(shell, key).views, energy, as_json)
@@ -100,7 +100,7 @@ def what_if(
     as_json: AsJson = False,
 ) -> None:
     """Show which of today's decisions another policy would change."""
-    from workbench.cli.answers import read_everyone, show_differences
+    from workbench.cli.printing.views import read_everyone, show_differences
     from workbench.insight.what_if import try_policy
     from workbench.practice.policy import read_policy
 
@@ -120,6 +120,6 @@ def notebook(
     browser: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
 ) -> None:
     """Open a notebook of your own in `marimo edit`, on this home's data."""
-    from workbench.cli.notebook import edit_notebook
+    from workbench.cli.launching.notebook import edit_notebook
 
     raise typer.Exit(edit_notebook(shell_of(ctx), file, port, browser=browser))

@@ -11,8 +11,8 @@ from pipelines.records.meals import Cause
 from pipelines.records.opinions import Advice, Opinion
 from pipelines.records.targets import Macros
 from pipelines.records.units import Load
-from workbench.cli.candidates import CandidateDocument, candidate_document
-from workbench.cli.meal_documents import MealDocument, meals_document
+from workbench.cli.documents.candidates import CandidateDocument, candidate_document
+from workbench.cli.documents.meals import MealDocument, meals_document
 from workbench.review.delivery import status_of
 
 

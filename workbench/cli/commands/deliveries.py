@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli.commands.review import add_step
 from workbench.cli.options import AsJson, By, OptionalReason, RevisionId
-from workbench.cli.review import add_step
 from workbench.cli.shell import shell_of
 
 app = typer.Typer()
@@ -30,7 +30,7 @@ def hand_over(
     by: By = None,
 ) -> None:
     """Deliver an approved revision yourself: record that, and print the exact text to copy."""
-    from workbench.cli.showing import show_step
+    from workbench.cli.printing.revisions import show_step
     from workbench.review.actions import delivering
 
     shell = shell_of(ctx)
@@ -62,7 +62,7 @@ def reconcile(
 ) -> None:
     """Record your evidence that an unknown delivery did arrive."""
     from pipelines.records.authority import Destination
-    from workbench.cli.showing import show_step
+    from workbench.cli.printing.revisions import show_step
     from workbench.review.actions import settling
     from workbench.review.actions.settling import Evidence
 

@@ -10,9 +10,9 @@ from pipelines.evaluation.trial import Score
 from pipelines.importers.options import ReadOptions
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock
-from workbench.cli.analyze import print_lines, print_table
-from workbench.cli.answers import read_everyone
-from workbench.cli.logs import read_files
+from workbench.cli.commands.analyze import print_lines, print_table
+from workbench.cli.log_files import read_files
+from workbench.cli.printing.views import read_everyone
 from workbench.cli.shell import Shell
 from workbench.insight.analysis import trend_days_of_logs
 from workbench.reports import evaluation_text as text

@@ -117,7 +117,7 @@ _add_act("put_back", "Send meals again.")
 def _change(
     shell: Shell, revision: str, request: object, reason: str | None, as_json: bool, by: str | None
 ) -> None:
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions.foods import FoodRequest, change_foods
 
     asked = typed(request, FoodRequest, Refusal("form_unusable"))

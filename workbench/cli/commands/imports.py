@@ -59,7 +59,7 @@ def import_files(
     by: By = None,
 ) -> None:
     """Append the observations in log files. Importing a file again adds only what is new."""
-    from workbench.cli.logs import named_columns, read_files
+    from workbench.cli.log_files import named_columns, read_files
     from workbench.diary.imports import import_logs
 
     shell = shell_of(ctx)

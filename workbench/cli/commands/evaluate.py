@@ -6,7 +6,7 @@ from typing import Annotated, Final
 import typer
 
 from pipelines.importers.options import ReadOptions
-from workbench.cli.analyze import ReportPath
+from workbench.cli.commands.analyze import ReportPath
 from workbench.cli.options import (
     AsJson,
     ColumnOption,
@@ -70,9 +70,9 @@ def evaluate(
 ) -> None:
     """Measure the estimate: on simulated customers or, given logs, by forecasting them."""
     from pipelines.evaluation.trial import trial_of
-    from workbench.cli import evaluating
-    from workbench.cli.analyze import require_other_than
-    from workbench.cli.logs import named_columns
+    from workbench.cli.commands.analyze import require_other_than
+    from workbench.cli.log_files import named_columns
+    from workbench.cli.printing import evaluation as evaluating
     from workbench.cli.workers import workers_for
     from workbench.reports.pages import require_writable
 

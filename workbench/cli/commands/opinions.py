@@ -25,7 +25,7 @@ def opinion(
 ) -> None:
     """Ask the model for a second opinion on an open plan. It changes nothing in the plan."""
     from workbench.case import read_case
-    from workbench.cli.showing import show_opinion
+    from workbench.cli.printing.revisions import show_opinion
     from workbench.review.actions import opinions
 
     shell = shell_of(ctx)
@@ -50,7 +50,7 @@ def adopt(
     by: By = None,
 ) -> None:
     """Make a new revision from a plan's second opinion, and print it. It still needs approval."""
-    from workbench.cli.showing import show_draft
+    from workbench.cli.printing.revisions import show_draft
     from workbench.review.actions import opinions
 
     shell = shell_of(ctx)

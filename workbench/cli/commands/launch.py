@@ -26,7 +26,7 @@ def demo(
     port: Port = 0,
 ) -> None:
     """Build a demo practice of simulated customers, and print a link that opens it."""
-    from workbench.cli.demo import run_demo
+    from workbench.cli.launching.demo import run_demo
 
     run_demo(shell_of(ctx), customers, port if serve else None)
 
@@ -47,7 +47,7 @@ def serve(
     """Serve the apps behind a login, and keep the bridge running if there is a token."""
     from pipelines.ledger.home import Home
     from workbench.bridge_process import BridgeProcess
-    from workbench.cli.serving import serve_site, stopped_by_a_signal
+    from workbench.cli.launching.serving import serve_site, stopped_by_a_signal
     from workbench.practice.settings import create_home
     from workbench.web.site import Site
 

@@ -39,7 +39,7 @@ def days(
     as_json: AsJson = False,
 ) -> None:
     """Show a customer's days, from their first observation to their last."""
-    from workbench.cli.day_rows import day_rows
+    from workbench.cli.documents.days import day_rows
     from workbench.insight.reading import read_one
     from workbench.wording.days import DAY_COLUMNS, day_cells
 

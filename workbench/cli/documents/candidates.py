@@ -35,7 +35,7 @@ def show_candidates(shell: Shell, look: Look, as_json: bool) -> None:
     if as_json:
         shell.json([candidate_document(each) for each in look.candidates])
         return
-    from workbench.cli.showing import explain_candidates
+    from workbench.cli.printing.revisions import explain_candidates
 
     explain_candidates(shell, look.candidates)
 

@@ -59,8 +59,8 @@ def analyze(
     report: ReportPath = None,
 ) -> None:
     """Trend and expenditure for any log, with no set-up. Several files are read as one log."""
-    from workbench.cli.day_rows import day_rows
-    from workbench.cli.logs import named_columns, read_files
+    from workbench.cli.documents.days import day_rows
+    from workbench.cli.log_files import named_columns, read_files
     from workbench.insight.analysis import analyses_of, trend_days_of_logs
 
     shell = shell_of(ctx)

@@ -4,7 +4,7 @@ import os
 from typing import Final
 
 from workbench.bridge_process import API_VARIABLE, TOKEN_VARIABLE, BridgeProcess, running_sandbox
-from workbench.cli.serving import serve_site, stopped_by_a_signal
+from workbench.cli.launching.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell
 from workbench.cli.workers import workers_for
 from workbench.demo.building import build_demo

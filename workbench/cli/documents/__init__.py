@@ -1,0 +1,1 @@
+"""What `--json` prints. Scripts depend on these keys, so none is ever renamed or removed."""

@@ -1,0 +1,1 @@
+"""Lays results out for the terminal or, with `--json`, prints their documents."""
