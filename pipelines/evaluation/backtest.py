@@ -12,9 +12,9 @@ import numpy as np
 import polars as pl
 
 from pipelines.cohort.views import Views
-from pipelines.evaluation import rivals
-from pipelines.evaluation.ranges import logged_ranges
-from pipelines.evaluation.rules import OURS
+from pipelines.evaluation import rival_estimates
+from pipelines.evaluation.coaching_rules import OURS
+from pipelines.evaluation.projection_ranges import logged_ranges
 from pipelines.frames import Floats
 from pipelines.history.customer import Customer
 from pipelines.records.event import Value
@@ -27,7 +27,7 @@ METHODS: Final = ("no_change", "regression", "basic_filter", OURS)
 MIN_LOGS: Final = 20  # in the four weeks ahead
 MIN_WEIGH_INS: Final = 3  # in the week around each end
 MIN_FORECASTS: Final = 7
-MIN_DAYS: Final = rivals.REGRESSION_DAYS + HORIZON_DAYS + MIN_FORECASTS
+MIN_DAYS: Final = rival_estimates.REGRESSION_DAYS + HORIZON_DAYS + MIN_FORECASTS
 
 # Forecasts that overlap err alike, so whole blocks of them are resampled.
 _BLOCK_DAYS: Final = 2 * HORIZON_DAYS
@@ -102,8 +102,10 @@ def _too_short() -> Refusal:
 
 def _forecasts(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
     expenditures = {
-        "regression": rivals.by_regression(days)["expenditure_kcal"],
-        "basic_filter": estimated_again(days, customers, rivals.BASIC_FILTER)["expenditure_kcal"],
+        "regression": rival_estimates.by_regression(days)["expenditure_kcal"],
+        "basic_filter": estimated_again(days, customers, rival_estimates.BASIC_FILTER)[
+            "expenditure_kcal"
+        ],
         OURS: days["expenditure_kcal"],
     }
     weight_g = pl.col("sample_g").rolling_mean(7, min_samples=MIN_WEIGH_INS, center=True)
@@ -120,7 +122,7 @@ def _forecasts(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFram
     }
     return (
         known.with_columns(pl.col("change_g").round(), no_change=0.0, **changes)
-        .filter(pl.col("history") >= rivals.REGRESSION_DAYS)
+        .filter(pl.col("history") >= rival_estimates.REGRESSION_DAYS)
         .select("customer", "key", "day", pl.col("change_g", *METHODS).cast(pl.Int64))
         .drop_nulls(["change_g", *METHODS])
     )

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 
 from pipelines.candidates.decide import decide_from
-from pipelines.evaluation.bodies import BodyName
-from pipelines.evaluation.clients import Clients
-from pipelines.evaluation.cohorts import Enrolled, enrol
-from pipelines.evaluation.rules import NEVER, Rule, Truth
+from pipelines.evaluation.coaching_rules import NEVER, Rule, Truth
+from pipelines.evaluation.simulated.bodies import BodyName
+from pipelines.evaluation.simulated.cohorts import Recruit, recruit
+from pipelines.evaluation.simulated.practice import SimulatedPractice
 from pipelines.frames import Floats
 from pipelines.records.candidate import Candidate
 from pipelines.records.units import BP_PER_WHOLE, PROGRAM_DAYS
@@ -28,7 +28,7 @@ WEEKS: Final = PROGRAM_DAYS // 7
 
 
 @dataclass(frozen=True)
-class Intake:
+class Sample:
     """One batch of people: so many in each of the cohorts, all with one kind of body."""
 
     cohorts: tuple[str, ...]
@@ -36,53 +36,53 @@ class Intake:
     count: int
     seed: int
 
-    def enrolled(self) -> list[Enrolled]:
-        return [each for cohort in self.cohorts for each in enrol(cohort, self.count, self.seed)]
+    def recruits(self) -> list[Recruit]:
+        return [each for cohort in self.cohorts for each in recruit(cohort, self.count, self.seed)]
 
     def labels(self) -> pl.DataFrame:
         cohorts = [cohort for cohort in self.cohorts for _ in range(self.count)]
         return pl.DataFrame({"cohort": cohorts, "body": self.body})
 
 
-def coach(intake: Intake, rule: Rule) -> pl.DataFrame:
-    """A row for each customer, with what `scores` averages."""
-    enrolled = intake.enrolled()
-    clients, tally = Clients(enrolled, intake.body, intake.seed), _Tally(len(enrolled))
-    goals_bp = np.array([(each.goal.low_bp, each.goal.high_bp) for each in enrolled], float).T
+def coach(sample: Sample, rule: Rule) -> pl.DataFrame:
+    """A row for each customer, with their own misses, changes and ranges."""
+    recruits = sample.recruits()
+    practice, tally = SimulatedPractice(recruits, sample.body, sample.seed), _Tally(len(recruits))
+    goals_bp = np.array([(each.goal.low_bp, each.goal.high_bp) for each in recruits], float).T
     for day in range(PROGRAM_DAYS):
-        clients.weigh_in()
-        truth = _truth_of(clients, *goals_bp)
+        practice.weigh_in()
+        truth = _truth_of(practice, *goals_bp)
         if day >= FIRST_REVIEW and day % 7 == 0 and rule.name != NEVER:
-            _review(clients, rule, truth, tally)
-        tally.score_day(day // 7, truth, clients.target_kcal)
-        clients.eat()
-    return intake.labels().with_columns(rule=pl.lit(rule.name)).hstack(tally.frame())
+            _review(practice, rule, truth, tally)
+        tally.score_day(day // 7, truth, practice.target_kcal)
+        practice.eat()
+    return sample.labels().with_columns(rule=pl.lit(rule.name)).hstack(tally.frame())
 
 
-def _review(clients: Clients, rule: Rule, truth: Truth, tally: "_Tally") -> None:
-    days = rule.as_it_sees(trends_of(clients.days(), clients.customers, rule.assumed), truth)
-    candidates = decide_from(days, clients.customers, rule.practice, clients.today)
-    before_kcal = clients.target_kcal.copy()
+def _review(practice: SimulatedPractice, rule: Rule, truth: Truth, tally: "_Tally") -> None:
+    days = rule.as_it_sees(trends_of(practice.days(), practice.customers, rule.assumed), truth)
+    candidates = decide_from(days, practice.customers, rule.practice, practice.today)
+    before_kcal = practice.target_kcal.copy()
     for place, candidate in enumerate(candidates):
         if candidate.targets and candidate.decision != "maintain":
-            clients.replan(place, candidate.targets)
-    tally.score_changes(truth, before_kcal, clients.target_kcal)
+            practice.replan(place, candidate.targets)
+    tally.score_changes(truth, before_kcal, practice.target_kcal)
     if rule.states_a_range:
         tally.score_ranges(truth, candidates)
 
 
-def _truth_of(clients: Clients, low_bp: Floats, high_bp: Floats) -> Truth:
-    cohort = clients.cohort
-    weight_kg = cohort.true_weight_kg()
+def _truth_of(practice: SimulatedPractice, low_bp: Floats, high_bp: Floats) -> Truth:
+    people = practice.people
+    weight_kg = people.true_weight_kg()
     daily_kg_per_bp = weight_kg / BP_PER_WHOLE / 7
     return Truth(
         weight_kg=weight_kg,
         goal_low_bp=low_bp,
         goal_high_bp=high_bp,
-        holding_kcal=cohort.log_kcal_for(np.zeros_like(weight_kg)),
-        lowest_kcal=cohort.log_kcal_for(low_bp * daily_kg_per_bp),
-        highest_kcal=cohort.log_kcal_for(high_bp * daily_kg_per_bp),
-        eats_share=cohort.usual_log_kcal(np.ones_like(weight_kg)),
+        holding_kcal=people.log_kcal_for(np.zeros_like(weight_kg)),
+        lowest_kcal=people.log_kcal_for(low_bp * daily_kg_per_bp),
+        highest_kcal=people.log_kcal_for(high_bp * daily_kg_per_bp),
+        eats_share=people.usual_log_kcal(np.ones_like(weight_kg)),
     )
 
 

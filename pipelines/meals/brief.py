@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from pipelines.meals import costs
 from pipelines.meals.courses import SHARED_FAMILIES, STYLES_AT, can_stand_in
-from pipelines.meals.pantry import Pantry, pantry_for
+from pipelines.meals.diets.pantry import Pantry, pantry_for
 from pipelines.meals.sittings import Seat, seats
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import Food
@@ -23,8 +23,8 @@ class Brief:
     choices: FoodChoices
     targets: Mapping[Load, Macros]
     seed: str  # so that two customers with the same targets do not get the same meals
-    earlier: tuple[Meal, ...] = ()
-    wants_new_foods: bool = False
+    earlier: tuple[Meal, ...] = ()  # the meals of the plan before
+    wants_new_foods: bool = False  # in place of those, which are otherwise kept
     attempt: int = 0  # each draws its chances anew
 
     @cached_property
@@ -56,7 +56,7 @@ class Brief:
         return next((each.portions["medium"].grams for each in items if each.food == food.id), None)
 
     def cost_of(self, food: Food, seat: Seat, course: Course) -> float:
-        """Lower is better."""
+        """How little the food is wanted in this place, by the weights in `costs`."""
         is_shared = food.family in SHARED_FAMILIES
         cost = costs.CHANCE * self.chance(food.id, "" if is_shared else seat.sitting)
         if food.id in self.pantry.liked:

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pipelines.frames import Bools, Floats
 from pipelines.meals import costs
-from pipelines.meals.balance import MEAL_MOST_KCAL, NUTRIENTS, total
 from pipelines.meals.brief import Brief
-from pipelines.meals.portioning import portion_of
+from pipelines.meals.nutrients import MEAL_MOST_KCAL, NUTRIENTS, portion_of, total
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, FoodRole, Place, Style
 from pipelines.records.meals import Portion
@@ -27,6 +26,8 @@ _AT_LEAST: Final = np.array([50, 7, 15, 10])
 
 @dataclass(frozen=True)
 class _Part:
+    """One of a fallback's three purchases. The default is to buy nothing."""
+
     portions: tuple[Portion, ...] = ()
     family: str = ""
     cost: float = 0
@@ -47,6 +48,13 @@ def fallback(
     extra = costs.EXTRA_PURCHASE[place]
     second = [_Part(), *_parts(brief, seat, proteins, extra, bought)]
     third = [_Part(), *_parts(brief, seat, small, extra, bought)]
+    return _best_of(bases, second, third, meal)
+
+
+def _best_of(
+    bases: list[_Part], second: list[_Part], third: list[_Part], meal: Macros
+) -> tuple[Portion, ...]:
+    """Scores every way of taking one from each list, as an array with an axis for each."""
     aim = np.array([getattr(meal, each) for each in NUTRIENTS])
     amounts = _crossed(*(_amounts(parts) for parts in (bases, second, third)))
     distance = np.abs(amounts - aim) / np.maximum(_SHARE * aim, _AT_LEAST)
@@ -68,9 +76,8 @@ def _bases(brief: Brief, seat: Seat, place: Place, bought: set[str]) -> list[_Pa
     if place == "convenience_store":
         plain = [food for food in staples if "bowl" not in food.styles]
         plain += _sold(brief, seat, place, "fruit") if seat.is_snack else []
-        return _parts(brief, seat, dishes, 0, bought) + _parts(
-            brief, seat, plain, costs.NO_DISH, bought
-        )
+        whole = _parts(brief, seat, dishes, 0, bought)
+        return whole + _parts(brief, seat, plain, costs.NO_DISH, bought)
     alone = [food for food in dishes if "rice" not in food.styles]
     with_rice = [food for food in dishes if "rice" in food.styles]
     rice = _parts(brief, seat, [food for food in staples if "rice" in food.styles], 0, set())
@@ -92,9 +99,8 @@ def _parts(
     parts = []
     for food in foods:
         own_cost = cost + costs.FALLBACK_CHANCE * brief.chance(food.id, seat.sitting, "out")
-        own_cost += costs.REPEAT * (food.id in bought) + costs.OCCASIONAL_PURCHASE * (
-            not food.is_everyday
-        )
+        occasional_cost = 0 if food.is_everyday else costs.OCCASIONAL_PURCHASE
+        own_cost += costs.REPEAT * (food.id in bought) + occasional_cost
         parts += [
             _Part((portion_of(food, grams),), food.family, own_cost, food.styles)
             for grams in food.portions_g
@@ -111,18 +117,18 @@ def _can_be_bought(food: Food, grams: int, seat: Seat) -> bool:
     return grams % food.unit_g == 0 or (is_half_a_dish and seat.is_snack)
 
 
-def _amounts(parts: list[_Part]) -> NDArray[np.float64]:
+def _amounts(parts: list[_Part]) -> Floats:
     totals = (total(part.portions) for part in parts)
     return np.array([[getattr(one, each) for each in NUTRIENTS] for one in totals], float)
 
 
-def _crossed(*each: NDArray[np.float64]) -> NDArray[np.float64]:
+def _crossed(*each: Floats) -> Floats:
     """The sum for every way of taking one from each of three lists."""
     first, second, third = each
     return first[:, None, None] + second[None, :, None] + third[None, None, :]
 
 
-def _go_with(bases: list[_Part], extras: list[_Part]) -> NDArray[np.bool_]:
+def _go_with(bases: list[_Part], extras: list[_Part]) -> Bools:
     """Not more of the same. Plain rice takes a side dish, and anything else takes a snack."""
     is_rice = _is_rice(bases)[:, None]
     is_side = np.array(["rice" in extra.styles for extra in extras])
@@ -130,9 +136,9 @@ def _go_with(bases: list[_Part], extras: list[_Part]) -> NDArray[np.bool_]:
     return _differ(bases, extras) & np.where(is_rice, is_side, is_snack)
 
 
-def _is_rice(parts: list[_Part]) -> NDArray[np.bool_]:
+def _is_rice(parts: list[_Part]) -> Bools:
     return np.array([part.family == "rice" for part in parts])
 
 
-def _differ(first: list[_Part], second: list[_Part]) -> NDArray[np.bool_]:
+def _differ(first: list[_Part], second: list[_Part]) -> Bools:
     return np.array([[not a.family or a.family != b.family for b in second] for a in first])

@@ -6,12 +6,12 @@ from statistics import median_low
 
 from msgspec import structs
 
-from pipelines.meals.allergens import Allergies
-from pipelines.meals.balance import total
 from pipelines.meals.brief import Brief
+from pipelines.meals.diets.allergens import Allergies
+from pipelines.meals.diets.pantry import unmatched_exclusions
 from pipelines.meals.fallbacks import fallback
-from pipelines.meals.pantry import unmatched_exclusions
-from pipelines.meals.solving import obstacle_to, solve
+from pipelines.meals.nutrients import total
+from pipelines.meals.solver.attempts import obstacle_to, solve
 from pipelines.meals.swaps import swaps_for
 from pipelines.records.authority import MealConstraints, Profile
 from pipelines.records.event import digest_of
@@ -31,34 +31,38 @@ def plan_meals(
     earlier: MealPlan | None = None,
 ) -> MealPlan:
     """The foods of `earlier` stay as far as they can, if its constraints are still the same."""
-    blank = MealPlan(
+    plan = MealPlan(
         catalog=catalog.digest,
         constraints=digest_of(constraints),
         choices=choices,
         language=profile.language,
     )
     if unmatched := Allergies.of(constraints.allergies).unmatched:
-        return structs.replace(blank, obstacle=Obstacle(cause="allergy_unmatched", words=unmatched))
+        return structs.replace(plan, obstacle=Obstacle(cause="allergy_unmatched", words=unmatched))
     aims = {each.load: each.average for each in targets.standing}
     brief = Brief(catalog.foods, constraints, choices, aims, seed=profile.key)
-    if earlier and earlier.constraints == blank.constraints:
-        is_new_round = earlier.choices.round != choices.round
-        brief = replace(brief, earlier=earlier.meals, wants_new_foods=is_new_round)
-    blank = structs.replace(
-        blank,
+    plan = structs.replace(
+        plan,
         aims=aims,
         choices=structs.replace(choices, pins=brief.pins),
         usual=LOADS[median_low(LOADS.index(day.load) for day in targets.days)],
         unmatched_exclusions=unmatched_exclusions(catalog.foods, constraints),
     )
-    stands = earlier and _still_stands(earlier, blank, brief)
-    meals = list(earlier.meals) if earlier and stands else solve(brief)
+    return _with_meals(plan, brief, earlier)
+
+
+def _with_meals(plan: MealPlan, brief: Brief, earlier: MealPlan | None) -> MealPlan:
+    """The plan with meals that answer the brief, or else with the obstacle to them."""
+    if earlier and earlier.constraints == plan.constraints:
+        is_new_round = earlier.choices.round != plan.choices.round
+        brief = replace(brief, earlier=earlier.meals, wants_new_foods=is_new_round)
+    meals = list(earlier.meals) if earlier and _still_stands(earlier, plan, brief) else solve(brief)
     if not meals:
-        return structs.replace(blank, obstacle=obstacle_to(brief))
+        return structs.replace(plan, obstacle=obstacle_to(brief))
     # What else could be eaten does not depend on what was eaten before.
-    served = tuple(_with_alternatives(replace(brief, earlier=()), meals, blank.usual))
+    served = tuple(_with_alternatives(replace(brief, earlier=()), meals, plan.usual))
     labels = {each: brief.pantry.foods[each].label for meal in served for each in _named_in(meal)}
-    return structs.replace(blank, meals=served, labels=labels)
+    return structs.replace(plan, meals=served, labels=labels)
 
 
 def _still_stands(earlier: MealPlan, wanted: MealPlan, brief: Brief) -> bool:

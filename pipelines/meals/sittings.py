@@ -27,7 +27,7 @@ class Seat:
     time: MealTime
     share: float  # of the day's energy
     training: Literal["before", "after"] | None
-    is_fuelling: bool  # the full meal nearest to training, which no other outdoes in carbs
+    is_fuelling: bool  # the full meal nearest to training, which gets the most carbs
 
     @property
     def is_snack(self) -> bool:

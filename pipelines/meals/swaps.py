@@ -4,7 +4,7 @@ from typing import Final
 
 from pipelines.meals.brief import Brief
 from pipelines.meals.courses import SWAPPED, can_stand_in
-from pipelines.meals.portioning import portion_of
+from pipelines.meals.nutrients import portion_of
 from pipelines.meals.sittings import Seat
 from pipelines.records.foods import Food, Style
 from pipelines.records.meals import Item, Portion

@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from pipelines.evaluation.backtest import backtest
-from pipelines.evaluation.cohorts import enrol
-from pipelines.evaluation.rules import OURS, Rule
-from pipelines.evaluation.simulator import Cohort
-from pipelines.evaluation.trial import Trial
+from pipelines.evaluation.coaching_rules import OURS, Rule
+from pipelines.evaluation.scores import Trial
+from pipelines.evaluation.simulated.cohorts import recruit
+from pipelines.evaluation.simulated.people import People
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import read_logs
 from pipelines.records.units import kst_day, system_clock
@@ -41,13 +41,13 @@ WITHOUT = {
 
 def simulated():
     """Weights, logs and targets, with a row for each customer."""
-    enrolled = enrol("ordinary", CUSTOMERS, seed=1)
-    cohort = Cohort([each.person for each in enrolled], seed=1)
-    targets = np.array([each.first_plan_kcal for each in enrolled], float)
+    recruits = recruit("ordinary", CUSTOMERS, seed=1)
+    people = People([each.person for each in recruits], seed=1)
+    targets = np.array([each.first_plan_kcal for each in recruits], float)
     weights, logs = np.transpose(
-        [(cohort.weigh(), cohort.eat(targets)) for _ in range(DAYS)], (1, 2, 0)
+        [(people.weigh(), people.eat(targets)) for _ in range(DAYS)], (1, 2, 0)
     ).copy()
-    weights[:, 0] = [each.person.weight_kg for each in enrolled]
+    weights[:, 0] = [each.person.weight_kg for each in recruits]
     return weights, logs, np.repeat(targets[:, None], DAYS, axis=1)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pipelines.evaluation.simulator import Person
+from pipelines.evaluation.simulated.people import Person
 from tests.support.builders import GRANTED, customer_form, d
 
 LOSS, GAIN, STEADY = (-0.75, -0.5), (0.1, 0.3), (-0.15, 0.15)

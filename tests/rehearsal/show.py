@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from pipelines.evaluation.simulator import Cohort
+from pipelines.evaluation.simulated.people import People
 from pipelines.history.customer import read_customer
 from tests.rehearsal import stories
 from tests.rehearsal.customers import Customer, Morning, side_by_side
@@ -23,7 +23,7 @@ class Show:
     def __init__(self, stage, story, seed):
         self.stage, self.home, self.story = stage, stage.home, story
         self._random = random.Random(seed)
-        self._bodies = Cohort([member.body for member in story.cast], seed)
+        self._bodies = People([member.body for member in story.cast], seed)
         self._logged_kcal = [math.nan] * len(story.cast)
         self.customers = {each.key: Customer(each, stage, self._random) for each in story.cast}
         self.replays = Replays(stage.home)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Final, get_args
 
-from pipelines.meals.allergens import folded
+from pipelines.meals.diets.allergens import folded
 from pipelines.records import foods
 from pipelines.records.foods import Food
 from pipelines.records.units import LANGUAGES

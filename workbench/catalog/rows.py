@@ -7,12 +7,13 @@ from typing import Final
 import msgspec
 
 from pipelines.importers.cells.amounts import number_and_unit
-from pipelines.meals.allergens import allergens_named
+from pipelines.meals.diets.allergens import allergens_named
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import Food
 from pipelines.records.units import nfc
 from workbench.catalog.columns import CODES, COLUMNS, Cells, code_named
 
+ID_CHARACTERS: Final = 60
 NAME_CHARACTERS: Final = 30  # so that a day of them fits a message
 TEXT_CHARACTERS: Final = 300
 MOST_PORTIONS: Final = 20
@@ -24,35 +25,9 @@ _NEAR_A_FRACTION: Final = 0.011  # 0.33 and 0.66 are thirds
 
 
 def read_food(row: int, cells: Cells) -> tuple[Food | None, list[Finding]]:
+    """The food and no findings, or else no food and all that is wrong with the row."""
     read = _Reader(row, cells)
-    unit = read.code("unit")
-    unit_g = 1 if unit == "g" else read.number("unit_g", least=4, most=MOST_PORTION_G)
-    name_ko = read.text("name_ko", NAME_CHARACTERS)
-    fields = {
-        "id": read.text("id", 60),
-        "name_ko": name_ko,
-        "name_en": read.text("name_en", NAME_CHARACTERS, otherwise=name_ko),
-        "role": read.code("role"),
-        "family": read.text("family", 60, otherwise=cells["id"]).casefold(),
-        "energy_kcal": read.number("energy_kcal", most=MOST_KCAL),
-        "protein_mg": read.number("protein_g", most=100, times=1_000),
-        "carbs_mg": read.number("carbs_g", most=100, times=1_000),
-        "fat_mg": read.number("fat_g", most=100, times=1_000),
-        "weighed": read.code("weighed"),
-        "unit": unit,
-        "unit_g": unit_g,
-        **{f"{each}_g": read.portion(each, unit_g) for each in ("least", "step", "most")},
-        "times": read.codes("times"),
-        "styles": read.codes("styles", is_required=code_named("role", cells["role"]) != "dish"),
-        "allergens": read.allergens(),
-        "diet": read.code("diet"),
-        "cost": read.code("cost"),
-        "cooking": read.code("cooking"),
-        "places": read.codes("places"),
-        "is_everyday": not cells["everyday"] or read.code("everyday") == "yes",
-        "keywords": _listed(read.text("keywords", TEXT_CHARACTERS, otherwise="")),
-        "source": read.text("source", TEXT_CHARACTERS),
-    }
+    fields = _names(read) | _nutrients(read) | _portions(read) | _uses(read)
     if blanks := tuple(each for each in COLUMNS if each in read.blanks):
         return None, [finding("food_blank", row=row, columns=blanks), *read.findings]
     if read.findings:
@@ -63,6 +38,49 @@ def read_food(row: int, cells: Cells) -> tuple[Food | None, list[Finding]]:
     if food.protein_mg + food.carbs_mg + food.fat_mg > 101_000:  # tables round each of them
         return None, [finding("food_over_100_g", row=row)]
     return food, []
+
+
+def _names(read: "_Reader") -> dict[str, object]:
+    return {
+        "id": read.text("id", ID_CHARACTERS),
+        "name_ko": (name_ko := read.text("name_ko", NAME_CHARACTERS)),
+        "name_en": read.text("name_en", NAME_CHARACTERS, otherwise=name_ko),
+        "role": read.code("role"),
+        "family": read.text("family", ID_CHARACTERS, otherwise=read.cells["id"]).casefold(),
+    }
+
+
+def _nutrients(read: "_Reader") -> dict[str, object]:
+    return {
+        "energy_kcal": read.number("energy_kcal", most=MOST_KCAL),
+        "protein_mg": read.number("protein_g", most=100, times=1_000),
+        "carbs_mg": read.number("carbs_g", most=100, times=1_000),
+        "fat_mg": read.number("fat_g", most=100, times=1_000),
+        "weighed": read.code("weighed"),
+    }
+
+
+def _portions(read: "_Reader") -> dict[str, object]:
+    unit = read.code("unit")
+    unit_g = 1 if unit == "g" else read.number("unit_g", least=4, most=MOST_PORTION_G)
+    sizes = {f"{each}_g": read.portion(each, unit_g) for each in ("least", "step", "most")}
+    return {"unit": unit, "unit_g": unit_g, **sizes}
+
+
+def _uses(read: "_Reader") -> dict[str, object]:
+    is_dish = code_named("role", read.cells["role"]) == "dish"
+    return {
+        "times": read.codes("times"),
+        "styles": read.codes("styles", is_required=not is_dish),
+        "allergens": read.allergens(),
+        "diet": read.code("diet"),
+        "cost": read.code("cost"),
+        "cooking": read.code("cooking"),
+        "places": read.codes("places"),
+        "is_everyday": not read.cells["everyday"] or read.code("everyday") == "yes",
+        "keywords": _listed(read.text("keywords", TEXT_CHARACTERS, otherwise="")),
+        "source": read.text("source", TEXT_CHARACTERS),
+    }
 
 
 def _listed(text: str) -> list[str]:

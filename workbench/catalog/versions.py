@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from pipelines.history.practice import Practice
 from pipelines.ledger.home import Home
-from pipelines.meals.doubts import doubts_about
 from pipelines.records.findings import Finding, Refusal
 from pipelines.records.foods import Catalog, Food
 from pipelines.records.practice import CatalogApproved
 from workbench.bells import CARDS
 from workbench.catalog.columns import cells_of
+from workbench.catalog.doubts import doubts_about
 from workbench.catalog.sheet import MOST_FINDINGS, in_reading_order
 from workbench.practice.ledger import locked_practice
 from workbench.wording.phrases import Phrases

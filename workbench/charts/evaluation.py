@@ -8,8 +8,8 @@ import altair as alt
 import polars as pl
 
 from pipelines.evaluation.backtest import Backtest
-from pipelines.evaluation.rules import OURS
-from pipelines.evaluation.trial import Score
+from pipelines.evaluation.coaching_rules import OURS
+from pipelines.evaluation.scores import Score
 from workbench.charts.canvas import (
     ACCENT,
     ALERT,

@@ -5,7 +5,7 @@ from typing import Final
 
 from pipelines.history.customer import read_customer
 from pipelines.history.practice import read_practice
-from pipelines.meals.conflicts import must_be_withheld
+from pipelines.meals.diets.recheck import must_be_withheld
 from pipelines.records.observations import MARKS, Mark, Marked
 from pipelines.records.units import ONE_DAY
 from workbench.chat.told import followed_on, last_told

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from pipelines.evaluation.simulator import Person
+from pipelines.evaluation.simulated.people import Person
 from pipelines.records.authority import Sex
 from pipelines.records.units import KCAL_PER_KG, PROGRAM_DAYS, Language
 from workbench.demo.tastes import MEALS

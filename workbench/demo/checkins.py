@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time
 
 import numpy as np
 
-from pipelines.evaluation.simulator import Cohort
+from pipelines.evaluation.simulated.people import People
 from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Observed
 from pipelines.records.targets import Macros
@@ -22,7 +22,7 @@ class Mornings:
 
     def __init__(self, characters: Sequence[Character], seed: int, now: datetime) -> None:
         self._characters, self._now = characters, now
-        self._cohort = Cohort([each.person for each in characters], seed)
+        self._people = People([each.person for each in characters], seed)
         self._random = random.Random(seed)
         self._yesterday_kcal = np.full(len(characters), np.nan)
 
@@ -30,10 +30,10 @@ class Mornings:
         """Each one's check-in on this morning, or None for silence."""
         days_ago, key = (kst_day(self._now) - day).days, f"check-in {day}"
         at = min(self._now, datetime.combine(day, CHECK_IN_TIME, KST)).astimezone(UTC)
-        weights_kg, kcal = self._cohort.weigh().tolist(), self._yesterday_kcal.tolist()
+        weights_kg, kcal = self._people.weigh().tolist(), self._yesterday_kcal.tolist()
         mornings = zip(self._characters, weights_kg, kcal, targets, strict=True)
         check_ins = [self._check_in(day, days_ago, *each) for each in mornings]
-        self._yesterday_kcal = self._cohort.eat(
+        self._yesterday_kcal = self._people.eat(
             np.array([each.energy_kcal for each in targets], float)
         )
         return [Entry(each, key, at) if each else None for each in check_ins]

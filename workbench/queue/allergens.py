@@ -3,7 +3,7 @@
 from pipelines.history.customer import Customer, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
-from pipelines.meals.conflicts import recheck
+from pipelines.meals.diets.recheck import recheck
 from workbench.case import Case
 from workbench.chat.told import last_told
 from workbench.queue.notices import Notice

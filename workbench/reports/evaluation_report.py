@@ -6,7 +6,7 @@ from datetime import date
 from typing import Final
 
 from pipelines.evaluation.backtest import Backtest
-from pipelines.evaluation.trial import Score
+from pipelines.evaluation.scores import Score
 from workbench.charts import evaluation as charts
 from workbench.reports import evaluation_text as text
 from workbench.reports.analysis_text import Table

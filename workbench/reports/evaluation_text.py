@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Final
 
 from pipelines.evaluation.backtest import METHODS, Accuracy, Backtest
-from pipelines.evaluation.rules import ORACLE, OURS
-from pipelines.evaluation.trial import Score
+from pipelines.evaluation.coaching_rules import ORACLE, OURS
+from pipelines.evaluation.scores import Score
 from workbench.reports.analysis_text import Table
 from workbench.wording.phrases import Phrases
 

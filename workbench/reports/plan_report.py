@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from pipelines.meals.conflicts import must_be_withheld
+from pipelines.meals.diets.recheck import must_be_withheld
 from pipelines.meals.swaps import SWAPS_AN_ITEM
 from pipelines.records.adaptive import Revision
 from pipelines.records.targets import Macros, Targets

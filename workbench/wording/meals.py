@@ -7,9 +7,9 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.meals.allergens import terms
-from pipelines.meals.balance import NUTRIENTS, total
 from pipelines.meals.courses import SWAPPED
+from pipelines.meals.diets.allergens import terms
+from pipelines.meals.nutrients import NUTRIENTS, total
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import Label
 from pipelines.records.meals import FoodChoices, Item, Meal, MealPlan, Obstacle, Portion

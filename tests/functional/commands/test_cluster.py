@@ -13,8 +13,8 @@ from distributed import LocalCluster
 from typer.testing import CliRunner
 
 from bridge.sandbox import running
-from pipelines.evaluation.rules import OURS, Rule
-from pipelines.evaluation.trial import Trial
+from pipelines.evaluation.coaching_rules import OURS, Rule
+from pipelines.evaluation.scores import Trial
 from pipelines.ledger import partition
 from pipelines.records.findings import Refusal
 from tests.support.clinic import Clinic

@@ -6,7 +6,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from pipelines.evaluation.rules import RULES
+from pipelines.evaluation.coaching_rules import RULES
 from pipelines.shards import LocalProcesses
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pipelines.evaluation import rivals
+from pipelines.evaluation import rival_estimates
 from pipelines.evaluation.backtest import backtest
-from pipelines.evaluation.bodies import BODY_NAMES
-from pipelines.evaluation.clients import Clients
-from pipelines.evaluation.closed_loop import Intake, coach
-from pipelines.evaluation.cohorts import COHORTS, enrol
-from pipelines.evaluation.rules import RULES
-from pipelines.evaluation.simulator import Cohort, Person
-from pipelines.evaluation.trial import Trial
+from pipelines.evaluation.closed_loop import Sample, coach
+from pipelines.evaluation.coaching_rules import RULES
+from pipelines.evaluation.scores import Trial
+from pipelines.evaluation.simulated.bodies import BODY_NAMES
+from pipelines.evaluation.simulated.cohorts import COHORTS, recruit
+from pipelines.evaluation.simulated.people import People, Person
+from pipelines.evaluation.simulated.practice import SimulatedPractice
 from pipelines.records.findings import Refusal
 from pipelines.trends.daily import trend_days_of_log
 
@@ -25,9 +25,9 @@ ALIKE = Person(weight_kg=80, expenditure_kcal=2_800)
 
 def lived(person, days, body="plain", target_kcal=2_600, count=300):
     """Many of one person. Each day's weigh-ins and logs are a row."""
-    cohort = Cohort([person] * count, seed=1, body=body)
-    told = [(cohort.weigh(), cohort.eat(np.full(count, target_kcal))) for _ in range(days)]
-    return cohort, *np.transpose(told, (1, 0, 2))
+    people = People([person] * count, seed=1, body=body)
+    told = [(people.weigh(), people.eat(np.full(count, target_kcal))) for _ in range(days)]
+    return people, *np.transpose(told, (1, 0, 2))
 
 
 def log_of(weights_kg, intakes_kcal, customer=None):
@@ -43,18 +43,18 @@ class TestSimulator:
     def test_eating_what_the_truth_says_gives_the_rate_that_it_was_for(
         self, body, weekend_extra_kcal
     ):
-        cohort = Cohort([replace(ALIKE, weekend_extra_kcal=weekend_extra_kcal)] * 300, 1, body)
+        people = People([replace(ALIKE, weekend_extra_kcal=weekend_extra_kcal)] * 300, 1, body)
         weights_kg = []
         for _ in range(71):
-            weights_kg.append(cohort.true_weight_kg().mean())
-            cohort.eat(cohort.log_kcal_for(np.full(300, -0.5 / 7)))
+            weights_kg.append(people.true_weight_kg().mean())
+            people.eat(people.log_kcal_for(np.full(300, -0.5 / 7)))
         assert weights_kg[70] - weights_kg[14] == pytest.approx(8 * -0.5, abs=0.25)
 
     def test_halls_body_gives_his_rule_of_thumb(self):
         """100 kJ a day is a kilogram in the end, and 95% of that within about three years."""
         person = Person(weight_kg=100, expenditure_kcal=3_000, logged_share=1)
-        cohort, _, _ = lived(person, 3 * 365, "hall", target_kcal=3_000 - 239, count=100)
-        assert cohort.true_weight_kg().mean() == pytest.approx(100 - 9.5, abs=1)
+        people, _, _ = lived(person, 3 * 365, "hall", target_kcal=3_000 - 239, count=100)
+        assert people.true_weight_kg().mean() == pytest.approx(100 - 9.5, abs=1)
 
     def test_people_skip_and_scatter_as_described(self):
         _, weights, logs = lived(ALIKE, 28)
@@ -70,13 +70,13 @@ class TestSimulator:
     @pytest.mark.parametrize("name", list(COHORTS)[1:])
     def test_each_hardship_shows_in_the_records_of_the_same_people(self, name):
         def records(cohort):
-            clients = Clients(enrol(cohort, 20, seed=1), "plain", seed=1)
+            practice = SimulatedPractice(recruit(cohort, 20, seed=1), "plain", seed=1)
             for _ in range(70):
-                clients.weigh_in()
-                clients.eat()
-            return clients.days().select(
+                practice.weigh_in()
+                practice.eat()
+            return practice.days().select(
                 "customer", "day", "weight_g"
-            ), clients.target_kcal.tolist()
+            ), practice.target_kcal.tolist()
 
         (hard, their_plans), (ordinary, plans) = records(name), records("ordinary")
         assert their_plans == plans
@@ -85,13 +85,13 @@ class TestSimulator:
 
 class TestClosedLoop:
     def test_a_figure_that_a_check_in_would_refuse_is_not_recorded(self):
-        [enrolled] = enrol("ordinary", 1, seed=1)
+        [enrolled] = recruit("ordinary", 1, seed=1)
         glutton = replace(enrolled.person, eats_share=20, skips_logs=0)
-        clients = Clients([replace(enrolled, person=glutton)], "plain", seed=1)
-        clients.weigh_in()
-        clients.eat()
-        clients.weigh_in()
-        assert clients.days()["energy_kcal"].count() == 0
+        practice = SimulatedPractice([replace(enrolled, person=glutton)], "plain", seed=1)
+        practice.weigh_in()
+        practice.eat()
+        practice.weigh_in()
+        assert practice.days()["energy_kcal"].count() == 0
 
     def test_the_estimate_comes_between_never_adjusting_and_the_oracle(self):
         rules = tuple(RULE[name] for name in ("never", "regression", "coachbench", "oracle"))
@@ -106,13 +106,13 @@ class TestClosedLoop:
 
     def test_the_gates_stop_even_the_oracle(self, monkeypatch):
         monkeypatch.setitem(COHORTS, "unweighed", lambda each, _: replace(each, skips_weigh_ins=1))
-        outcomes = coach(Intake(("ordinary", "unweighed"), "plain", 10, seed=1), RULE["oracle"])
+        outcomes = coach(Sample(("ordinary", "unweighed"), "plain", 10, seed=1), RULE["oracle"])
         assert outcomes["changes"][:10].sum() > 5
         assert outcomes["changes"][10:].sum() == 0
 
 
 class TestRivals:
-    @pytest.mark.parametrize("rival", [rivals.by_regression, rivals.by_smoothing])
+    @pytest.mark.parametrize("rival", [rival_estimates.by_regression, rival_estimates.by_smoothing])
     def test_on_a_straight_line_they_find_the_expenditure(self, rival):
         days = trend_days_of_log(log_of([90 - 0.05 * n for n in range(90)], [2_000] * 90))
         assert rival(days)["expenditure_kcal"][-1] == pytest.approx(2_000 + 0.05 * 7_700, abs=1)
@@ -123,7 +123,9 @@ class TestRivals:
         days = trend_days_of_log(records)
         weighed = days.with_row_index().tail(28).drop_nulls("weight_g")
         slope_g, _ = np.polyfit(weighed["index"], weighed["weight_g"], 1)
-        assert rivals.by_regression(days)["expenditure_kcal"][-1] == round(2_000 - 7.7 * slope_g)
+        assert rival_estimates.by_regression(days)["expenditure_kcal"][-1] == round(
+            2_000 - 7.7 * slope_g
+        )
 
 
 class TestBacktest:

@@ -10,7 +10,6 @@ from msgspec import structs
 from pipelines.history.practice import read_practice
 from pipelines.importers.files.grids import read_grids
 from pipelines.importers.food_tables import food_header, search, table_foods
-from pipelines.meals.doubts import doubts_about
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import catalog_of
 from pipelines.records.units import LANGUAGES
@@ -20,6 +19,7 @@ from tests.support.food_tables import rda_table, standard_table
 from tests.support.meal_plans import foods
 from workbench.catalog.adding import with_foods
 from workbench.catalog.columns import COLUMNS, cells_of
+from workbench.catalog.doubts import doubts_about
 from workbench.catalog.sheet import MOST_FOODS, read_catalog, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog
 from workbench.wording.phrases import Phrases

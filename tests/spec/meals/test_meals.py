@@ -9,8 +9,8 @@ from functools import cache
 import pytest
 from msgspec import structs
 
-from pipelines.meals.allergens import allergens_named
-from pipelines.meals.pantry import pantry_for
+from pipelines.meals.diets.allergens import allergens_named
+from pipelines.meals.diets.pantry import pantry_for
 from pipelines.meals.shopping import shopping_list
 from pipelines.records.event import digest_of
 from pipelines.records.foods import catalog_of

@@ -3,10 +3,10 @@
 import pytest
 from msgspec import structs
 
-from pipelines.meals.allergens import Allergies
-from pipelines.meals.doubts import doubts_about
-from pipelines.meals.pantry import pantry_for, unmatched_exclusions
+from pipelines.meals.diets.allergens import Allergies
+from pipelines.meals.diets.pantry import pantry_for, unmatched_exclusions
 from tests.support.meal_plans import constraints, foods
+from workbench.catalog.doubts import doubts_about
 
 
 def pantry(bans=(), **wanted):

@@ -69,7 +69,7 @@ def evaluate(
     report: ReportPath = None,
 ) -> None:
     """Measure the estimate: on simulated customers or, given logs, by forecasting them."""
-    from pipelines.evaluation.trial import trial_of
+    from pipelines.evaluation.scores import trial_of
     from workbench.cli.commands.analyze import require_other_than
     from workbench.cli.log_files import named_columns
     from workbench.cli.printing import evaluation as evaluating

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from pipelines.meals.balance import total
+from pipelines.meals.nutrients import total
 from pipelines.records.foods import Weighed
 from pipelines.records.meals import Course, Meal, MealPlan, Portion, Sitting
 from pipelines.records.targets import Macros

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from pipelines.evaluation.backtest import METHODS, Backtest, backtest, backtest_of
-from pipelines.evaluation.trial import Score
+from pipelines.evaluation.scores import Score
 from pipelines.importers.options import ReadOptions
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock

@@ -10,9 +10,9 @@ from msgspec import structs
 
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home
-from pipelines.meals.allergens import folded
 from pipelines.meals.courses import SETTINGS, STYLES_AT, can_stand_in
-from pipelines.meals.pantry import Pantry, is_same_food, pantry_for
+from pipelines.meals.diets.allergens import folded
+from pipelines.meals.diets.pantry import Pantry, is_same_food, pantry_for
 from pipelines.meals.sittings import meal_time
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal

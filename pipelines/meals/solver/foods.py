@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Final
 
 from pipelines.meals import costs
-from pipelines.meals.balance import NUTRIENTS, Amounts, no_amounts, require_balance
 from pipelines.meals.brief import Brief
 from pipelines.meals.courses import CARB_ROLES, MOST_ITEMS, SHARED_FAMILIES, SWING
-from pipelines.meals.layouts import Table
-from pipelines.meals.program import Program, Sum
+from pipelines.meals.nutrients import NUTRIENTS
 from pipelines.meals.sittings import Seat
+from pipelines.meals.solver.balance import Amounts, no_amounts, require_balance
+from pipelines.meals.solver.integer_program import IntegerProgram, Sum
+from pipelines.meals.solver.shortlists import Outline
 from pipelines.records.foods import Food, Style
 from pipelines.records.meals import Course
 from pipelines.records.units import LOADS
@@ -34,23 +35,23 @@ class Menu:
 
 @dataclass(frozen=True)
 class _Option:
-    table: Table
+    outline: Outline
     course: Course
     food: Food
     is_pinned: bool
     chosen: int  # its variable
 
 
-def choose_foods(tables: list[Table], brief: Brief, *, in_steps: bool) -> list[Menu] | None:
+def choose_foods(outlines: list[Outline], brief: Brief, *, in_steps: bool) -> list[Menu] | None:
     """`in_steps` serves carbs in real portions, which is slower, and which small targets need."""
-    program = Program()
-    meals = {table.seat: no_amounts() for table in tables}
+    program = IntegerProgram()
+    meals = {outline.seat: no_amounts() for outline in outlines}
     options = []
-    for table in tables:
-        here = _offer(program, table)
+    for outline in outlines:
+        here = _offer(program, outline)
         for option in here:
-            _serve(program, option, meals[table.seat], in_steps=in_steps)
-        _require_a_meal(program, table, here)
+            _serve(program, option, meals[outline.seat], in_steps=in_steps)
+        _require_a_meal(program, outline, here)
         options += here
     _require_variety(program, options, is_meatless=not brief.pantry.has_meat_or_fish)
     _require_one_pot(program, options)
@@ -58,17 +59,19 @@ def choose_foods(tables: list[Table], brief: Brief, *, in_steps: bool) -> list[M
     if (values := program.solve(within=_GOOD_ENOUGH)) is None:
         return None
     chosen = [each for each in options if values[each.chosen] > 0.5]
-    return [
-        Menu(table.seat, table.style, {e.course: e.food for e in chosen if e.table is table})
-        for table in tables
-    ]
+    return [_menu(outline, chosen) for outline in outlines]
 
 
-def _offer(program: Program, table: Table) -> list[_Option]:
+def _menu(outline: Outline, chosen: list[_Option]) -> Menu:
+    foods = {each.course: each.food for each in chosen if each.outline is outline}
+    return Menu(outline.seat, outline.style, foods)
+
+
+def _offer(program: IntegerProgram, outline: Outline) -> list[_Option]:
     options = []
-    for slot in table.slots:
+    for slot in outline.slots:
         rivals = [
-            _Option(table, slot.course, food, slot.is_pinned, program.choice(cost))
+            _Option(outline, slot.course, food, slot.is_pinned, program.choice(cost))
             for food, cost in slot.foods.items()
         ]
         program.require(_count(rivals), least=slot.is_required, most=1)
@@ -76,8 +79,8 @@ def _offer(program: Program, table: Table) -> list[_Option]:
     return options
 
 
-def _serve(program: Program, option: _Option, amounts: Amounts, *, in_steps: bool) -> None:
-    """Its least portion if it is chosen, and some number of steps more."""
+def _serve(program: IntegerProgram, option: _Option, amounts: Amounts, *, in_steps: bool) -> None:
+    """Adds the food to its meal's amounts: its least portion if it is chosen, and steps more."""
     food = option.food
     most_steps = len(food.portions_g) - 1
     if food.role in CARB_ROLES:
@@ -100,9 +103,9 @@ def _exactly(food: Food, grams: int) -> list[float]:
     return [amount * grams / 100 for amount in in_100_g]
 
 
-def _require_a_meal(program: Program, table: Table, options: list[_Option]) -> None:
-    program.require(_count(options), most=MOST_ITEMS[table.style])
-    if table.style == "snack":
+def _require_a_meal(program: IntegerProgram, outline: Outline, options: list[_Option]) -> None:
+    program.require(_count(options), most=MOST_ITEMS[outline.style])
+    if outline.style == "snack":
         program.require(_count([e for e in options if e.food.role in CARB_ROLES]), least=1)
         if proteins := [each for each in options if each.course in ("main", "drink")]:
             program.require(_count(proteins), least=1)
@@ -113,7 +116,7 @@ def _require_a_meal(program: Program, table: Table, options: list[_Option]) -> N
         _at_most(program, 1, relatives + made_with)
 
 
-def _require_variety(program: Program, options: list[_Option], *, is_meatless: bool) -> None:
+def _require_variety(program: IntegerProgram, options: list[_Option], *, is_meatless: bool) -> None:
     """What an operator has pinned may repeat as often as they have pinned it."""
     varied = [each for each in options if each.food.family not in SHARED_FAMILIES]
     for same in _grouped(varied, lambda each: each.food.id):
@@ -121,13 +124,13 @@ def _require_variety(program: Program, options: list[_Option], *, is_meatless: b
     for relatives in _grouped(varied, lambda each: each.food.family):
         is_rationed = relatives[0].food.family == "egg" and not is_meatless
         _at_most(program, 1 if is_rationed else _MEALS_A_FAMILY, relatives)
-    mains = [e for e in varied if e.course == "main" and e.table.seat.time in ("lunch", "dinner")]
+    mains = [e for e in varied if e.course == "main" and e.outline.seat.time in ("lunch", "dinner")]
     for relatives in _grouped(mains, lambda each: each.food.family):
         _at_most(program, 1, relatives)
     _at_most(program, 1, [each for each in varied if each.food.unit == "can"])
 
 
-def _require_one_pot(program: Program, options: list[_Option]) -> None:
+def _require_one_pot(program: IntegerProgram, options: list[_Option]) -> None:
     rice = [each for each in options if each.food.family == "rice"]
     if any(each.is_pinned for each in rice):
         return
@@ -146,7 +149,7 @@ def _grouped(options: list[_Option], key: Callable[[_Option], str]) -> Iterable[
     return groups.values()
 
 
-def _at_most(program: Program, count: int, options: list[_Option]) -> None:
+def _at_most(program: IntegerProgram, count: int, options: list[_Option]) -> None:
     count = max(count, sum(each.is_pinned for each in options))
     if len(options) > count:
         program.require(_count(options), most=count)

@@ -1,4 +1,7 @@
-"""The ways of coaching that the closed loop sets side by side."""
+"""The ways of coaching that the closed loop compares: an estimate and a policy each.
+
+`NEVER` changes no plan and `ORACLE` knows the truth, so they mark the two ends of the scale.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +12,7 @@ import polars as pl
 from msgspec import structs
 
 from pipelines.candidates.policy import SHIPPED
-from pipelines.evaluation import rivals
+from pipelines.evaluation import rival_estimates
 from pipelines.frames import Floats
 from pipelines.history.practice import SupposedPractice
 from pipelines.records.policy import Policy
@@ -51,7 +54,7 @@ class Truth:
 class Rule:
     name: str
     assumed: Assumptions = ASSUMED
-    restate: Callable[[pl.DataFrame], pl.DataFrame] | None = None
+    restate: Callable[[pl.DataFrame], pl.DataFrame] | None = None  # a rival estimate
     policy: Policy = SHIPPED
 
     @property
@@ -63,6 +66,7 @@ class Rule:
         return self.restate is None and self.name not in (ORACLE, NEVER)
 
     def as_it_sees(self, days: pl.DataFrame, truth: Truth) -> pl.DataFrame:
+        """The trend days with this rule's own figures in place of our estimate."""
         if self.name == ORACLE:
             return _by_the_truth(days, truth)
         return self.restate(days) if self.restate else days
@@ -72,10 +76,10 @@ _NO_OFFSET: Final = replace(ASSUMED, offset_evidence=None)
 _100_A_WEEK: Final = structs.replace(SHIPPED, step_kcal=100, cooldown_days=7)
 RULES: Final = (
     Rule(NEVER),
-    Rule("weekly_means", _NO_OFFSET, rivals.by_weekly_means, _100_A_WEEK),
-    Rule("smoothing", _NO_OFFSET, rivals.by_smoothing),
-    Rule("regression", _NO_OFFSET, rivals.by_regression),
-    Rule("basic_filter", rivals.BASIC_FILTER),
+    Rule("weekly_means", _NO_OFFSET, rival_estimates.by_weekly_means, _100_A_WEEK),
+    Rule("smoothing", _NO_OFFSET, rival_estimates.by_smoothing),
+    Rule("regression", _NO_OFFSET, rival_estimates.by_regression),
+    Rule("basic_filter", rival_estimates.BASIC_FILTER),
     Rule(OURS),
     Rule(ORACLE),
 )

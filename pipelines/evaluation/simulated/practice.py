@@ -16,9 +16,9 @@ import polars as pl
 from msgspec.structs import asdict
 
 from pipelines.days.fold import KEYS, days_of_records
-from pipelines.evaluation.bodies import BodyName
-from pipelines.evaluation.cohorts import Enrolled
-from pipelines.evaluation.simulator import Cohort
+from pipelines.evaluation.simulated.bodies import BodyName
+from pipelines.evaluation.simulated.cohorts import Recruit
+from pipelines.evaluation.simulated.people import People
 from pipelines.frames import Floats
 from pipelines.history.authority import Authority, Program
 from pipelines.history.customer import Customer
@@ -36,25 +36,25 @@ _PROTEIN_G_PER_KG: Final = 1.8
 _FAT_G_PER_KG: Final = 0.65
 
 
-class Clients:
+class SimulatedPractice:
     """Each day is `weigh_in`, then perhaps a review of `days` and `replan`, then `eat`."""
 
-    def __init__(self, enrolled: Sequence[Enrolled], body: BodyName, seed: int) -> None:
-        self.cohort = Cohort([each.person for each in enrolled], seed, body)
-        self.customers = [_customer_of(place, each) for place, each in enumerate(enrolled)]
-        self.target_kcal = np.array([each.first_plan_kcal for each in enrolled], dtype=np.float64)
+    def __init__(self, recruits: Sequence[Recruit], body: BodyName, seed: int) -> None:
+        self.people = People([each.person for each in recruits], seed, body)
+        self.customers = [_customer_of(place, each) for place, each in enumerate(recruits)]
+        self.target_kcal = np.array([each.first_plan_kcal for each in recruits], dtype=np.float64)
         self.today = STARTS_ON
         self._weights_kg: list[Floats] = []
         self._logs_kcal: list[Floats] = []
         self._away: list[Floats] = []
 
     def weigh_in(self) -> None:
-        self._weights_kg.append(self.cohort.weigh())
+        self._weights_kg.append(self.people.weigh())
         self._logs_kcal.append(np.full(len(self.customers), np.nan))
-        self._away.append(self.cohort.is_marked_away().astype(np.float64))
+        self._away.append(self.people.is_marked_away().astype(np.float64))
 
     def eat(self) -> None:
-        self._logs_kcal[-1] = self.cohort.eat(self.target_kcal)
+        self._logs_kcal[-1] = self.people.eat(self.target_kcal)
         self.today += ONE_DAY
 
     def replan(self, place: int, targets: Macros) -> None:
@@ -91,13 +91,13 @@ def _if_accepted(name: str) -> pl.Expr:
     return pl.when(pl.col(name).is_between(*ACCEPTED[name])).then(name)
 
 
-def _customer_of(place: int, enrolled: Enrolled) -> Customer:
-    key, weight_kg = f"simulated-{place}", enrolled.person.weight_kg
+def _customer_of(place: int, recruit: Recruit) -> Customer:
+    key, weight_kg = f"simulated-{place}", recruit.person.weight_kg
     profile = Profile(
         key=key,
         name=key,
         language="en",
-        sex=enrolled.sex,
+        sex=recruit.sex,
         birth_year=1990,
         height_mm=round(1_000 * math.sqrt(weight_kg / _BMI)),
         weight_g=round(1_000 * weight_kg),
@@ -106,9 +106,9 @@ def _customer_of(place: int, enrolled: Enrolled) -> Customer:
         seq=1,
         starts_on=STARTS_ON,
         ends_on=_ENDS_ON,
-        weeks=(_first_week(enrolled.first_plan_kcal, weight_kg),),
-        goal=enrolled.goal,
-        first_goal=enrolled.goal,
+        weeks=(_first_week(recruit.first_plan_kcal, weight_kg),),
+        goal=recruit.goal,
+        first_goal=recruit.goal,
         extended_through=_ENDS_ON,
     )
     consent = ConsentGranted(purpose="health_data", granted_on=STARTS_ON, notice="simulated")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pipelines.meals.allergens import Allergies, folded
-from pipelines.meals.tastes import dislikes_of, likes_of
+from pipelines.meals.diets.allergens import Allergies, folded
+from pipelines.meals.diets.tastes import dislikes_of, likes_of
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import COOKING_LEVELS, COSTS, Food
 

@@ -33,7 +33,7 @@ def times(factor: float, terms: Iterable[tuple[int, float]]) -> Sum:
     return [(variable, factor * coefficient) for variable, coefficient in terms]
 
 
-class Program:
+class IntegerProgram:
     def __init__(self) -> None:
         self._costs: list[float] = []
         self._highest: list[float] = []

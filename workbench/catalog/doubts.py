@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from pipelines.meals.allergens import allergens_in_name
+from pipelines.meals.diets.allergens import allergens_in_name
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import DIETS, Allergen, Diet, Food
 

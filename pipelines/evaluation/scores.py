@@ -1,4 +1,4 @@
-"""The whole closed-loop trial: every rule on every cohort and body, and the scores that result."""
+"""Runs the closed loop for every rule, cohort and body, and sums each up as a score."""
 
 import math
 from collections.abc import Sequence
@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from pipelines.evaluation.bodies import BODY_NAMES, BodyName
-from pipelines.evaluation.closed_loop import Intake, coach
-from pipelines.evaluation.cohorts import COHORTS
-from pipelines.evaluation.ranges import simulated_ranges
-from pipelines.evaluation.rules import OURS, RULES, Rule
+from pipelines.evaluation.closed_loop import Sample, coach
+from pipelines.evaluation.coaching_rules import OURS, RULES, Rule
+from pipelines.evaluation.projection_ranges import simulated_ranges
+from pipelines.evaluation.simulated.bodies import BODY_NAMES, BodyName
+from pipelines.evaluation.simulated.cohorts import COHORTS
 from pipelines.frames import Floats
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
@@ -56,7 +56,7 @@ class Trial:
     rules: tuple[Rule, ...] = RULES
 
     def run(self, workers: Workers = IN_PROCESS) -> list[Score]:
-        shards = [(intake, rule) for intake in self._intakes() for rule in self.rules]
+        shards = [(sample, rule) for sample in self._samples() for rule in self.rules]
         outcomes = pl.concat(workers.map(_outcomes, shards), how="diagonal")
         groups = outcomes.partition_by("body", "cohort", "rule", as_dict=True)
         return [
@@ -66,12 +66,12 @@ class Trial:
             for rule in self.rules
         ]
 
-    def _intakes(self) -> list[Intake]:
+    def _samples(self) -> list[Sample]:
         size = _SHARD // len(self.cohorts)
         counts = [min(size, self.customers - first) for first in range(0, self.customers, size)]
         seeds = np.random.SeedSequence(self.seed).generate_state(len(counts))
         return [
-            Intake(self.cohorts, body, count, int(seed))
+            Sample(self.cohorts, body, count, int(seed))
             for body in self.bodies
             for count, seed in zip(counts, seeds, strict=True)
         ]
@@ -91,12 +91,12 @@ def trial_of(customers: int, seed: int, cohorts: Sequence[str], bodies: Sequence
     )
 
 
-def _outcomes(shard: tuple[Intake, Rule]) -> pl.DataFrame:
-    intake, rule = shard
-    outcomes = coach(intake, rule)
+def _outcomes(shard: tuple[Sample, Rule]) -> pl.DataFrame:
+    sample, rule = shard
+    outcomes = coach(sample, rule)
     if rule.name != OURS:
         return outcomes
-    return outcomes.hstack(simulated_ranges(intake).select("near", "far"))
+    return outcomes.hstack(simulated_ranges(sample).select("near", "far"))
 
 
 def _score(outcomes: pl.DataFrame, ours: pl.DataFrame) -> Score:

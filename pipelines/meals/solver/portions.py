@@ -4,16 +4,15 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 from typing import Final
 
-from msgspec import structs
-
 from pipelines.meals import costs
-from pipelines.meals.balance import NUTRIENTS, Amounts, no_amounts, require_balance
 from pipelines.meals.brief import Brief
-from pipelines.meals.choosing import Menu
 from pipelines.meals.courses import CARB_ROLES, SWING
-from pipelines.meals.program import Program, Sum, times
+from pipelines.meals.nutrients import NUTRIENTS, portion_of
+from pipelines.meals.solver.balance import Amounts, no_amounts, require_balance
+from pipelines.meals.solver.foods import Menu
+from pipelines.meals.solver.integer_program import IntegerProgram, Sum, times
 from pipelines.records.foods import Food
-from pipelines.records.meals import Course, Item, Meal, Portion
+from pipelines.records.meals import Course, Item, Meal
 from pipelines.records.units import LOADS, Load
 
 _GOOD_ENOUGH: Final = 5
@@ -34,12 +33,8 @@ class _Serving:
         return Item(food=self.food.id, course=self.course, portions=portions)
 
 
-def portion_of(food: Food, grams: int) -> Portion:
-    return Portion(food=food.id, grams=grams, **structs.asdict(food.macros_in(grams)))
-
-
 def choose_portions(menus: list[Menu], brief: Brief) -> list[Meal] | None:
-    program = Program()
+    program = IntegerProgram()
     servings = [[_serve(program, brief, menu, course) for course in menu.foods] for menu in menus]
     meals = {menu.seat: _amounts(served) for menu, served in zip(menus, servings, strict=True)}
     require_balance(program, meals, brief.targets)
@@ -60,7 +55,7 @@ def choose_portions(menus: list[Menu], brief: Brief) -> list[Meal] | None:
     ]
 
 
-def _serve(program: Program, brief: Brief, menu: Menu, course: Course) -> _Serving:
+def _serve(program: IntegerProgram, brief: Brief, menu: Menu, course: Course) -> _Serving:
     food = menu.foods[course]
     if food.role not in CARB_ROLES:
         usual_g = brief.kept_grams(menu.seat.sitting, food)
@@ -88,7 +83,7 @@ def _is_a_spoonful(food: Food, grams: int) -> bool:
     return food.family == "rice" and 2 * grams < food.unit_g
 
 
-def _one_portion(program: Program, by_size: dict[int, float]) -> Sum:
+def _one_portion(program: IntegerProgram, by_size: dict[int, float]) -> Sum:
     grams: Sum = [(program.choice(cost), each) for each, cost in by_size.items()]
     program.require([(variable, 1) for variable, _ in grams], least=1, most=1)
     return grams
@@ -105,7 +100,7 @@ def _amounts(servings: list[_Serving]) -> Amounts:
     return amounts
 
 
-def _require_like_bowls(program: Program, servings: list[_Serving]) -> None:
+def _require_like_bowls(program: IntegerProgram, servings: list[_Serving]) -> None:
     rice = [each for each in servings if each.food.family == "rice"]
     for one, other in permutations(rice, 2):
         for load in LOADS:

@@ -1,7 +1,7 @@
-"""Invented people who eat, log and weigh in with the noise of real life, a cohort at a time.
+"""Invented people who eat, log and weigh in with the noise of real life, many at a time.
 
 They log less than they eat, skip days, and scatter around their target. Some have a hardship that
-makes their records mislead. A seed repeats a cohort exactly, and chance is drawn the same whatever
+makes their records mislead. A seed repeats them exactly, and chance is drawn the same whatever
 they are told to eat, so two ways of coaching meet the very same luck. Day 0 is a Monday.
 """
 
@@ -12,7 +12,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelines.evaluation.bodies import BodyName, body_of
+from pipelines.evaluation.simulated.bodies import BodyName, body_of
 from pipelines.frames import Floats
 
 NEVER: Final = 1_000_000  # as a day
@@ -46,7 +46,7 @@ class Person:
     typo_share: float = 0
 
 
-class Cohort:
+class People:
     """Each day is `weigh` in the morning and then `eat`. What a person skips is NaN."""
 
     def __init__(self, people: Sequence[Person], seed: int, body: BodyName = "plain") -> None:

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from numpy.random import Generator
 
-from pipelines.evaluation.simulator import Person
+from pipelines.evaluation.simulated.people import Person
 from pipelines.records.authority import Goal, Sex
 from pipelines.records.units import BP_PER_WHOLE, KCAL_PER_KG
 
@@ -23,7 +23,9 @@ _LEAST_PLAN_KCAL_PER_KG: Final = 17  # which leaves room for carbs beside protei
 
 
 @dataclass(frozen=True)
-class Enrolled:
+class Recruit:
+    """A person as a coach takes them on: with a goal, and a first plan that is only a guess."""
+
     person: Person
     sex: Sex
     goal: Goal
@@ -89,14 +91,14 @@ COHORTS: Final[dict[str, Callable[[Person, Generator], Person]]] = {
 }
 
 
-def enrol(cohort: str, count: int, seed: int) -> list[Enrolled]:
+def recruit(cohort: str, count: int, seed: int) -> list[Recruit]:
     """A seed gives the same people in every cohort, apart from their hardship."""
     random, hardships = np.random.default_rng([seed, 2]), np.random.default_rng([seed, 3])
     ordinary = [_anybody(random) for _ in range(count)]
     return [replace(each, person=COHORTS[cohort](each.person, hardships)) for each in ordinary]
 
 
-def _anybody(random: Generator) -> Enrolled:
+def _anybody(random: Generator) -> Recruit:
     weight_kg = random.uniform(52, 100)
     sex: Sex = "female" if random.uniform(52, 100) > weight_kg else "male"
     person = Person(
@@ -110,4 +112,4 @@ def _anybody(random: Generator) -> Enrolled:
     right_kcal = (person.expenditure_kcal + weekly_kg * KCAL_PER_KG / 7) * person.logged_share
     least_kcal = max(_LEAST_PLAN_KCAL[sex], _LEAST_PLAN_KCAL_PER_KG * weight_kg)
     guessed_kcal = max(random.normal(right_kcal, PLAN_ERROR_SD_KCAL), least_kcal)
-    return Enrolled(person, sex, goal, first_plan_kcal=50 * round(guessed_kcal / 50))
+    return Recruit(person, sex, goal, first_plan_kcal=50 * round(guessed_kcal / 50))

@@ -1,4 +1,4 @@
-"""The days that are worth trying, best first: a style for each meal, and a shortlist a course."""
+"""Narrows the pantry to a few foods for each course, so that the programs stay small."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ _WIDTHS: Final = (2, 2, 3, 3, 4, 4, 6, 6)
 
 @dataclass(frozen=True)
 class Slot:
+    """A course, and the shortlist from which at most one food will fill it."""
+
     course: Course
     foods: dict[Food, float]  # with the cost of each
     is_required: bool
@@ -24,24 +26,27 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Table:
-    """One meal, before its foods are chosen."""
+class Outline:
+    """One meal before its foods are chosen: a style, and a shortlist for each of its courses."""
 
     seat: Seat
     style: Style
     slots: list[Slot]
 
 
-def layouts(brief: Brief) -> Iterator[list[Table]]:
+def outlined_days(brief: Brief) -> Iterator[list[Outline]]:
+    """First the earlier plan's own foods, then its styles, and then ever longer shortlists."""
     styles = {seat: _styles(brief, seat) for seat in brief.seats}
     if not all(styles.values()):
         return
     if brief.kept:
-        yield [_table(brief, seat, styles[seat][0], 3, is_kept=True) for seat in brief.seats]
-        yield [_table(brief, seat, styles[seat][0], 3) for seat in brief.seats]
+        yield [_outline(brief, seat, styles[seat][0], 3, is_kept=True) for seat in brief.seats]
+        yield [_outline(brief, seat, styles[seat][0], 3) for seat in brief.seats]
     for attempt, width in enumerate(_WIDTHS):
         again = replace(brief, attempt=attempt)
-        yield [_table(again, seat, _in_turn(seat, styles[seat], attempt), width) for seat in styles]
+        yield [
+            _outline(again, seat, _in_turn(seat, styles[seat], attempt), width) for seat in styles
+        ]
 
 
 def _in_turn(seat: Seat, styles: list[Style], attempt: int) -> Style:
@@ -52,7 +57,7 @@ def _in_turn(seat: Seat, styles: list[Style], attempt: int) -> Style:
 
 
 def _styles(brief: Brief, seat: Seat) -> list[Style]:
-    """Those that the pantry can lay and the pins fit, best first."""
+    """The styles for which the pantry has every required course and the pins fit, best first."""
     possible = [style for style in STYLES_AT[seat.time] if _can_lay(brief, seat, style)]
     kept = brief.kept.get(seat.sitting)
 
@@ -85,7 +90,9 @@ def _pinned(brief: Brief, seat: Seat, course: Course) -> str | None:
     return next((pin.food for pin in here), None)
 
 
-def _table(brief: Brief, seat: Seat, style: Style, width: int, *, is_kept: bool = False) -> Table:
+def _outline(
+    brief: Brief, seat: Seat, style: Style, width: int, *, is_kept: bool = False
+) -> Outline:
     meal = brief.kept.get(seat.sitting) if is_kept else None
     slots = []
     for course, setting in courses_of(seat, style).items():
@@ -98,7 +105,7 @@ def _table(brief: Brief, seat: Seat, style: Style, width: int, *, is_kept: bool 
                 slot = Slot(course, same, is_required=True)
         if slot.foods:
             slots.append(slot)
-    return Table(seat, style, slots)
+    return Outline(seat, style, slots)
 
 
 def _slot(

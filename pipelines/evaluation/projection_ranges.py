@@ -5,8 +5,8 @@ from typing import Final
 import numpy as np
 import polars as pl
 
-from pipelines.evaluation.clients import Clients
-from pipelines.evaluation.closed_loop import Intake
+from pipelines.evaluation.closed_loop import Sample
+from pipelines.evaluation.simulated.practice import SimulatedPractice
 from pipelines.trends.daily import trends_of
 from pipelines.trends.projection import HABIT_DAYS, Outlook, outlook_of, projected
 
@@ -16,22 +16,22 @@ FAR_DAYS: Final = 84
 _MOST_FROM_LOGS: Final = 500
 
 
-def simulated_ranges(intake: Intake) -> pl.DataFrame:
+def simulated_ranges(sample: Sample) -> pl.DataFrame:
     """A row for each customer. They stay on their first plan, since a projection assumes so."""
-    clients = Clients(intake.enrolled(), intake.body, intake.seed)
+    practice = SimulatedPractice(sample.recruits(), sample.body, sample.seed)
     for _ in range(PROJECTED_ON):
-        clients.weigh_in()
-        clients.eat()
-    clients.weigh_in()
-    everyone = trends_of(clients.days(), clients.customers).partition_by("customer")
-    planned = zip(everyone, clients.target_kcal, strict=True)
+        practice.weigh_in()
+        practice.eat()
+    practice.weigh_in()
+    everyone = trends_of(practice.days(), practice.customers).partition_by("customer")
+    planned = zip(everyone, practice.target_kcal, strict=True)
     outlooks = [outlook_of(days, round(target_kcal)) for days, target_kcal in planned]
 
     true_g = []
     for _ in range(FAR_DAYS):
-        clients.eat()
-        clients.weigh_in()
-        true_g.append(np.rint(1_000 * clients.cohort.true_weight_kg()))
+        practice.eat()
+        practice.weigh_in()
+        true_g.append(np.rint(1_000 * practice.people.true_weight_kg()))
 
     def held_after(days: int) -> pl.Series:
         pairs = zip(outlooks, true_g[days - 1], strict=True)
@@ -39,7 +39,7 @@ def simulated_ranges(intake: Intake) -> pl.DataFrame:
             [_holds(each, days, weight_g) for each, weight_g in pairs], dtype=pl.Boolean
         )
 
-    return intake.labels().with_columns(near=held_after(NEAR_DAYS), far=held_after(FAR_DAYS))
+    return sample.labels().with_columns(near=held_after(NEAR_DAYS), far=held_after(FAR_DAYS))
 
 
 def logged_ranges(days: pl.DataFrame) -> list[bool]:

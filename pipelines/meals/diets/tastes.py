@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
-from pipelines.meals.allergens import allergens_named, folded, may_contain, terms
+from pipelines.meals.diets.allergens import allergens_named, folded, may_contain, terms
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import DIETS, Allergen, Diet, Food
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from pipelines.history.customer import Customer
 from pipelines.history.practice import Practice
-from pipelines.meals.allergens import Allergies
-from pipelines.meals.tastes import dislikes_of
+from pipelines.meals.diets.allergens import Allergies
+from pipelines.meals.diets.tastes import dislikes_of
 from pipelines.records.authority import MealConstraints
 from pipelines.records.foods import Food
 from pipelines.records.meals import MealPlan

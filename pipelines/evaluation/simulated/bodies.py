@@ -1,4 +1,4 @@
-"""Two accounts of what food does to a body, each for a whole cohort at once.
+"""Two accounts of what food does to a body, each for many people at once.
 
 The plain body is close to what the estimate assumes. The other, after Hall and others (Lancet
 2011, 378:826), is not, so it shows how much of a good score comes from that likeness.

@@ -1,4 +1,4 @@
-"""A day's meals for all three loads, or else what stands in their way."""
+"""Tries one shortlist after another until meals meet the targets, or says what prevents it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,11 +7,11 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.meals.balance import MEAL_MOST_KCAL, is_within_tolerance, total
 from pipelines.meals.brief import Brief
-from pipelines.meals.choosing import choose_foods
-from pipelines.meals.layouts import layouts
-from pipelines.meals.portioning import choose_portions
+from pipelines.meals.nutrients import MEAL_MOST_KCAL, is_within_tolerance, total
+from pipelines.meals.solver.foods import choose_foods
+from pipelines.meals.solver.portions import choose_portions
+from pipelines.meals.solver.shortlists import outlined_days
 from pipelines.records.meals import Meal, Obstacle
 
 MEAL_COUNTS: Final = range(2, 7)
@@ -19,9 +19,9 @@ _MISSES_BEFORE_STEPS: Final = 2
 
 
 def solve(brief: Brief) -> list[Meal] | None:
-    misses = 0  # foods that would do, were it not for the size of their steps
-    for tables in layouts(brief):
-        if menus := choose_foods(tables, brief, in_steps=misses >= _MISSES_BEFORE_STEPS):
+    misses = 0  # attempts whose foods met the targets, but not in real portions
+    for outlines in outlined_days(brief):
+        if menus := choose_foods(outlines, brief, in_steps=misses >= _MISSES_BEFORE_STEPS):
             meals = choose_portions(menus, brief)
             if meals and _meets_targets(meals, brief):
                 return meals

@@ -1,0 +1,1 @@
+"""Invented customers: `bodies`, the `people` who live in them, `cohorts`, and a `practice`."""
