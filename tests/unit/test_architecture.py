@@ -9,6 +9,8 @@ from tests.support.processes import BIN
 TRESPASSES = {
     "Imports point back up the flow of data": ("workbench/times.py", "bridge.transport"),
     "The parts of pipelines": ("pipelines/records/units.py", "pipelines.frames"),
+    "The stages of the importers": ("pipelines/importers/options.py", "pipelines.importers.reader"),
+    "The parts of meals": ("pipelines/meals/costs.py", "pipelines.meals.planning"),
     "The parts of review": ("workbench/review/staleness.py", "workbench.review.actions.deciding"),
     "The parts of workbench": ("workbench/shelf.py", "workbench.review.blocking"),
     "The parts of the bridge": ("bridge/transport.py", "bridge.courier"),
