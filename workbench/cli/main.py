@@ -7,7 +7,6 @@ from typing import Annotated, Final
 import typer
 
 from workbench.cli.commands import (
-    agenda,
     analyze,
     care,
     catalog,
@@ -22,6 +21,7 @@ from workbench.cli.commands import (
     models,
     opinions,
     practice,
+    proposals,
     review,
     review_topic,
     staff,
@@ -63,7 +63,7 @@ for commands in (
     catalog,
     staff,
     review_topic,
-    agenda,
+    proposals,
     customers,
     imports,
     days,

@@ -49,6 +49,9 @@ By = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Key = Annotated[str, typer.Argument(metavar="KEY", help="The customer's key.")]
+OnlyCustomer = Annotated[
+    str | None, typer.Option("--customer", metavar="KEY", help="Only this customer.")
+]
 RevisionId = Annotated[
     str, typer.Argument(metavar="REVISION", help="A revision's id, from `queue`.")
 ]

@@ -39,6 +39,8 @@ _PIPED_WIDTH: Final = 160
 
 @dataclass(frozen=True)
 class Shell:
+    """It notes each customer whom it hands out, and writes them to the access log at the end."""
+
     named_home: Path | None
     named_language: Language | None
     named_actor: str | None = None
@@ -68,10 +70,8 @@ class Shell:
         self.note_everyone()
         return self.home.customers()
 
-    def revision(self, identity: str) -> str:
-        """The id as it is, once its customer has been noted for the access log."""
-        self.note_access(self.home.owner_of(identity))
-        return identity
+    def owner_of(self, revision_id: str) -> Ledgers:
+        return self.note_access(self.home.owner_of(revision_id))
 
     def note_access(self, ledgers: Ledgers) -> Ledgers:
         self._touched.append(ledgers.id)
@@ -86,11 +86,27 @@ class Shell:
         for customer in dict.fromkeys(self._touched):
             record_access(self.home, self.actor(ctx.params.get("by")), "", action, customer)
 
+    def confirm(self, question: str) -> None:
+        """Refuses unless somebody at a terminal says yes."""
+        if not sys.stdin.isatty():
+            raise Refusal("confirmation_needed", question=question)
+        if not typer.confirm(question, err=True):
+            raise Refusal("not_confirmed")
+
+    def ask_secret(self, label: str, *, twice: bool) -> str:
+        answer = typer.prompt(self.say(label), hide_input=True, confirmation_prompt=twice, err=True)
+        return str(answer)
+
     def print(self, text: str = "", style: str = "") -> None:
         _console().print(_plain(text, style), soft_wrap=True)
 
     def tell(self, name: str, /, **params: object) -> None:
+        """Prints a phrase."""
         self.print(self.say(name, **params))
+
+    def done(self, name: str, /, *, changed: bool, **params: object) -> None:
+        """Says the phrase or, after a repeat, that nothing has changed."""
+        self.tell(name if changed else "cli.nothing_changed", **params)
 
     def warn(self, text: str) -> None:
         _console(stderr=True).print(_plain(text), soft_wrap=True)
@@ -111,12 +127,14 @@ class Shell:
         _console().print(table)
 
     def progress(self, items: Sequence[T], name: str) -> Iterable[T]:
+        """The items, counted by a bar under the phrase `name` if there is a terminal."""
         console = _console(stderr=True)
         if not console.is_terminal:
             return items
         return track(items, self.say(name), console=console, transient=True)
 
     def reading(self, shards: Sequence[T]) -> Iterable[T]:
+        """The progress of reading everyone's ledgers."""
         return self.progress(shards, "shards.reading")
 
 
@@ -144,6 +162,7 @@ class Commands(TyperGroup):
 
 
 def shell_of(ctx: typer.Context) -> Shell:
+    """It also notes which command is running, for the access log to name."""
     ctx.meta.setdefault(_COMMAND, ctx)
     shell: Shell = ctx.obj
     return shell

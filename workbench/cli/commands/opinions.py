@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pipelines.history.practice import read_practice
-from workbench.cli.options import AsJson, By, OptionalReason, RevisionId
+from workbench.cli.option_groups import OnRevision, with_groups
+from workbench.cli.options import AsJson, By, RevisionId
 from workbench.cli.shell import shell_of
 from workbench.practice.principles import approve_principles, read_principles, starter_principles
 
@@ -29,10 +30,10 @@ def opinion(
     from workbench.review.actions import opinions
 
     shell = shell_of(ctx)
-    ledgers = shell.home.owner_of(shell.revision(revision))
+    ledgers = shell.owner_of(revision)
     tracked = read_case(shell.home, ledgers).revision(revision)
     given = tracked.opinions
-    # A hold is not asked away by whoever only meant to read it.
+    # A blocked opinion is asked for again, unless it advises a hold: reading must not erase that.
     is_of_use = given and (given[-1].advises_a_hold or not given[-1].blocks)
     if again or tracked.unanswered_request or not is_of_use:
         opinions.request(shell.home, revision, shell.actor(by), shell.say.language, len(given))
@@ -42,20 +43,14 @@ def opinion(
 
 
 @app.command()
-def adopt(
-    ctx: typer.Context,
-    revision: RevisionId,
-    reason: OptionalReason = None,
-    as_json: AsJson = False,
-    by: By = None,
-) -> None:
+@with_groups
+def adopt(asked: OnRevision) -> None:
     """Make a new revision from a plan's second opinion, and print it. It still needs approval."""
-    from workbench.cli.printing.revisions import show_draft
+    from workbench.cli.printing.revisions import show_new_revision
     from workbench.review.actions import opinions
 
-    shell = shell_of(ctx)
-    outcome = opinions.adopt(shell.home, shell.revision(revision), shell.actor(by), reason=reason)
-    show_draft(shell, outcome, as_json)
+    outcome = opinions.adopt(asked.home, asked.id, asked.actor, reason=asked.reason)
+    show_new_revision(asked.shell, outcome, asked.as_json)
 
 
 @principles_app.command("approve")

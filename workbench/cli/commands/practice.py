@@ -66,7 +66,7 @@ def enable(ctx: typer.Context, name: FeatureName, by: By = None) -> None:
     """Switch a feature on. Each needs the stage before it."""
     shell = shell_of(ctx)
     changed = features.enable(shell.home, _feature(name), shell.actor(by))
-    shell.tell("cli.feature_on" if changed else "cli.nothing_changed", feature=_feature(name))
+    shell.done("cli.feature_on", changed=changed, feature=_feature(name))
 
 
 @features_app.command("disable")
@@ -74,7 +74,7 @@ def disable(ctx: typer.Context, name: FeatureName, by: By = None) -> None:
     """Switch a feature off, with those that need it. Open revisions become stale."""
     shell = shell_of(ctx)
     gone = features.disable(shell.home, _feature(name), shell.actor(by))
-    shell.tell("cli.features_off" if gone else "cli.nothing_changed", features=gone)
+    shell.done("cli.features_off", changed=bool(gone), features=gone)
 
 
 @features_app.command("list")
