@@ -1,6 +1,6 @@
 """Whose update it is, and which part of the workbench answers it. Nothing here needs a network."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Final
@@ -11,9 +11,9 @@ from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.agenda.timetable import Agenda
 from workbench.care.erasure import finish_erasures
-from workbench.chat.confirming import assessed, confirm, may_wait
+from workbench.chat.after_saving import Confirmation, confirmations
 from workbench.chat.inbox import Inbox
-from workbench.chat.incoming import Handled, Incoming, Saved
+from workbench.chat.incoming import Handled, Incoming
 from workbench.chat.switchboard import Switchboard
 from workbench.models.selector.choosing import Selector
 from workbench.review_topic import answering
@@ -38,10 +38,14 @@ class Routes:
         outcomes = {update: handled for update in updates if (handled := self._attempt(update))}
         saves = {handled.saved: update for update, handled in outcomes.items() if handled.saved}
         with contained(self._say, self._log):
-            for saved, slow in self._confirm(list(saves)):
-                update = saves[saved]
-                remainder = partial(self._conclude, update, saved, slow)
-                outcomes[update] = replace(outcomes[update], remainder=remainder)
+            for confirmation in confirmations(self.home, list(saves)):
+                update = saves[confirmation.saved]
+                if confirmation.may_wait:
+                    remainder = partial(self._conclude, update, confirmation)
+                    outcomes[update] = replace(outcomes[update], remainder=remainder)
+                else:
+                    with contained(self._say, self._log):
+                        confirmation.post()
         for update, handled in outcomes.items():
             with contained(self._say, self._log):
                 if not (handled.photo or handled.remainder):  # which are left to the bridge
@@ -60,22 +64,12 @@ class Routes:
         with contained(self._say, self._log):
             Selector.of(self.home).warm_up()
 
-    def _confirm(self, saves: list[Saved]) -> Iterator[tuple[Saved, Callable[[], None]]]:
-        """Yields those that might wait for a model, instead of making them."""
-        for saved, customer, candidate in assessed(self.home, saves):
-            selector = Selector.of(self.home)
-            confirming = partial(confirm, selector, saved, customer, candidate)
-            if may_wait(selector, saved):
-                yield saved, confirming
-            else:
-                with contained(self._say, self._log):
-                    confirming()
-
-    def _conclude(self, update: Incoming, saved: Saved, confirming: Callable[[], None]) -> None:
+    def _conclude(self, update: Incoming, confirmation: Confirmation) -> None:
         with contained(self._say, self._log):
-            confirming()
+            confirmation.post()
         with contained(self._say, self._log):
-            if saved.ledgers.folder.is_dir():  # after an erasure, the file would name their chat
+            # Not after an erasure, since the emptied file would name their chat.
+            if confirmation.saved.ledgers.folder.is_dir():
                 Inbox(self.home).finish(update)
 
     def _attempt(self, update: Incoming) -> Handled | None:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from bridge.sandbox import Seat
 from tests.support.clinic import MARKUP
 from tests.support.processes import eventually
-from workbench.chat.kept import kept_messages
+from workbench.chat.kept_messages import kept_messages
 from workbench.shelf import Shelf
 
 # One transparent pixel.

@@ -7,8 +7,8 @@ import pytest
 from tests.frozen.homes import desk_at
 from tests.support.builders import d
 from tests.support.chats import Chats
-from workbench.chat import kept
 from workbench.chat.inbox import Inbox
+from workbench.chat.kept_messages import kept_messages, photo_of
 from workbench.posts import dispatch
 from workbench.shelf import Shelf
 
@@ -49,8 +49,8 @@ def test_the_trainer_goes_on_where_they_were(chats):
 def test_the_invite_the_kept_message_and_the_ledgers_are_read(chats):
     desk = chats.bench
     shelf = Shelf(desk.home, desk.ledgers)
-    [message] = kept.kept_messages(shelf)
-    assert (message.text, kept.photo_of(shelf, message.id)) == ("점심 사진", b"not really a photo")
+    [message] = kept_messages(shelf)
+    assert (message.text, photo_of(shelf, message.id)) == ("점심 사진", b"not really a photo")
     assert (chats.saved()["meals"], chats.saved()["stress"]) == ("라면", "2")
     chats.person(2002).say(f"/start {CUSTOMER}-bbBDXVKmjVDnXyHv8gLgj7z9")
     authority = desk.case().customer.authority

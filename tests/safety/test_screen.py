@@ -7,7 +7,7 @@ import pytest
 
 from pipelines.records.units import LANGUAGES
 from tests.support.paths import DOCS
-from workbench.checkin.safety import danger_signs
+from workbench.chat.danger_signs import danger_signs
 
 GUIDE = DOCS / "telegram.md"
 

@@ -14,8 +14,9 @@ from pipelines.candidates.limits import PAST_POLICY, PLAN_BOUNDS
 from pipelines.candidates.warnings import WARNINGS
 from pipelines.records.adaptive import AdaptiveEvent
 from pipelines.records.authority import AuthorityEvent
-from pipelines.records.units import LANGUAGES
+from pipelines.records.units import ACCEPTED, LANGUAGES
 from tests.support.paths import ROOT
+from workbench.checkin.flows import FLOWS
 from workbench.queue.items import GROUPS
 from workbench.wording.languages import language_for
 from workbench.wording.phrases import Phrases, phrasebook
@@ -97,6 +98,15 @@ def test_every_phrase_that_is_named_in_code_or_a_template_exists():
     for path in (ROOT / "workbench").rglob("*.html"):
         names |= set(re.findall(r"""say\(["']([\w.]+)["'][,)]""", path.read_text(encoding="utf-8")))
     assert len(names) > 200
+    assert names - phrasebook("en").keys() == set()
+
+
+def test_every_step_of_a_check_in_has_its_words():
+    steps = [step for flow in FLOWS.values() for step in flow.steps]
+    names = {f"{table}.{step.name}" for step in steps for table in ("question_title", "question")}
+    names |= {f"answer.{step.name}" for step in steps if ACCEPTED.keys() >= set(step.fields)}
+    labelled = [each for step in steps for each in step.options if not each.name.isdigit()]
+    names |= {f"option.{each.name}" for each in labelled}
     assert names - phrasebook("en").keys() == set()
 
 

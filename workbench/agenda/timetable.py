@@ -10,9 +10,8 @@ from pipelines.history.authority import authority_unless_damaged
 from pipelines.history.customer import read_customer
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
-from workbench.agenda import noon, outages
+from workbench.agenda import noon, outages, prompts
 from workbench.bells import PROMPT_TIMES
-from workbench.chat import prompts
 from workbench.review.actions import opinions
 from workbench.shelf import Shelf
 

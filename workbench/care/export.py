@@ -12,7 +12,7 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import joined
-from workbench.chat import kept
+from workbench.chat.kept_messages import kept_messages
 from workbench.models.selector.decisions import Decisions
 from workbench.practice.access_log import accesses_to
 from workbench.shelf import CONVERSATION_FILES, Shelf
@@ -50,7 +50,7 @@ def export(home: Home, ledgers: Ledgers) -> bytes:
 
 def _from_the_chat(shelf: Shelf) -> dict[str, bytes]:
     """Unfinished check-ins, and the messages and photos that wait for the operator."""
-    messages = kept.kept_messages(shelf)
+    messages = kept_messages(shelf)
     found = {name: disk.read(shelf.folder / name) for name in CONVERSATION_FILES.values()}
     found |= {
         f"{each.photo_file}.jpg": disk.read(shelf.folder / each.photo_file) for each in messages

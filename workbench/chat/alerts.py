@@ -9,13 +9,14 @@ from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.observations import Flow, Observed
 from workbench.case import locked_case
+from workbench.chat.cards import Card
 from workbench.chat.handoff import hand_off
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Speaker, Turn
-from workbench.checkin.cards import Card, excerpt, paragraphs
 from workbench.posts.posting import REMEMBERED_FOR, Post, post
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
+from workbench.wording.plain_text import excerpt, spaced
 
 QUOTED_CHARACTERS: Final = 500
 
@@ -31,7 +32,7 @@ def raise_alarm(turn: Turn, signs: tuple[str, ...], flow: Flow) -> None:
         if isinstance(turn.update, Said):
             lines.append(f"“{excerpt(turn.update.text, QUOTED_CHARACTERS)}”")
     next_step = say("alert.held" if "health_data" in consents else "alert.not_recorded")
-    alert(turn.shelf, f"{turn.update.key} alert", paragraphs("\n".join(lines), next_step))
+    alert(turn.shelf, f"{turn.update.key} alert", spaced("\n".join(lines), next_step))
     if "health_data" in consents:
         # A damaged ledger holds all coaching by itself.
         with suppress(LedgerDamaged), locked_case(turn.home, turn.ledgers, turn.speaker) as case:
@@ -43,11 +44,11 @@ def raise_alarm(turn: Turn, signs: tuple[str, ...], flow: Flow) -> None:
 
 def advice(say: Phrases, signs: tuple[str, ...], speaker: Speaker) -> str:
     kinds = [sign if sign in ("self_harm", "pregnancy", "purging") else "body" for sign in signs]
-    return paragraphs(*(say(f"advice_to_{speaker}.{kind}") for kind in dict.fromkeys(kinds)))
+    return spaced(*(say(f"advice_to_{speaker}.{kind}") for kind in dict.fromkeys(kinds)))
 
 
 def alert(shelf: Shelf, key: str, text: str) -> None:
-    """With no review topic there is nobody to alert, and the flag shows on the queue alone."""
+    """Posts to the review topic. With none, nobody is alerted, and only the queue shows a flag."""
     if topic := read_practice(shelf.home).review_topic:
         message = Post(
             key=key, audience="alert", destination=topic, text=text, lasts=REMEMBERED_FOR

@@ -5,11 +5,12 @@ from typing import Final
 from pipelines.history.authority import read_authority
 from pipelines.records.authority import Purpose
 from workbench.chat.alerts import alert, operators_phrases
+from workbench.chat.cards import Card, button, in_rows
 from workbench.chat.turns import Conversation, Turn
-from workbench.checkin.cards import Card, button, in_rows, paragraphs
 from workbench.posts.posting import Button
 from workbench.roster.chat import grant_consent
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.wording.plain_text import spaced
 
 NOTICE: Final = "chat-v1"  # names the wording of the `notice` phrases: change the two together
 _IN_ORDER: Final[tuple[Purpose, ...]] = ("telegram", "health_data", "model")
@@ -17,7 +18,7 @@ _NEEDED: Final = _IN_ORDER[:2]  # without either, there is no check-in
 
 
 def ask(turn: Turn, lead: str = "") -> None:
-    """For the first consent that is missing. With none missing, the customer is welcomed."""
+    """Asks for the first consent that is missing, or else welcomes the customer."""
     missing = [each for each in _IN_ORDER if each not in turn.authority.consents]
     if missing:
         _ask_for(turn, missing[0], lead)
@@ -26,7 +27,7 @@ def ask(turn: Turn, lead: str = "") -> None:
 
 
 def welcome(turn: Turn, lead: str = "") -> None:
-    text = paragraphs(lead, turn.say("chat.welcome"), turn.say("chat.help"))
+    text = spaced(lead, turn.say("chat.welcome"), turn.say("chat.help"))
     turn.reply(Card(text, ((button(turn.say, "chat.start_button", "/today"),),)))
 
 
@@ -43,6 +44,7 @@ def show(turn: Turn) -> None:
 
 
 def take(turn: Turn, verb: str, name: str) -> None:
+    """Acts on a button of `show` or of a notice. `absent` and `granted` name the state shown."""
     say, purpose = turn.say, next(each for each in _IN_ORDER if each == name)
     match verb:
         case "absent":
@@ -67,7 +69,7 @@ def take(turn: Turn, verb: str, name: str) -> None:
 def _ask_for(turn: Turn, purpose: Purpose, lead: str = "") -> None:
     agree = button(turn.say, "consenting.agree", f"consent grant {purpose}")
     decline = button(turn.say, "consenting.decline", f"consent decline {purpose}")
-    card = Card(paragraphs(lead, turn.say(f"notice.{purpose}")), ((agree, decline),))
+    card = Card(spaced(lead, turn.say(f"notice.{purpose}")), ((agree, decline),))
     turn.offer(card, needs_consent=False)
 
 

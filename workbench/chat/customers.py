@@ -4,11 +4,12 @@ from datetime import date
 
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.authority import DAILY_FLOWS
-from workbench.chat import consents, interview, kept, menus
+from workbench.chat import consents, interview, menus
 from workbench.chat.alerts import raise_alarm
+from workbench.chat.danger_signs import danger_signs
 from workbench.chat.incoming import Said
+from workbench.chat.kept_messages import keep_message
 from workbench.chat.turns import Turn
-from workbench.checkin.safety import danger_signs
 from workbench.posts.buttons import Choice
 
 
@@ -24,7 +25,7 @@ def hear(turn: Turn, said: Said) -> None:
     # Whatever raised an alarm is kept too, so that the operator can read it before it is saved.
     is_for_the_operator = bool(signs) or is_a_message
     if is_for_the_operator and said.is_private and "health_data" in turn.authority.consents:
-        turn.photo = kept.keep(turn.shelf, said)
+        turn.photo = keep_message(turn.shelf, said)
     if said.photo and draft and draft.step and turn.authority.is_open_to_telegram and not signs:
         interview.ask_again(turn, draft, "chat.photo_is_no_answer")
 

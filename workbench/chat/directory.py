@@ -7,6 +7,7 @@ whoever is found through it is then checked against their ledger.
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,7 +18,10 @@ from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 
-Found = tuple[Ledgers, Authority]
+
+class Found(NamedTuple):
+    ledgers: Ledgers
+    authority: Authority
 
 
 class _Listing(Value):
@@ -36,14 +40,9 @@ class Directory:
         self._rooms = _by_room(self._listings)
 
     def customer_in(self, room: Destination) -> Found | None:
-        def look() -> Found | None:
-            listed = self._present(self._rooms.get(room, []))
-            found = ((each, read_authority(each)) for each in listed)
-            return next((each for each in found if each[1].destination == room), None)
-
-        if found := look():
+        if found := self._listed_in(room):
             return found
-        return look() if self._refresh() else None
+        return self._listed_in(room) if self._refresh() else None
 
     def trained_by(self, user_id: int) -> list[Found]:
         """A damaged ledger hides that customer, and not the trainer's others."""
@@ -54,8 +53,15 @@ class Directory:
             with suppress(LedgerDamaged):
                 authority = read_authority(ledgers)
                 if authority.trainer and authority.trainer.user_id == user_id:
-                    found.append((ledgers, authority))
+                    found.append(Found(ledgers, authority))
         return found
+
+    def _listed_in(self, room: Destination) -> Found | None:
+        for ledgers in self._present(self._rooms.get(room, [])):
+            authority = read_authority(ledgers)
+            if authority.destination == room:
+                return Found(ledgers, authority)
+        return None
 
     def _present(self, ids: Iterable[str]) -> list[Ledgers]:
         return [ledgers for identity in ids if (ledgers := self._home.customer_by_id(identity))]

@@ -16,13 +16,13 @@ from workbench.wording.phrases import Phrases
 UNDERFED_BP: Final = 8_500  # of the week's target
 
 
-def readiness(candidate: Candidate, told: Values) -> Iterator[str]:
+def readiness(candidate: Candidate, values: Values) -> Iterator[str]:
     """The verified facts that bear on training today."""
     if is_about_safety(candidate.reasons):
         yield "hold"
-    if slept_badly(told):
+    if slept_badly(values):
         yield "sleep"
-    if feels_poorly(told):
+    if feels_poorly(values):
         yield "condition"
     snapshot = candidate.snapshot
     ratio_bp = snapshot.intake_ratio_bp if snapshot else None
@@ -35,7 +35,7 @@ def readiness(candidate: Candidate, told: Values) -> Iterator[str]:
 
 
 def hand_off(shelf: Shelf, authority: Authority, day: date, facts: Sequence[str]) -> None:
-    """Each fact is told once a day, and with none nothing is sent."""
+    """Tells the trainer those of the facts that they have not been told today, if any."""
     trainer = authority.trainer
     if trainer is None or "telegram" not in authority.consents:
         return

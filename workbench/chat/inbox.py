@@ -45,7 +45,7 @@ class Inbox:
         self._write(update, b"")
 
     def forget(self, place: Destination, user_id: int) -> None:
-        """For an erasure: a private chat's files are named by the person's id, so they all go."""
+        """For an erasure: removes a person's updates, and the files that are named by their id."""
         for update in self.unanswered():
             if update.user_id == user_id:
                 self.finish(update)

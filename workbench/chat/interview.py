@@ -12,15 +12,17 @@ from pipelines.records.observations import Flow
 from pipelines.records.units import BP_PER_WHOLE, KST
 from workbench.case import locked_case
 from workbench.chat.alerts import raise_alarm
+from workbench.chat.cards import Card, Rows, button, card_of
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Turn
 from workbench.checkin import answers, saving
 from workbench.checkin.answers import Values
-from workbench.checkin.cards import Card, Rows, button, card_of, label_of, paragraphs
 from workbench.checkin.drafts import EDIT_MENU, SUMMARY, Draft
 from workbench.checkin.flows import Step
+from workbench.checkin.in_words import label_of
 from workbench.posts.buttons import Choice, reconcile
 from workbench.posts.posting import CARD_LIFE, posted
+from workbench.wording.plain_text import spaced
 
 FAR_BP: Final = 400  # from the last weight: beyond what water does, and within most typing slips
 _CLOCKS_DIFFER: Final = timedelta(minutes=5)  # ours, which dates a press, and Telegram's
@@ -49,7 +51,7 @@ def in_hand(turn: Turn) -> Draft | None:
 
 
 def resume(turn: Turn, flows: Collection[Flow], otherwise: Flow) -> None:
-    """The latest unfinished draft of these flows, whatever its day, or else today's check-in."""
+    """Shows the latest unfinished draft of these flows, of any day, or else opens today's."""
     drafts = [each for each in turn.conversation.drafts if each.flow in flows and each.has_news]
     if not drafts:
         open_day(turn, otherwise, turn.today)
@@ -61,16 +63,16 @@ def resume(turn: Turn, flows: Collection[Flow], otherwise: Flow) -> None:
 
 
 def open_day(turn: Turn, flow: Flow, day: date, warning: str = "") -> None:
-    """Moving on to today saves what was answered on earlier days, so that none of it is lost."""
+    """Shows that day's draft. Opening today first saves earlier days' drafts, so none is lost."""
     same_flow = [each for each in turn.conversation.drafts if each.flow == flow]
     earlier = [each for each in same_flow if each.day < day == turn.today]
     for draft in earlier:
-        _file(turn, draft)
+        _write_to_ledger(turn, draft)
     filed = tuple(each.day for each in earlier if each.has_news)
     notice = turn.say("chat.filed", days=filed) if filed else ""
     draft, lead = _draft_of(turn, flow, day, same_flow)
     name = turn.authority.profile.name
-    _show(turn, draft, paragraphs(warning, notice, turn.say(lead, flow=flow, day=day, name=name)))
+    _show(turn, draft, spaced(warning, notice, turn.say(lead, flow=flow, day=day, name=name)))
 
 
 def take_press(turn: Turn, choice: Choice) -> None:
@@ -82,6 +84,10 @@ def take_press(turn: Turn, choice: Choice) -> None:
 
 
 def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> Heard:
+    """Takes typed text as the answer in hand if it reads as one, and says what it was.
+
+    `asks_again` is off after a danger sign, whose advice must not be buried under a question.
+    """
     draft, typed = in_hand(turn), (said.at, said.message_id)
     if typed == turn.conversation.last_typed:
         return "answer"  # the same one again
@@ -90,11 +96,8 @@ def take_words(turn: Turn, said: Said, *, asks_again: bool = True) -> Heard:
     if _answer(turn, draft, said.text):
         turn.remember(last_typed=typed)
         return "message" if answers.is_a_question(said.text) else "answer"
-    if (
-        asks_again
-        and not answers.is_a_question(said.text)
-        and (longer := draft.continued(said.text))
-    ):
+    may_continue = asks_again and not answers.is_a_question(said.text)
+    if may_continue and (longer := draft.continued(said.text)):
         turn.remember(last_typed=typed)
         _show(turn, longer, turn.say("chat.meals_continued"))
         return "answer"
@@ -152,14 +155,14 @@ def _answer(turn: Turn, draft: Draft, text: str) -> bool:
         return True
     values = _read(draft.step, text) if draft.step else None
     if values is not None:
-        _take(turn, draft, values)
+        _take_typed(turn, draft, values)
     return values is not None
 
 
 def _read(step: Step, text: str) -> Values | None:
     if step.read is None or len(text) > answers.MAX_CHARACTERS:
         return None
-    asks_the_coach = answers.is_a_question(text) and step.name != "note"
+    asks_the_coach = answers.is_a_question(text) and not step.takes_questions
     return None if asks_the_coach or answers.tidied(text) in _WAYS_OUT else step.read(text)
 
 
@@ -194,7 +197,8 @@ def _act(turn: Turn, draft: Draft, action: str) -> None:
             _save(turn, draft)
 
 
-def _take(turn: Turn, draft: Draft, values: Values) -> None:
+def _take_typed(turn: Turn, draft: Draft, values: Values) -> None:
+    """Accepts a typed answer, but first asks about a weight that is far from the last."""
     weight_g = values.get("weight_g")
     if not isinstance(weight_g, int):
         _accept(turn, draft, values)
@@ -223,6 +227,7 @@ def _is_far(weight_g: int, from_g: int) -> bool:
 
 
 def _accept(turn: Turn, draft: Draft, values: Values | None) -> None:
+    """Moves the draft on. An answer also proves that the question's card arrived."""
     for record in posted(turn.shelf):
         if record.subject == turn.conversation.cursor and record.phase == "unknown":
             reconcile(turn.shelf, record, message_id=None)
@@ -231,7 +236,7 @@ def _accept(turn: Turn, draft: Draft, values: Values | None) -> None:
 
 def _save(turn: Turn, draft: Draft) -> None:
     try:
-        _file(turn, draft)
+        _write_to_ledger(turn, draft)
     except LedgerDamaged:
         ask_again(turn, draft, "chat.cannot_save")
         return
@@ -242,7 +247,7 @@ def _save(turn: Turn, draft: Draft) -> None:
         turn.tell("chat.unchanged")
 
 
-def _file(turn: Turn, draft: Draft) -> None:
+def _write_to_ledger(turn: Turn, draft: Draft) -> None:
     if draft.has_news:
         with locked_case(turn.home, turn.ledgers, turn.speaker) as case:
             saving.save(case, draft, f"{turn.update.key} {draft.flow} {draft.day}")
@@ -261,6 +266,7 @@ def _show(turn: Turn, draft: Draft, lead: str = "", more: Rows = ()) -> None:
 
 
 def _others(turn: Turn, draft: Draft) -> tuple[Draft, ...]:
+    """The other drafts that are worth keeping."""
     return tuple(
         each
         for each in turn.conversation.drafts

@@ -8,16 +8,20 @@ from typing import Final
 
 from msgspec import structs
 
+from pipelines.history.authority import Authority
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.authority import Address, Trainer
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
+from workbench.chat.consents import NOTICE
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Speaker
 from workbench.inputs import one_line
 from workbench.roster.chat import set_address, set_trainer
+from workbench.roster.current import form_of
+from workbench.roster.form import CustomerForm
 from workbench.shelf import Shelf
 
 VALID_FOR: Final = timedelta(days=7)
@@ -59,15 +63,10 @@ def open_invite(shelf: Shelf, speaker: Speaker) -> Invite | None:
     return stored if is_open else None
 
 
-def has_joined_by_invite(shelf: Shelf) -> bool:
-    stored = shelf.read(_FILES["customer"], Invite)
-    return stored is not None and stored.used_by is not None
-
-
 def assign_trainer(
     home: Home, ledgers: Ledgers, name: str, language: Language, user_id: int, by: str
 ) -> bool:
-    """With no link, for a trainer whose id is known. A link that still waits stops working."""
+    """Sets a trainer whose Telegram id is known. A link that still waits stops working."""
     trainer = Trainer(name=one_line(name, "name"), user_id=user_id, language=language)
     changed = set_trainer(home, ledgers, trainer, by)
     Shelf(home, ledgers).remove(_FILES["trainer"])
@@ -83,7 +82,10 @@ def remove_trainer(home: Home, ledgers: Ledgers, by: str) -> bool:
 
 
 def redeem(home: Home, said: Said) -> tuple[Ledgers, Speaker] | None:
-    """Whom the sender has become. Only a private chat can join: a group may have anyone in it."""
+    """Ties the sender of `/start <link>` to its customer, and returns as whom. None if it may not.
+
+    Only a private chat can join, since a group may have anyone in it.
+    """
     ledgers = home.customer_by_id(said.argument.partition("-")[0])
     if ledgers is None or not said.is_private:
         return None
@@ -101,6 +103,24 @@ def redeem(home: Home, said: Said) -> tuple[Ledgers, Speaker] | None:
                 return None
             return ledgers, speaker
     return None
+
+
+def with_what_they_gave(shelf: Shelf, authority: Authority, form: CustomerForm) -> CustomerForm:
+    """The form, with the chat and the consents that came by invite wherever it leaves them out.
+
+    A file that was written before the customer joined cannot know of them, and must not end them.
+    """
+    present = form_of(authority, authority.programs[-1])
+    consents = {
+        str(purpose): getattr(present.consent, purpose)
+        for purpose, consent in authority.consents.items()
+        if consent.notice == NOTICE and getattr(form.consent, purpose) is None
+    }
+    stored = shelf.read(_FILES["customer"], Invite) if form.telegram is None else None
+    has_joined = bool(consents) or (stored is not None and stored.used_by is not None)
+    telegram = form.telegram or (present.telegram if has_joined else None)
+    consent = structs.replace(form.consent, **consents)
+    return structs.replace(form, consent=consent, telegram=telegram)
 
 
 def _issue(shelf: Shelf, speaker: Speaker, by: str, **terms: object) -> Invitation:

@@ -8,12 +8,12 @@ from pipelines.history.practice import read_practice
 from pipelines.meals.diets.recheck import must_be_withheld
 from pipelines.records.observations import MARKS, Mark, Marked
 from pipelines.records.units import ONE_DAY
-from workbench.chat.told import followed_on, last_told
+from workbench.chat.cards import Card, button, in_rows
 from workbench.chat.turns import Turn
-from workbench.checkin.cards import Card, button, in_rows
 from workbench.checkin.saving import live_records
 from workbench.diary.marks import mark_days
 from workbench.posts.posting import Button
+from workbench.review.followed_plan import followed_on, last_told
 from workbench.wording.messages.layout import paragraphs, target_paragraphs
 
 COMMANDS: Final = (

@@ -8,11 +8,12 @@ from typing import Final
 
 from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
-from workbench.chat import consents, customers, interview, invites, kept, trainers
+from workbench.chat import consents, customers, interview, invites, trainers
 from workbench.chat.directory import Directory
 from workbench.chat.flood import Flood
 from workbench.chat.inbox import Inbox
 from workbench.chat.incoming import Handled, Incoming, Pressed, Said
+from workbench.chat.kept_messages import sweep_messages
 from workbench.chat.turns import Turn
 
 TIDY_EVERY: Final = timedelta(hours=12)
@@ -44,7 +45,7 @@ class Switchboard:
         if self._tidied_at is None or now - self._tidied_at >= TIDY_EVERY:
             self._tidied_at, self._flood = now, Flood()
             Inbox(self._home).sweep()
-            kept.sweep(self._home, within=2 * TIDY_EVERY)
+            sweep_messages(self._home, within=2 * TIDY_EVERY)
 
     def _greet(self, ledgers: Ledgers, said: Said) -> Handled:
         turn = Turn(self._home, ledgers, read_authority(ledgers), said, "customer")
@@ -84,7 +85,7 @@ class Switchboard:
     def _customers_turn(self, update: Incoming) -> Turn | None:
         """The operator may be in the room too, and is no customer."""
         found = self._directory.customer_in(update.place)
-        address = found[1].address if found else None
+        address = found.authority.address if found else None
         if found is None or address is None or address.user_id != update.user_id:
             return None
         return Turn(self._home, *found, update, "customer")

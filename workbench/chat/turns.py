@@ -17,8 +17,8 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.observations import Flow
 from pipelines.records.units import kst_day
+from workbench.chat.cards import Card
 from workbench.chat.incoming import Handled, Incoming, Saved, WantedPhoto
-from workbench.checkin.cards import Card
 from workbench.checkin.drafts import Draft
 from workbench.posts.posting import CARD_LIFE, Post, post
 from workbench.shelf import CONVERSATION_FILES, Shelf
@@ -38,7 +38,7 @@ class Conversation(Value):
 
 
 def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
-    """Those with answers that the ledger lacks. A damaged file has none, and so stops no prompt."""
+    """Drafts with answers that the ledger lacks. A damaged file has none, so stops no prompt."""
     with suppress(Refusal):
         conversation = shelf.read(CONVERSATION_FILES[speaker], Conversation) or Conversation()
         return [each for each in conversation.drafts if each.has_news]
@@ -91,6 +91,7 @@ class Turn:
 
     @property
     def is_repeat(self) -> bool:
+        """Whether this update has been answered already, before a crash."""
         return self._stored.last_update == self.update.key
 
     def remember(self, **changes: object) -> None:
@@ -99,7 +100,7 @@ class Turn:
     def reply(
         self, card: Card, *, part: str = "card", subject: str = "", needs_consent: bool = True
     ) -> None:
-        """`part` tells apart the replies to one update."""
+        """Posts the card to whoever spoke. `part` tells apart the replies to one update."""
         message = Post(
             key=f"{self.update.key} {part}",
             audience=self.speaker,
@@ -122,6 +123,7 @@ class Turn:
         self.reply(menu, subject=self.conversation.menu, needs_consent=needs_consent)
 
     def end(self) -> Handled:
+        """Stores the conversation, and says what is left for the bridge to do."""
         if self.conversation != self._stored:
             self.remember(last_update=self.update.key, last_saved=self.saved)
             self.shelf.write(CONVERSATION_FILES[self.speaker], self.conversation)

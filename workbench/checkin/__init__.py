@@ -1,1 +1,5 @@
-"""What a check-in asks, how its answers are read and screened, and how it reaches the ledger."""
+"""A check-in apart from any chat: what it asks, and how its answers reach the ledger.
+
+`flows` lists the steps, `answers` reads what is typed, `drafts` moves from step to step, and
+`saving` writes the ledger.
+"""

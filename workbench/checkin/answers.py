@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Final
 
@@ -16,16 +17,6 @@ Reader = Callable[[str], Values | None]
 
 MAX_CHARACTERS: Final = 1_000
 
-_GRAMS_IN: Final = {
-    r"kgs?|kilo(?:gram)?s?|[킬키]로(?:그[램람])?": Decimal(1_000),
-    r"lbs?|pounds?|파운드": Decimal("453.59237"),
-}
-_KCAL_IN: Final = {r"k?cal(?:orie)?s?|(?:[킬키]로 ?)?칼(?:로리)?": Decimal(1)}
-_ML_IN: Final = {
-    r"ml|cc|millilit(?:er|re)s?|[밀미]리(?:리터)?": Decimal(1),
-    r"l|lit(?:er|re)s?|리터": Decimal(1_000),
-}
-_MINUTES_IN: Final = {r"h|hrs?|hours?|시간": Decimal(60), r"m|mins?|minutes?|분": Decimal(1)}
 _NATIVE_NUMERALS: Final = ("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열")
 _MACRO_LABELS: Final = {
     "carbs_g": r"탄(?:수(?:화물)?)?|c(?:arb(?:ohydrate)?s?)?",
@@ -46,13 +37,6 @@ _PADDING: Final = (
     r"|(?:나왔|먹었|마셨|잤|했)(?:어요?|습니다|네요|음)|나온|먹은|마신|잔 ?(?=듯|[것거])"
     r"|나옴|먹음|마심|about|around|approx(?:imately)?|roughly|maybe|ish|today|or so|i think"
     r"|(?:in )?total|it was|it['’]s"
-)
-_OF_WEIGHT: Final = r"(?:체중|몸무게)[은는]?|아침에?|공복에?|(?:this )?morning|(?:i )?weigh(?:t|ed)"
-_OF_YESTERDAY: Final = r"어제[는도]?|하루에?|yesterday|i had"
-_OF_CALORIES: Final = rf"{_OF_YESTERDAY}|칼로리는?|섭취량?|calories|(?:i )?ate"
-_OF_WATER: Final = rf"{_OF_YESTERDAY}|물[은만]?|수분|(?:of )?water|(?:i )?drank"
-_OF_SLEEP: Final = (
-    rf"{_OF_YESTERDAY}|어젯밤|수면|잠은?|푹|밖에 ?못|(?:i )?slept|(?:of )?sleep|last night"
 )
 _CUT_SHORT: Final = re.compile(r"천 ?(?:\d\d?|[일이삼사오육칠팔구])$")  # is "2천3" 2,300?
 _HOURS_AND_MINUTES: Final = re.compile(
@@ -97,6 +81,65 @@ _BLOATED: Final = re.compile(r"(?<![가-힣])가스|팽만|더부룩|bloat|\bgas
 _DENIED: Final = re.compile(r"없|않|안(?! ?좋)|괜찮|\bno\b|\bnot\b|n['’]t")
 
 
+@dataclass(frozen=True)
+class Amount:
+    """A reader of one measure: a single number, with one of its units or with none."""
+
+    field: str
+    units: Mapping[str, int | Decimal]  # a pattern for each, and its size in the stored unit
+    subject: str  # a pattern for the words, besides padding, that may stand around the number
+    bare: int = 1  # the size of the unit that a bare number is in
+
+    def __call__(self, text: str) -> Values | None:
+        amount = self.found_in(tidied(text))
+        if amount is None:
+            return None
+        values: Values = {self.field: scaled(amount, 1)}
+        return None if out_of_range(values) else values
+
+    def found_in(self, plain: str) -> Decimal | None:
+        """In the stored unit, and not yet rounded."""
+        around = f"(?:{self.subject}|{_PADDING})*+"
+        found = re.fullmatch(rf"{around}(?<![-−.,])({NUMERAL})(\D*)", plain)
+        if found is None or _CUT_SHORT.search(found[1]):
+            return None
+        number, rest, factor = amount_of(found[1]), found[2], Decimal(self.bare)
+        for name, size in self.units.items():
+            if unit := re.match(rf" ?(?:{name})(?![a-z])( ?반| and a half)?", rest):
+                number += Decimal("0.5") if unit[1] else 0
+                rest, factor = rest[unit.end() :], Decimal(size)
+                break
+        return number * factor if re.fullmatch(around, rest) else None
+
+
+_OF_YESTERDAY: Final = r"어제[는도]?|하루에?|yesterday|i had"
+_WEIGHT: Final = Amount(
+    "weight_g",
+    {
+        r"kgs?|kilo(?:gram)?s?|[킬키]로(?:그[램람])?": 1_000,
+        r"lbs?|pounds?|파운드": Decimal("453.59237"),
+    },
+    r"(?:체중|몸무게)[은는]?|아침에?|공복에?|(?:this )?morning|(?:i )?weigh(?:t|ed)",
+    bare=1_000,
+)
+_CALORIES: Final = Amount(
+    "energy_kcal",
+    {r"k?cal(?:orie)?s?|(?:[킬키]로 ?)?칼(?:로리)?": 1},
+    rf"{_OF_YESTERDAY}|칼로리는?|섭취량?|calories|(?:i )?ate",
+)
+_WATER: Final = Amount(
+    "water_ml",
+    {r"ml|cc|millilit(?:er|re)s?|[밀미]리(?:리터)?": 1, r"l|lit(?:er|re)s?|리터": 1_000},
+    rf"{_OF_YESTERDAY}|물[은만]?|수분|(?:of )?water|(?:i )?drank",
+)
+_SLEEP: Final = Amount(
+    "sleep_min",
+    {r"h|hrs?|hours?|시간": 60, r"m|mins?|minutes?|분": 1},
+    rf"{_OF_YESTERDAY}|어젯밤|수면|잠은?|푹|밖에 ?못|(?:i )?slept|(?:of )?sleep|last night",
+    bare=60,
+)
+
+
 def tidied(text: str) -> str:
     """For comparing: plain digits and letters, lower case, and no closing punctuation or tears."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(_CLOSING)
@@ -118,25 +161,25 @@ def has_words(text: str) -> bool:
 
 def weight(text: str) -> Values | None:
     text = re.sub(r"(\d) ?[킬키]로 ?(\d)(?!\d)", r"\1.\2kg", tidied(text))
-    return _measure("weight_g", _amount(text, _GRAMS_IN, _OF_WEIGHT, bare=1_000))
+    return _WEIGHT(text)
 
 
 def calories(text: str) -> Values | None:
     text = re.sub(r"(?<=[천백])이(?=에?요)", " ", tidied(text))  # the 이 of "2천이요" is no 2
-    kcal = _amount(text, _KCAL_IN, _OF_CALORIES, bare=1)
+    kcal = _CALORIES.found_in(text)
     if kcal is not None and 0 < kcal < _LEAST_BARE_KCAL:
         # "2.300", or a weight that was sent twice because its answer was slow to come.
-        has_unit = any(re.search(unit, text) for unit in _KCAL_IN)
+        has_unit = any(re.search(unit, text) for unit in _CALORIES.units)
         if kcal % 1 or not has_unit:
             return None
-    return _measure("energy_kcal", kcal)
+    return _CALORIES(text)
 
 
 def water(text: str) -> Values | None:
     """Nobody drinks 100 litres, so from there a bare number is in millilitres."""
     text = _in_digits(tidied(text), "리터")
-    is_large = (_amount(text, {}, _OF_WATER, bare=1) or 0) >= 100
-    return _measure("water_ml", _amount(text, _ML_IN, _OF_WATER, bare=1 if is_large else 1_000))
+    is_large = (_WATER.found_in(text) or 0) >= 100
+    return replace(_WATER, bare=1 if is_large else 1_000)(text)
 
 
 def sleep(text: str) -> Values | None:
@@ -149,7 +192,7 @@ def sleep(text: str) -> Values | None:
             return None
         text = text.replace(both[0], f"{60 * hours + minutes}분")
     text = re.sub(r" and a half (hours?)", r" \1 and a half", text)
-    return _measure("sleep_min", _amount(text, _MINUTES_IN, _OF_SLEEP, bare=60))
+    return _SLEEP(text)
 
 
 def macros(text: str) -> Values | None:
@@ -223,24 +266,6 @@ def numbered_choice(text: str) -> str | None:
     return found[1] if found and re.fullmatch(f"(?:{_PADDING})*+", found[2]) else None
 
 
-def _amount(text: str, units: dict[str, Decimal], subject: str, bare: int) -> Decimal | None:
-    """The one number in the text, times its unit, or times `bare` if it has none.
-
-    Besides padding, only the words of `subject` may stand around it.
-    """
-    around = f"(?:{subject}|{_PADDING})*+"
-    found = re.fullmatch(rf"{around}(?<![-−.,])({NUMERAL})(\D*)", text)
-    if found is None or _CUT_SHORT.search(found[1]):
-        return None
-    number, rest, factor = amount_of(found[1]), found[2], Decimal(bare)
-    for name, size in units.items():
-        if unit := re.match(rf" ?(?:{name})(?![a-z])( ?반| and a half)?", rest):
-            number += Decimal("0.5") if unit[1] else 0
-            rest, factor = rest[unit.end() :], size
-            break
-    return number * factor if re.fullmatch(around, rest) else None
-
-
 def _in_digits(text: str, unit: str) -> str:
     for count, word in enumerate(_NATIVE_NUMERALS, 1):
         text = re.sub(rf"(?<![가-힣]){word} ?{unit}", f"{count}{unit}", text)
@@ -279,13 +304,6 @@ def _names_in(text: str, labels: dict[str, str]) -> list[str]:
             names = [str(found.lastgroup) for found in re.finditer(any_label, word)]
             (singles if len(names) == 1 else headings).extend(names)
     return singles or headings
-
-
-def _measure(name: str, amount: Decimal | None) -> Values | None:
-    if amount is None:
-        return None
-    values: Values = {name: scaled(amount, 1)}
-    return None if out_of_range(values) else values
 
 
 def _is_only_a_number(text: str) -> bool:

@@ -39,11 +39,11 @@ class Draft(Value):
     def steps(self) -> list[Step]:
         """The flow's steps, with only those follow-ups that the answers call for."""
         active: list[Step] = []
-        told: Values = {}
+        so_far: Values = {}
         for step in FLOWS[self.flow].steps:
-            if step.when is None or step.when(told):
+            if step.when is None or step.when(so_far):
                 active.append(step)
-                told |= self.answers.get(step.name) or {}
+                so_far |= self.answers.get(step.name) or {}
         return active
 
     @property
@@ -52,8 +52,8 @@ class Draft(Value):
 
     @property
     def values(self) -> Values:
-        told = (self.answers.get(step.name) or {} for step in self.steps)
-        return {name: value for answer in told for name, value in answer.items()}
+        given = (self.answers.get(step.name) or {} for step in self.steps)
+        return {name: value for answer in given for name, value in answer.items()}
 
     @property
     def has_news(self) -> bool:
@@ -69,7 +69,7 @@ class Draft(Value):
         return self.steps[names.index(self.at) - 1]
 
     def as_of(self, now: datetime) -> Self:
-        """A morning's questions that lay untouched overnight are about the new morning."""
+        """The draft at a later moment. One that lay untouched overnight is the new morning's."""
         is_untouched = not self.answers and self.doubted is None
         is_left_over = self.day == kst_day(self.began_at) < kst_day(now)
         if is_untouched and is_left_over and FLOWS[self.flow].looks_back:
@@ -109,7 +109,10 @@ class Draft(Value):
 
 
 def _answer_within(saved: Values, step: Step) -> Values | None:
-    """The ledger keeps neither "unknown" nor "nothing". Where a step has both, it was unknown."""
+    """The step's answer, as far as the saved values show it.
+
+    The ledger keeps neither "unknown" nor "nothing". Where a step has both, it counts as unknown.
+    """
     answer = {name: saved[name] for name in step.fields if name in saved}
     for option in step.options:
         if option.values.items() <= saved.items():

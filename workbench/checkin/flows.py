@@ -1,6 +1,8 @@
 """Every check-in as data: its steps, what each accepts, and when a follow-up is asked.
 
-Drafts and ledgers store the names of steps, options and notes, so those are forever.
+A step is one entry in `FLOWS`, and the phrases `question_title.<name>`, `question.<name>` and, for
+a number, `answer.<name>`. A value is stored in the field of `Measures` that has its name, or else
+as a note. Drafts and ledgers store the names of steps, options and notes, so those are forever.
 """
 
 from collections.abc import Callable
@@ -28,12 +30,13 @@ class Option:
 @dataclass(frozen=True)
 class Step:
     name: str
-    fields: tuple[str, ...]
+    fields: tuple[str, ...]  # the values that its answer can hold
     read: Reader | None = None  # None where only a button's label or number will do
     options: tuple[Option, ...] = ()
     when: Callable[[Values], bool] | None = None  # of the answers before it
     may_be_unknown: bool = True
     goes_on: Callable[[str], bool] | None = None  # whether a further message is more of its words
+    takes_questions: bool = False  # elsewhere, a question is a message for the coach
 
 
 @dataclass(frozen=True)
@@ -42,25 +45,25 @@ class Questions:
     looks_back: bool = False  # intake, water, digestion and training are the day before's
 
 
-def slept_badly(told: Values) -> bool:
-    is_short = _is_at_most(told, "sleep_min", SHORT_SLEEP_MIN - 1)
-    return is_short or _is_at_most(told, "sleep_quality", POOR_SCORE)
+def slept_badly(values: Values) -> bool:
+    is_short = _is_at_most(values, "sleep_min", SHORT_SLEEP_MIN - 1)
+    return is_short or _is_at_most(values, "sleep_quality", POOR_SCORE)
 
 
-def feels_poorly(told: Values) -> bool:
-    return _is_at_most(told, "condition", POOR_SCORE)
+def feels_poorly(values: Values) -> bool:
+    return _is_at_most(values, "condition", POOR_SCORE)
 
 
-def _fell_short(told: Values) -> bool:
-    return told.get("completion") in ("below_plan", "not_done")
+def _fell_short(values: Values) -> bool:
+    return values.get("completion") in ("below_plan", "not_done")
 
 
-def _took_place(told: Values) -> bool:
-    return told.get("trained") is not False
+def _took_place(values: Values) -> bool:
+    return values.get("trained") is not False
 
 
-def _is_at_most(told: Values, name: str, limit: int) -> bool:
-    value = told.get(name)
+def _is_at_most(values: Values, name: str, limit: int) -> bool:
+    value = values.get(name)
     return isinstance(value, int) and value <= limit
 
 
@@ -126,7 +129,12 @@ _PAIN: Final = Step(
     ),
 )
 _NOTE: Final = Step(
-    "note", ("note",), answers.words_or_nothing("note"), (_NOTHING,), may_be_unknown=False
+    "note",
+    ("note",),
+    answers.words_or_nothing("note"),
+    (_NOTHING,),
+    may_be_unknown=False,
+    takes_questions=True,
 )
 _COMPLETION: Final = Step(
     "completion",

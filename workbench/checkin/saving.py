@@ -18,7 +18,7 @@ _MEASURES: Final = tuple(
 
 
 def live_records(customer: Customer) -> list[Record]:
-    """Without those that are void, or that only carry a flag."""
+    """Their records as corrected, without those that are void or only carry a flag."""
     records, _ = apply_corrections(customer.observations())
     return [
         each
@@ -47,7 +47,10 @@ def values_of(observed: Observed) -> Values:
 
 
 def save(case: LockedCase, draft: Draft, key: str) -> None:
-    """A correction carries only what the draft changed, so it undoes nobody else's."""
+    """Records the draft or, if its day is already saved, corrects that record.
+
+    A correction carries only what the draft changed, so it undoes nobody else's.
+    """
     record, values = saved_record(case.customer, draft.flow, draft.day), draft.values
     if record is None:
         observed = Observed(

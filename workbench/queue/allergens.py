@@ -5,8 +5,8 @@ from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home
 from pipelines.meals.diets.recheck import recheck
 from workbench.case import Case
-from workbench.chat.told import last_told
 from workbench.queue.notices import Notice
+from workbench.review.followed_plan import last_told
 
 
 def of_allergens(case: Case) -> Notice | None:

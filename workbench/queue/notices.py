@@ -14,8 +14,14 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import Food
 from pipelines.records.units import kst_day
+from workbench.agenda import prompts
 from workbench.case import Case, read_case
-from workbench.chat import kept, prompts
+from workbench.chat.kept_messages import (
+    KeptMessage,
+    discard_messages,
+    kept_messages,
+    readable_messages,
+)
 from workbench.chat.turns import unsaved_drafts
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
@@ -35,7 +41,7 @@ class Notice:
     kind: Kind
     day: date  # of the meals, the first of the messages or the silence, or the last that is agreed
     count: int = 0  # of messages, or of prompts without an answer
-    messages: tuple[kept.Kept, ...] = ()
+    messages: tuple[KeptMessage, ...] = ()
     foods: tuple[Food, ...] = ()  # that hold an allergen
     unsaved: tuple[date, ...] = ()  # the days of a silent customer's drafts
 
@@ -78,7 +84,7 @@ def of_erasure(case: Case) -> Notice | None:
 def of_messages(home: Home, ledgers: Ledgers) -> Notice | None:
     """Apart from the calendar's, since it comes in a pause too, and dismissing it deletes."""
     with suppress(Refusal):
-        if messages := tuple(kept.readable_messages(Shelf(home, ledgers))):
+        if messages := tuple(readable_messages(Shelf(home, ledgers))):
             return Notice("messages", kst_day(messages[0].at), len(messages), messages)
     return None
 
@@ -87,8 +93,8 @@ def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
     """Returns whether the notice was still there."""
     shelf, (kind, _, last_seen) = Shelf(home, ledgers), name.partition("-")
     if kind == "messages":
-        ids = [each.id for each in kept.kept_messages(shelf)]
-        return last_seen in ids and kept.discard(shelf, ids[: ids.index(last_seen) + 1]) > 0
+        ids = [each.id for each in kept_messages(shelf)]
+        return last_seen in ids and discard_messages(shelf, ids[: ids.index(last_seen) + 1]) > 0
     with home.lock(ledgers.id):
         if all(each.name != name for each in notices_of(home, read_case(home, ledgers))):
             return False

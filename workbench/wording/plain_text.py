@@ -8,6 +8,7 @@ from pipelines.records.units import nfc
 
 MESSAGE_UNITS: Final = 4_096
 CAPTION_UNITS: Final = 1_024
+EXCERPT_CHARACTERS: Final = 150  # so that a summary of many long answers is still one message
 
 _LINE_BREAK: Final = re.compile("\r\n?|[\u2028\u2029]")
 _DROPPED: Final = re.compile("[\u202a-\u202e\ud800-\udfff]")
@@ -33,3 +34,14 @@ def fits(text: str, limit: int = MESSAGE_UNITS) -> bool:
 
 def units_in(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
+
+
+def excerpt(text: str, limit: int = EXCERPT_CHARACTERS) -> str:
+    """On one line, and cut short if it is long."""
+    line = " / ".join(filter(None, text.splitlines()))
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def spaced(*paragraphs: str) -> str:
+    """Those that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, paragraphs))

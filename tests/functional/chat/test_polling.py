@@ -21,8 +21,8 @@ from tests.support.chats import MORNING, REVIEW, Chats
 from tests.support.desk import Desk
 from tests.support.model_server import CANONICAL, WARM, Stall, selection
 from tests.support.processes import eventually, run
-from workbench.chat import kept
 from workbench.chat.inbox import Inbox
+from workbench.chat.kept_messages import kept_messages, photo_of
 from workbench.models.selector import choosing
 from workbench.posts import dispatch
 from workbench.posts.posting import Lane, Post, post, posted
@@ -180,8 +180,8 @@ def test_a_photo_is_fetched_for_a_customer_and_for_nobody_else(live):
     live.kim.send_photo(JPEG, "점심")
     Seat(live.sandbox, 666).send_photo(JPEG)
     live.once()
-    [message] = kept.kept_messages(live.shelf)
-    assert (message.text, kept.photo_of(live.shelf, message.id)) == ("점심", JPEG)
+    [message] = kept_messages(live.shelf)
+    assert (message.text, photo_of(live.shelf, message.id)) == ("점심", JPEG)
     assert (live.sandbox.count("download"), Inbox(live.desk.home).unanswered()) == (1, [])
 
 

@@ -6,7 +6,7 @@ from pipelines.history.customer import read_customers
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after
 from tests.support.screens import Page, busy
-from workbench.chat import prompts
+from workbench.agenda import prompts
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
 from workbench.queue import changes, items

@@ -9,7 +9,7 @@ from pipelines.ledger.streams import Stream
 from pipelines.records.authority import Address, Destination
 from tests.support.builders import OPERATOR, d
 from tests.support.chats import MORNING, files_holding
-from workbench.chat import flood, kept
+from workbench.chat import flood, kept_messages
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import invite
 from workbench.diary.flags import clear_flags
@@ -22,7 +22,7 @@ AGREE = ["동의합니다"]
 
 
 def messages(desk):
-    return [each.text for each in kept.kept_messages(Shelf(desk.home, desk.ledgers))]
+    return [each.text for each in kept_messages.kept_messages(Shelf(desk.home, desk.ledgers))]
 
 
 def signs(desk):
@@ -214,7 +214,7 @@ class TestFreeText:
         assert messages(desk) == ["하나", "둘", "넷"]
 
     def test_only_so_many_are_kept(self, desk, kim, monkeypatch):
-        monkeypatch.setattr(kept, "MAX_MESSAGES", 2)
+        monkeypatch.setattr(kept_messages, "MAX_MESSAGES", 2)
         kim.go_through("하나", "둘", "셋")
         assert messages(desk) == ["둘", "셋"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.builders import d
 from tests.support.chats import BACK, MORNING, SHORT, UNKNOWN, asked, events, shorten
-from workbench.chat.kept import kept_messages
+from workbench.chat.kept_messages import kept_messages
 from workbench.shelf import Shelf
 
 

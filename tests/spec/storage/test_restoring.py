@@ -10,6 +10,7 @@ from tests.support.builders import BOT, GRANTED, OPERATOR, Bench, d
 from tests.support.clinic import PASSWORD
 from tests.support.desk import Desk, desk_after, stalled
 from tests.support.screens import Page
+from workbench.agenda.prompts import attend
 from workbench.bridge_lock import sole_bridge
 from workbench.care.archive import pack
 from workbench.care.erasure import erase
@@ -17,7 +18,6 @@ from workbench.care.recovery.repair import recoverable, repair, repair_practice
 from workbench.care.recovery.restoring import restore
 from workbench.care.tombstones import tombstones_of
 from workbench.care.verifying import verify
-from workbench.chat.prompts import attend
 from workbench.diary import flags
 from workbench.posts.posting import posted
 from workbench.practice import features, staff

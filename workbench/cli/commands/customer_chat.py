@@ -117,7 +117,7 @@ def answers(
 ) -> None:
     """Show recent check-ins and sessions in full, with meals, symptoms and notes."""
     from workbench.case import read_case
-    from workbench.checkin.reading import recent_check_ins
+    from workbench.checkin.recent import recent_check_ins
 
     shell = shell_of(ctx)
     check_ins = recent_check_ins(shell.say, read_case(shell.home, shell.customer(key)), days)
@@ -140,22 +140,22 @@ def messages(
 ) -> None:
     """Show what the customer wrote to the bot outside a check-in."""
     from pipelines.ledger import disk
-    from workbench.chat import kept
+    from workbench.chat.kept_messages import discard_messages, photo_of, readable_messages
     from workbench.shelf import Shelf
 
     shell = shell_of(ctx)
     shelf = Shelf(shell.home, shell.customer(key))
-    shown = kept.readable_messages(shelf)
+    shown = readable_messages(shelf)
     for each in shown:
         photo = f"[{shell.say('kept.photo')}] " if each.has_photo else ""
         shell.print(f"{shell.say.format(each.at)}  {photo}{each.text}")
-        if photos and (data := kept.photo_of(shelf, each.id)):
+        if photos and (data := photo_of(shelf, each.id)):
             photos.mkdir(disk.FOLDER_MODE, parents=True, exist_ok=True)
             disk.replace(photos / f"{each.id}.jpg", data)
     if not shown:
         shell.tell("kept.none")
     elif discard:
-        shell.tell("kept.discarded", count=kept.discard(shelf, [each.id for each in shown]))
+        shell.tell("kept.discarded", count=discard_messages(shelf, [each.id for each in shown]))
 
 
 def _show_link(shell: Shell, link: str, until: datetime) -> None:

@@ -60,7 +60,7 @@ def update(
     The chat and the consents that an invite brought are kept.
     """
     from workbench.case import read_case
-    from workbench.chat.joining import with_what_they_gave
+    from workbench.chat.invites import with_what_they_gave
     from workbench.roster import enrolment
     from workbench.roster.form import read_customer_form
     from workbench.shelf import Shelf

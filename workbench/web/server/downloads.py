@@ -17,7 +17,7 @@ from workbench.care.backups import note_backup
 from workbench.care.export import export
 from workbench.case import read_case
 from workbench.charts.images import week_chart_png
-from workbench.chat.kept import photo_of
+from workbench.chat.kept_messages import photo_of
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one, read_views, require_consent
 from workbench.insight.selection import Selection

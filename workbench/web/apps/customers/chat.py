@@ -12,7 +12,7 @@ from pipelines.records.event import Value
 from pipelines.records.units import Language
 from workbench.case import Case
 from workbench.chat.invites import Invite, open_invite
-from workbench.checkin.reading import CheckIn, recent_check_ins
+from workbench.checkin.recent import CheckIn, recent_check_ins
 from workbench.roster.form import ClockTime, Line
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases

@@ -13,7 +13,7 @@ from pipelines.ledger.home import Ledgers
 from pipelines.records.observations import Corrected, Marked
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
-from workbench.chat.kept import Kept
+from workbench.chat.kept_messages import KeptMessage
 from workbench.queue.notices import of_messages
 from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.blocking import blocks, is_stale_by
@@ -42,7 +42,7 @@ class Card:
     told: Explained
     goal: str
     alerts: list[str]  # open flags, concerns and conflicts
-    their_words: list[Kept]  # under an open flag, which is not to be cleared unread
+    their_words: list[KeptMessage]  # under an open flag, which is not to be cleared unread
     blocks: list[str]
     model_warnings: list[str]
     remarks: list[str]
@@ -123,7 +123,7 @@ def read_card(visit: Visit, identity: str) -> Card:
     )
 
 
-def _since_the_flag(visit: Visit, case: Case) -> list[Kept]:
+def _since_the_flag(visit: Visit, case: Case) -> list[KeptMessage]:
     flagged_on = min((flag.day for flag in case.customer.open_flags(case.today)), default=None)
     notice = of_messages(visit.home, case.customer.ledgers) if flagged_on else None
     if flagged_on is None or notice is None:

@@ -6,9 +6,9 @@ from typing import Final
 
 from pipelines.records.observations import Observed
 from workbench.case import Case
-from workbench.checkin.cards import answer_lines
 from workbench.checkin.drafts import Draft
 from workbench.checkin.flows import FLOWS
+from workbench.checkin.in_words import answer_lines
 from workbench.checkin.saving import live_records, values_of
 from workbench.wording.phrases import Phrases
 

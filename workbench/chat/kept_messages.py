@@ -21,7 +21,7 @@ MAX_MESSAGES: Final = 200  # for one customer; the oldest make room
 MAX_PHOTO_BYTES: Final = 10_000_000
 
 
-class Kept(Value):
+class KeptMessage(Value):
     id: str
     at: datetime
     text: str
@@ -33,11 +33,11 @@ class Kept(Value):
         return f"{PHOTO_PREFIX}{self.id}"
 
 
-def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
-    """Returns the photo to fetch, unless it is too large."""
+def keep_message(shelf: Shelf, said: Said) -> WantedPhoto | None:
+    """Keeps the text. Returns its photo for the bridge to fetch, unless that is too large."""
     identity = f"{said.at.timestamp():.0f}-{said.message_id}"
     at = min(said.at, shelf.home.clock())
-    message = Kept(id=identity, at=at, text=said.text, has_photo=said.photo is not None)
+    message = KeptMessage(id=identity, at=at, text=said.text, has_photo=said.photo is not None)
     with _changing(shelf) as messages:
         messages.setdefault(identity, message)
     if said.photo is None or (said.photo.size or 0) > MAX_PHOTO_BYTES:
@@ -45,14 +45,14 @@ def keep(shelf: Shelf, said: Said) -> WantedPhoto | None:
     return WantedPhoto(said.photo.file_id, MAX_PHOTO_BYTES, partial(_attach, shelf, message))
 
 
-def kept_messages(shelf: Shelf) -> list[Kept]:
+def kept_messages(shelf: Shelf) -> list[KeptMessage]:
     """Oldest first. One that is past its time is never shown, even before it is deleted."""
     oldest = shelf.home.clock() - KEPT_FOR
-    return [each for each in shelf.read(KEPT_FILE, list[Kept]) or [] if each.at > oldest]
+    return [each for each in shelf.read(KEPT_FILE, list[KeptMessage]) or [] if each.at > oldest]
 
 
-def readable_messages(shelf: Shelf) -> list[Kept]:
-    """For a person to read, which they may not once the customer has withdrawn their consent."""
+def readable_messages(shelf: Shelf) -> list[KeptMessage]:
+    """Those that staff may read: none, once the consent to health data is withdrawn."""
     messages = kept_messages(shelf)
     if messages and shelf.ledgers and "health_data" in read_authority(shelf.ledgers).consents:
         return messages
@@ -64,7 +64,7 @@ def photo_of(shelf: Shelf, identity: str) -> bytes | None:
     return disk.read(shelf.folder / message.photo_file) if message else None
 
 
-def discard(shelf: Shelf, ids: Collection[str]) -> int:
+def discard_messages(shelf: Shelf, ids: Collection[str]) -> int:
     """Deletes these messages and their photos. Returns how many were still there."""
     with _changing(shelf) as messages:
         going = [each for each in messages if each in ids]
@@ -73,15 +73,15 @@ def discard(shelf: Shelf, ids: Collection[str]) -> int:
     return len(going)
 
 
-def sweep(home: Home, within: timedelta) -> None:
-    """Deletes all whose time would run out `within` from now, which is before the next sweep."""
+def sweep_messages(home: Home, within: timedelta) -> None:
+    """Deletes every message whose time would run out `within` from now, before the next sweep."""
     oldest = home.clock() - KEPT_FOR + within
     for ledgers in KEEPERS.customers(home):
         shelf = Shelf(home, ledgers)
-        discard(shelf, [each.id for each in kept_messages(shelf) if each.at <= oldest])
+        discard_messages(shelf, [each.id for each in kept_messages(shelf) if each.at <= oldest])
 
 
-def _attach(shelf: Shelf, message: Kept, photo: bytes) -> None:
+def _attach(shelf: Shelf, message: KeptMessage, photo: bytes) -> None:
     with _changing(shelf) as messages:
         if message.id in messages:
             shelf.write_bytes(message.photo_file, photo)
@@ -89,7 +89,8 @@ def _attach(shelf: Shelf, message: Kept, photo: bytes) -> None:
 
 
 @contextmanager
-def _changing(shelf: Shelf) -> Iterator[dict[str, Kept]]:
+def _changing(shelf: Shelf) -> Iterator[dict[str, KeptMessage]]:
+    """The messages by id. When the block ends they are stored, and spare photos deleted."""
     with shelf.home.lock(f"{shelf.owner}.kept"):
         messages = {each.id: each for each in kept_messages(shelf)}
         yield messages
