@@ -29,6 +29,11 @@ class Choices(Value):
     actions: tuple[str, ...] = ()
     foods: FoodChoices | None = None  # by default, as in the plan before
 
+    @property
+    def prose(self) -> str:
+        """All that the operator wrote for the customer to read."""
+        return "\n".join([self.wording or "", *self.actions])
+
 
 class Pins(Value):
     """What a revision was made from. It is stale once any of these has changed."""

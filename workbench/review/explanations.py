@@ -1,7 +1,7 @@
 """Has the explainer word a plan before it is recorded. No lock is held while a model is asked.
 
-So a plan is drafted once to be explained and compiled again under the lock, and the words are used
-only if both times give the same plan.
+So a plan is compiled once as a preview to be explained, and again under the lock. The words are
+used only if both times give the same plan.
 """
 
 from collections.abc import Callable
@@ -26,19 +26,20 @@ from workbench.wording.messages.plan import PlanStory
 
 @dataclass(frozen=True)
 class Explanation:
-    """The words for one draft. The default is that of a practice without an explainer."""
+    """The words for one preview. The default is that of a practice without an explainer."""
 
     words: ModelWords | None = None
-    draft: Revision | None = None
+    preview: Revision | None = None
 
     def added_to(self, case: Case, revision: Revision) -> Revision:
-        if self.words is None or not needs_words(revision):
+        """The plan in the model's words or, where they cannot be used, with a warning."""
+        if self.words is None or not _needs_words(revision):
             return revision
         try:
-            if self.draft is None or not plans.is_same_plan(self.draft, revision):
+            if self.preview is None or not plans.is_same_plan(self.preview, revision):
                 raise ModelFailure("explainer_overtaken")
             return plans.in_words(case, revision, self.words)
-        except Refusal as refusal:  # which the message's length may be too
+        except Refusal as refusal:  # also if the words make the message too long
             return plans.in_words(case, revision, _failed(self.words.model, refusal))
 
 
@@ -69,25 +70,30 @@ class Explainer:
         has_consent = "model" in case.customer.authority.consents
         return is_working and has_consent and case.candidate.targets is not None
 
-    def prepare(self, ledgers: Ledgers, drafted: Callable[[Case], Revision | None]) -> Explanation:
-        """Whatever is refused here will be refused again under the lock, and reported there."""
+    def prepare(
+        self, ledgers: Ledgers, preview_of: Callable[[Case], Revision | None]
+    ) -> Explanation:
+        """Asks about the plan that `preview_of` makes of the customer as they are now.
+
+        Whatever is refused here will be refused again under the lock, and reported there.
+        """
         if self._endpoint is None and self._failure is None:
             return Explanation()
         with suppress(Refusal):
             case = read_case(self._home, ledgers)
-            if (draft := drafted(case)) and draft.targets and needs_words(draft):
-                story = plans.story_of(case, draft, draft.targets)
-                return Explanation(self._words_for(case, draft, story), draft)
+            if (preview := preview_of(case)) and preview.targets and _needs_words(preview):
+                story = plans.story_of(case, preview, preview.targets)
+                return Explanation(self._words_for(case, preview, story), preview)
         return Explanation(self._failed(ModelFailure("explainer_overtaken")))
 
-    def _words_for(self, case: Case, draft: Revision, story: PlanStory) -> ModelWords:
+    def _words_for(self, case: Case, preview: Revision, story: PlanStory) -> ModelWords:
         if "model" not in case.customer.authority.consents:
             return self._failed(ModelFailure("model_consent_missing"))
         if self._failure or self._endpoint is None:
             return self._failed(self._failure or ModelFailure("explainer_overtaken"))
         began = monotonic()
         try:
-            return explain(self._endpoint, case, draft, story)
+            return explain(self._endpoint, case, preview, story)
         except ModelFailure as failure:
             self._failure = failure if failure.code in SERVER_IS_DOWN else None
             return self._failed(failure)
@@ -98,7 +104,7 @@ class Explainer:
         return _failed(self._endpoint.model if self._endpoint else None, failure)
 
 
-def needs_words(revision: Revision) -> bool:
+def _needs_words(revision: Revision) -> bool:
     """An operator's own wording is never replaced."""
     return revision.targets is not None and revision.choices.wording is None
 

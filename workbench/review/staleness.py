@@ -10,32 +10,13 @@ from pipelines.days.fold import days_of
 from pipelines.history.customer import Customer
 from pipelines.history.revisions import Tracked
 from pipelines.records import adaptive as events
-from pipelines.records.adaptive import Choices, Revision
+from pipelines.records.adaptive import Revision
 from pipelines.records.observations import INTAKE_FIELDS, Marked, ObservationEvent, Observed
 from workbench.case import Case
 from workbench.prose.quantities import read_quantities
 from workbench.review.week_judgment import still_holds
 
-
-def has_unseen_correction(case: Case, tracked: Tracked) -> bool:
-    """Whether a value that this plan used has been corrected since anyone last looked."""
-    revision = tracked.content
-    noted = [step.event for step in tracked.steps if isinstance(step.event, events.CorrectionNoted)]
-    since = [revision.pins.observations, *(each.observations for each in noted[-1:])]
-    return all(was_corrected(case.customer, rows, revision.candidate.as_of) for rows in since)
-
-
-def _catalog_has_moved(case: Case, revision: Revision) -> bool:
-    """Also when the first catalog has come, for a plan that lacked only that."""
-    plan = revision.meal_plan
-    if revision.targets is None or case.customer.authority.meal_constraints is None:
-        return False
-    if plan and plan.choices.left_out:
-        return False
-    return (plan.catalog if plan else None) != case.practice.catalog_digest
-
-
-FRESH_DAYS: Final = 3
+_FRESH_DAYS: Final = 3
 
 # A revision uses its own morning's weight, and everything else only up to the day before.
 _MORNING_VALUES: Final = ("weight_g",)
@@ -55,7 +36,7 @@ def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
     """Why the revision may no longer be approved or sent, the cheapest to find first."""
     yield from moved_pins(case, tracked)
     revision = tracked.content
-    if was_corrected(
+    if _was_corrected(
         case.customer, revision.pins.observations, revision.candidate.as_of, with_marks=True
     ):
         yield "corrected"
@@ -64,7 +45,7 @@ def stale_causes(case: Case, tracked: Tracked) -> Iterator[str]:
 
 
 def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
-    """The causes that need no days to be folded."""
+    """Those of the causes that can be found without folding days, which is too slow for a queue."""
     revision, authority = tracked.content, case.customer.authority
     pins, as_of = revision.pins, revision.candidate.as_of
     if pins.epoch != case.practice.epoch:
@@ -81,7 +62,9 @@ def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "targets"
     elif _was_told_since(case, tracked):
         yield "told"
-    if (case.today - as_of).days >= FRESH_DAYS or case.today > (revision.choices.until or date.max):
+    if (case.today - as_of).days >= _FRESH_DAYS or case.today > (
+        revision.choices.until or date.max
+    ):
         yield "age"
 
 
@@ -89,11 +72,19 @@ def is_stale(case: Case, tracked: Tracked) -> bool:
     return any(stale_causes(case, tracked))
 
 
+def has_unseen_correction(case: Case, tracked: Tracked) -> bool:
+    """Whether a value that this plan used has been corrected since anyone last looked."""
+    revision = tracked.content
+    noted = [step.event for step in tracked.steps if isinstance(step.event, events.CorrectionNoted)]
+    since = [revision.pins.observations, *(each.observations for each in noted[-1:])]
+    return all(_was_corrected(case.customer, rows, revision.candidate.as_of) for rows in since)
+
+
 def newer_observations(customer: Customer, tracked: Tracked) -> int:
     return customer.diary.rows - tracked.content.pins.observations
 
 
-def was_corrected(customer: Customer, rows: int, as_of: date, *, with_marks: bool = False) -> bool:
+def _was_corrected(customer: Customer, rows: int, as_of: date, *, with_marks: bool = False) -> bool:
     """Whether a value that was known at `rows`, and used on `as_of`, is another one now.
 
     It compares folded days, so it also notices a later record that displaces an earlier one. A
@@ -126,16 +117,12 @@ def _reaches_back(event: ObservationEvent, as_of: date) -> bool:
 
 def _targets_have_moved(case: Case, tracked: Tracked) -> bool:
     timeline = case.customer.timeline
-    if tracked.content.report and not _holds_a_number(tracked.content.choices):
+    if tracked.content.report and not any(read_quantities(tracked.content.choices.prose)):
         return False  # it states no targets, and goes out beside the plan that moves them
     if tracked.state == "activated":  # its own activation is no change, but the next one is
         overlay = timeline.overlay_on(case.plan_day)
         return overlay is None or overlay.plan is not tracked
     return tracked.content.pins.replaces != timeline.average_on(case.plan_day)
-
-
-def _holds_a_number(choices: Choices) -> bool:
-    return any(read_quantities("\n".join([choices.wording or "", *choices.actions])))
 
 
 def _was_told_since(case: Case, tracked: Tracked) -> bool:
@@ -146,3 +133,13 @@ def _was_told_since(case: Case, tracked: Tracked) -> bool:
     if revision.targets and revision.changed_from != customer.believed(case.today):
         return True
     return any(each.is_delivered for each in customer.revisions.earlier_issues(tracked))
+
+
+def _catalog_has_moved(case: Case, revision: Revision) -> bool:
+    """Also when the first catalog has come, for a plan that lacked only that."""
+    plan = revision.meal_plan
+    if revision.targets is None or case.customer.authority.meal_constraints is None:
+        return False
+    if plan and plan.choices.left_out:
+        return False
+    return (plan.catalog if plan else None) != case.practice.catalog_digest

@@ -17,7 +17,7 @@ def still_holds(case: Case, report: Report) -> bool:
 
 
 def judgment_of(case: Case) -> Judgment:
-    """The candidate's decision, unless a person is changing the plan or has just done so."""
+    """It follows the candidate, unless a person is changing the plan or has just done so."""
     if closing_program(case):
         return "keep"  # never shown: a final report judges no plan
     if _is_being_changed(case) or case.candidate.decision not in ("observe", "maintain"):
@@ -26,7 +26,7 @@ def judgment_of(case: Case) -> Judgment:
 
 
 def closing_program(case: Case) -> Program | None:
-    """The programme whose agreed days are over. After a renewal, it is so for a week."""
+    """The programme whose agreed days are over. Once it has been renewed, only for a week more."""
     for program in reversed(case.customer.authority.programs):
         if program.agreed_through < case.today:
             is_renewed = any(

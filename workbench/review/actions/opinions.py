@@ -1,4 +1,4 @@
-"""Asking for a second opinion on the open plan, and having it given.
+"""Asking for a second opinion on the open plan, having it given, and adopting it.
 
 A request is recorded first, so that whoever asks need not wait: the command answers it at once, a
 page does in a thread, and the bridge when it next looks. No customer's lock is held meanwhile.
@@ -14,7 +14,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.locks import Busy
 from pipelines.records.adaptive import OpinionAdopted, OpinionGiven, OpinionRequested, Revision
-from pipelines.records.findings import Refusal, finding
+from pipelines.records.findings import Refusal
 from pipelines.records.opinions import ModelWords, Opinion
 from pipelines.records.units import Language
 from workbench.bells import OPINIONS
@@ -28,7 +28,7 @@ from workbench.models.second_opinion import blank_opinion, second_opinion
 from workbench.models.settings import SecondOpinionSettings, configured, role_settings
 from workbench.models.transport import require_ready
 from workbench.practice.settings import default_language
-from workbench.review.blocking import blocking_reasons
+from workbench.review.blocking import as_findings, blocking_reasons
 from workbench.review.compiler import orders, plans
 from workbench.review.compiler.successors import choices_of
 from workbench.review.staleness import stale_causes
@@ -88,6 +88,27 @@ def answer_waiting(home: Home, for_s: float = _WORK_AT_A_TIME_S) -> list[Refusal
     return refusals
 
 
+def adopt(
+    home: Home, revision_id: str, by: str, seen: int | None = None, reason: str | None = None
+) -> Outcome:
+    """Makes the next revision from the latest opinion, within the limits of an operator's numbers.
+
+    `seen` is the number of the opinion that the caller saw. The new revision needs approval.
+    """
+    reason = optional_line(reason, "reason")
+    with acting_on(home, revision_id, by) as (case, tracked):
+        number = len(tracked.opinions)
+        if seen not in (None, number):
+            raise Refusal("opinion_replaced")
+        if tracked.replaced_by and tracked.last(OpinionAdopted):
+            return Outcome(case.revision(tracked.replaced_by), changed=False)
+        require_open_plan(case, tracked)
+        if not tracked.opinions:
+            raise Refusal("opinion_missing", revision=revision_id)
+        revision = _adopted(case, tracked, tracked.opinions[-1], reason)
+        return propose(case, revision, OpinionAdopted(revision=revision_id, number=number))
+
+
 def found_the_server_down(opinion: Opinion) -> bool:
     objections = opinion.polish.objections if opinion.polish else opinion.blocks
     return any(each.code in SERVER_IS_DOWN for each in objections)
@@ -109,7 +130,7 @@ def require_open_plan(case: Case, tracked: Tracked) -> None:
         raise Refusal("opinion_needs_open_plan")
     stale = [f"stale_{cause}" for cause in stale_causes(case, tracked)]
     if causes := _failing_gates(case) + stale:
-        raise Refusal("opinion_gated").because(finding("gate", cause=each) for each in causes)
+        raise Refusal("opinion_gated").because(as_findings(causes))
 
 
 def _request(case: LockedCase, tracked: Tracked, language: Language) -> Outcome:
@@ -134,7 +155,7 @@ def _as_things_stand(case: Case, opinion: Opinion) -> Opinion:
     try:
         _require_consent(case)
         if causes := _failing_gates(case):
-            raise Refusal("opinion_gated").because(finding("gate", cause=each) for each in causes)
+            raise Refusal("opinion_gated").because(as_findings(causes))
     except Refusal as refusal:
         return structs.replace(blank_opinion(case, opinion.model), blocks=objections_in(refusal))
     return opinion
@@ -147,24 +168,6 @@ def _failing_gates(case: Case) -> list[str]:
 def _require_consent(case: Case) -> None:
     if "model" not in case.customer.authority.consents:
         raise Refusal("model_consent_missing")
-
-
-def adopt(
-    home: Home, revision_id: str, by: str, seen: int | None = None, reason: str | None = None
-) -> Outcome:
-    """`seen` is the number of the opinion that the caller saw. The new revision needs approval."""
-    reason = optional_line(reason, "reason")
-    with acting_on(home, revision_id, by) as (case, tracked):
-        number = len(tracked.opinions)
-        if seen not in (None, number):
-            raise Refusal("opinion_replaced")
-        if tracked.replaced_by and tracked.last(OpinionAdopted):
-            return Outcome(case.revision(tracked.replaced_by), changed=False)
-        require_open_plan(case, tracked)
-        if not tracked.opinions:
-            raise Refusal("opinion_missing", revision=revision_id)
-        revision = _adopted(case, tracked, tracked.opinions[-1], reason)
-        return propose(case, revision, OpinionAdopted(revision=revision_id, number=number))
 
 
 def _adopted(case: Case, tracked: Tracked, opinion: Opinion, reason: str | None) -> Revision:

@@ -2,12 +2,13 @@
 
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.adaptive import Choices, Revision
+from pipelines.records.adaptive import Choices, Kind, Revision
 from workbench.case import Case, locked_case
 from workbench.inputs import one_line
-from workbench.review.compiler import notes, orders, plans, successors
+from workbench.review.compiler import notes, orders, plans
 from workbench.review.compiler.orders import Order
 from workbench.review.compiler.successors import (
+    FROM_CHOICES,
     kept_choices,
     regenerated,
     successor_order,
@@ -25,12 +26,12 @@ def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: st
         return Order("operator", choices, reason, parent=case.customer.revisions.open("plan"))
 
     def repeat_in(case: Case) -> Tracked | None:
-        return _repeated(case, case.customer.revisions.of_kind("plan"), order_for(case))
+        return _repeated(case, "plan", order_for(case))
 
-    def drafted(case: Case) -> Revision | None:
+    def preview_of(case: Case) -> Revision | None:
         return None if repeat_in(case) else plans.chosen_plan(case, order_for(case))
 
-    explanation = Explainer(home).prepare(ledgers, drafted)
+    explanation = Explainer(home).prepare(ledgers, preview_of)
     with locked_case(home, ledgers, by) as case:
         if repeated := repeat_in(case):
             return Outcome(repeated, changed=False)
@@ -39,11 +40,11 @@ def own_plan(home: Home, ledgers: Ledgers, choices: Choices, reason: str, by: st
 
 
 def own_note(home: Home, ledgers: Ledgers, text: str, by: str) -> Outcome:
+    """Replaces the open note."""
     with locked_case(home, ledgers, by) as case:
-        order = Order(
-            "operator", Choices(wording=text), parent=case.customer.revisions.open("note")
-        )
-        if repeated := _repeated(case, case.customer.revisions.of_kind("note"), order):
+        replaced = case.customer.revisions.open("note")
+        order = Order("operator", Choices(wording=text), parent=replaced)
+        if repeated := _repeated(case, "note", order):
             return Outcome(repeated, changed=False)
         return propose(case, notes.note(case, order))
 
@@ -73,11 +74,11 @@ def regenerate(
 ) -> Outcome:
     """A new revision from today's data, in the operator's wording if there was any."""
 
-    def drafted(case: Case) -> Revision | None:
+    def preview_of(case: Case) -> Revision | None:
         tracked = case.revision(revision_id)
         return regenerated(case, tracked, reason) if tracked.is_open else None
 
-    explanation = (explainer or Explainer(home)).prepare(home.owner_of(revision_id), drafted)
+    explanation = (explainer or Explainer(home)).prepare(home.owner_of(revision_id), preview_of)
     with acting_on(home, revision_id, by) as (case, tracked):
         if successor := _successor_with(case, tracked, kept_choices(case, tracked)):
             return Outcome(successor, changed=False)
@@ -93,7 +94,7 @@ def edited(case: Case, tracked: Tracked, choices: Choices, reason: str | None = 
     require_state(tracked, "edit")
     require_message(tracked)
     order = successor_order(case, tracked, choices, reason)
-    revision = successors.FROM_CHOICES[tracked.content.kind](case, order)
+    revision = FROM_CHOICES[tracked.content.kind](case, order)
     words = tracked.content.model_words
     if words and choices.wording is None and plans.is_same_plan(revision, tracked.content):
         return plans.in_words(case, revision, words)
@@ -112,19 +113,16 @@ def _successor_with(case: Case, tracked: Tracked, choices: Choices) -> Tracked |
     return successor if is_alike and made.choices == orders.tidied(choices) else None
 
 
-def _repeated(case: Case, earlier: list[Tracked], order: Order) -> Tracked | None:
-    """The latest revision, if it came of this same order and still stands."""
-    if not earlier:
+def _repeated(case: Case, kind: Kind, order: Order) -> Tracked | None:
+    """The latest revision of that kind, if it came of this same order and still stands."""
+    if not (earlier := case.customer.revisions.of_kind(kind)):
         return None
     latest = earlier[-1]
     made = latest.content
-    is_same = (made.origin, made.choices, made.reason) == (
-        order.origin,
-        orders.tidied(order.choices),
-        order.reason,
-    )
+    is_same_order = (made.origin, made.reason) == (order.origin, order.reason)
+    is_same = is_same_order and made.choices == orders.tidied(order.choices)
     # The same note on another day is a new one, unless nobody knows whether the first arrived.
-    is_recent = latest.content.candidate.as_of == case.today or not latest.is_delivered
+    is_recent = made.candidate.as_of == case.today or not latest.is_delivered
     has_gone_out = latest.state == "closed" and latest.may_have_arrived and is_recent
     stands = latest.is_open or latest.state == "activated" or has_gone_out
     return latest if is_same and stands and not is_stale(case, latest) else None

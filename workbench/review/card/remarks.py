@@ -1,4 +1,4 @@
-"""What a card says of a revision beside its warnings, in the Review app and in Telegram alike."""
+"""What a card says of a revision, beyond its reasons and warnings."""
 
 from typing import Final
 
@@ -16,32 +16,21 @@ from workbench.wording.targets import targets_text
 _BY_CHOICE: Final[tuple[Cause, ...]] = ("left_out", "constraints_missing", "catalog_missing")
 
 
-def pressing_warnings(revision: Revision) -> list[str]:
-    """Its warnings, without those that only say that somebody does without meals or a model."""
-    obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
-    is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
-    routine = ("explainer_no_consent", *(["no_meal_plan"] if is_by_choice else []))
-    return [each for each in revision.warnings if each not in routine]
-
-
 def remarks_on(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
-    remarks = []
+    """What has happened since it was made, and what a person or a model has put into it."""
+    revision, remarks = tracked.content, []
     if tracked.is_open and (count := newer_observations(case.customer, tracked)):
         remarks.append(say("card.newer_observations", count=count))
-    if (
-        tracked.is_open
-        and tracked.content.message is None
-        and tracked.content.reasons != case.candidate.reasons
-    ):
+    if tracked.is_open and revision.message is None and revision.reasons != case.candidate.reasons:
         remarks.append(say("card.reasons_changed"))
-    if tracked.is_delivered and tracked.content.targets and has_unseen_correction(case, tracked):
+    if tracked.is_delivered and revision.targets and has_unseen_correction(case, tracked):
         remarks.append(say("card.corrected_since"))
-    computed = tracked.content.candidate.targets
-    if computed and {"operator_edit", "model_opinion"} & set(tracked.content.reasons):
+    computed = revision.candidate.targets
+    if computed and {"operator_edit", "model_opinion"} & set(revision.reasons):
         remarks.append(say("card.computed", targets=targets_text(say, computed)))
-    if (words := tracked.content.model_words) and words.text:
+    if (words := revision.model_words) and words.text:
         remarks.append(say("opinion.worded_by", model=words.model))
-    if until := tracked.content.choices.until:
+    if until := revision.choices.until:
         remarks.append(say("card.until", day=until))
     return remarks
 
@@ -55,6 +44,14 @@ def model_warnings(say: Phrases, case: Case, tracked: Tracked) -> list[str]:
         confidence = say("opinion.adopted_from", confidence=opinion.recommendation.confidence)
         lines.append(" ".join([confidence, *map(say.finding, found)]))
     return lines
+
+
+def pressing_warnings(revision: Revision) -> list[str]:
+    """Its warnings, without those that only say that somebody does without meals or a model."""
+    obstacle = revision.meal_plan.obstacle if revision.meal_plan else None
+    is_by_choice = obstacle is not None and obstacle.cause in _BY_CHOICE
+    routine = ("explainer_no_consent", *(["no_meal_plan"] if is_by_choice else []))
+    return [each for each in revision.warnings if each not in routine]
 
 
 def _adopted_opinion(case: Case, tracked: Tracked) -> Opinion | None:

@@ -22,19 +22,19 @@ def note(case: Case, order: Order) -> Revision:
         message = wording
     else:
         raise Refusal("text_missing", field="note")
-    blank = blank_revision(case, "note", order, Verdict(None, (), ()))
+    blank = blank_revision(case, "note", order, Verdict())
     return worded(blank, message, unverified)
 
 
-def _active_targets(case: Case) -> Macros | None:
-    overlay = case.customer.timeline.overlay_on(case.plan_day)
-    return overlay.targets if overlay else case.active
-
-
 def unverified_outside_a_plan(case: Case, wording: str) -> list[str]:
-    """Only a plan may state targets other than the active ones."""
+    """The numbers that match no fact. Other targets than the active ones are refused outright."""
     facts = Facts(case.candidate, _active_targets(case), replaced=None, until=None)
     unverified = facts.unverified(wording)
     if other_targets := tuple(each.text for each in unverified if facts.reads_as_a_target(each)):
         raise Refusal("note_states_other_targets", numbers=other_targets)
     return [each.text for each in unverified]
+
+
+def _active_targets(case: Case) -> Macros | None:
+    overlay = case.customer.timeline.overlay_on(case.plan_day)
+    return overlay.targets if overlay else case.active

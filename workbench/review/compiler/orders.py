@@ -20,33 +20,27 @@ class Order:
 
     origin: Origin
     choices: Choices = field(default_factory=Choices)
-    reason: str | None = None
-    parent: Tracked | None = None
+    reason: str | None = None  # the operator's, for the record
+    parent: Tracked | None = None  # the revision that it follows from
     reissues: Tracked | None = None
 
 
 @dataclass(frozen=True)
 class Verdict:
-    decision: Decision | None
-    reasons: tuple[str, ...]
-    warnings: tuple[str, ...]
+    """What a plan decides, and why. A note or a report has the empty one."""
+
+    decision: Decision | None = None
+    reasons: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def revision_id(case: Case, revision: Revision) -> str:
-    """Fixes the content: to name a revision is to name the digest of all that it holds."""
+    """It holds a digest of the whole content, so that an id can never come to mean other words."""
     return f"{case.customer.ledgers.id}-{digest_of(revision)[:16]}"
 
 
-def worded(blank: Revision, message: str, unverified: list[str]) -> Revision:
-    return structs.replace(
-        blank,
-        message=one_message(message, CAPTION_UNITS if blank.report else MESSAGE_UNITS),
-        unverified=tuple(dict.fromkeys(unverified)),
-        warnings=("unverified_number", *blank.warnings) if unverified else blank.warnings,
-    )
-
-
 def blank_revision(case: Case, kind: Kind, order: Order, verdict: Verdict) -> Revision:
+    """As yet without targets or a message, and pinned to what it is being made from."""
     customer = case.customer
     return Revision(
         kind=kind,
@@ -75,9 +69,19 @@ def blank_revision(case: Case, kind: Kind, order: Order, verdict: Verdict) -> Re
     )
 
 
+def worded(blank: Revision, message: str, unverified: list[str]) -> Revision:
+    """With its message, and a warning if that states numbers which match no fact."""
+    return structs.replace(
+        blank,
+        message=one_message(message, CAPTION_UNITS if blank.report else MESSAGE_UNITS),
+        unverified=tuple(dict.fromkeys(unverified)),
+        warnings=("unverified_number", *blank.warnings) if unverified else blank.warnings,
+    )
+
+
 def tidied(choices: Choices) -> Choices:
-    """As it will be stored. The limit on a message comes first, so nothing long is ever read."""
-    one_message("\n".join([choices.wording or "", *choices.actions]))
+    """As they will be stored."""
+    one_message(choices.prose)  # refuses an overlong text before any time is spent on it
     actions = tuple(filter(None, (" ".join(normalised(each).split()) for each in choices.actions)))
     if len(actions) > MAX_ACTIONS:
         raise Refusal("too_many_actions", limit=MAX_ACTIONS)

@@ -42,12 +42,12 @@ def chosen_plan(case: Case, order: Order) -> Revision:
     require_numbers_allowed(case, order.origin, order.choices.energy_kcal)
     targets, past_policy = solve_plan(case.candidate, order.choices)
     _require_reachable_end(case, order.choices, targets)
+    # Whether these numbers hide a step of the baseline is in `past_policy`.
     noticed = [each for each in case.candidate.warnings if each != "hides_baseline_step"]
     overruled = overruled_reasons(case) if targets.average != case.active else []
     warnings = (*waived_reasons(case, order.origin), *overruled, *past_policy, *noticed)
-    return _plan(
-        case, order, Verdict(*_decision_and_reasons(case, order, targets), warnings), targets
-    )
+    decision, reasons = _decision_and_reasons(case, order, targets)
+    return _plan(case, order, Verdict(decision, reasons, warnings), targets)
 
 
 def in_words(case: Case, plan: Revision, words: ModelWords) -> Revision:
@@ -70,7 +70,7 @@ def in_words(case: Case, plan: Revision, words: ModelWords) -> Revision:
 
 
 def is_same_plan(one: Revision, other: Revision) -> bool:
-    """In all that words about it could rest on."""
+    """Whether words that were written about the one are as true of the other."""
     basis = attrgetter("candidate", "targets", "changed_from", "meal_plan", "pins.authority")
     return bool(basis(one) == basis(other))
 
@@ -99,7 +99,7 @@ def _plan(case: Case, order: Order, verdict: Verdict, targets: Targets) -> Revis
     )
     story, choices = story_of(case, blank, targets), blank.choices
     facts = Facts(case.candidate, targets, changed_from, story.until)
-    unverified = facts.unverified("\n".join([choices.wording or "", *choices.actions]))
+    unverified = facts.unverified(choices.prose)
     meal_plan = meal_plan_for(case, targets, choices.foods, order.parent)
     write = partial(plan_message, story, choices.wording, choices.actions)
     message, warnings = message_with_meals(case, meal_plan, targets, write)
@@ -108,7 +108,7 @@ def _plan(case: Case, order: Order, verdict: Verdict, targets: Targets) -> Revis
 
 
 def _drops_an_opinion(parent: Tracked | None) -> bool:
-    """Also if the parent had dropped one, since nobody may have seen its warning."""
+    """Whether the parent was adopted from a model, or itself warned of dropping such a plan."""
     codes = (*parent.content.reasons, *parent.content.warnings) if parent else ()
     return "model_opinion" in codes or "replaces_adopted_plan" in codes
 
@@ -120,11 +120,8 @@ def _decision_and_reasons(
     candidate, active = case.candidate, case.active
     if order.reissues and targets.average == active:
         return order.reissues.content.decision, order.reissues.content.reasons
-    if (
-        order.origin == "computed"
-        and candidate.targets
-        and candidate.targets.average == targets.average
-    ):
+    computed = candidate.targets.average if candidate.targets else None
+    if order.origin == "computed" and computed == targets.average:
         return candidate.decision, candidate.reasons
     reasons = ("operator_plan" if order.origin == "operator" else "operator_edit",)
     if active and targets.energy_kcal != active.energy_kcal:

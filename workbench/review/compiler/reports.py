@@ -8,35 +8,37 @@ from msgspec import structs
 
 from pipelines.history.authority import Program
 from pipelines.records.adaptive import Report, Revision, WeekChart
-from pipelines.records.findings import Refusal, finding
+from pipelines.records.findings import Refusal
 from pipelines.records.units import ONE_DAY
 from workbench.case import Case
-from workbench.review.blocking import blocking_reasons
+from workbench.review.blocking import as_findings, blocking_reasons
 from workbench.review.compiler.notes import unverified_outside_a_plan
 from workbench.review.compiler.orders import Order, Verdict, blank_revision, worded
 from workbench.review.week_judgment import closing_program, judgment_of
 from workbench.wording.messages.report import ReportStory, Totals, report_message
 
+_CHART_DAYS: Final = 28
+
 
 def report(case: Case, order: Order) -> Revision:
     """The week's figures, judgment and chart, in the order's wording if it has any."""
     if blocking := blocking_reasons(case, "report", order.origin):
-        causes = (finding("gate", cause=each) for each in blocking)
-        raise Refusal("report_blocked", key=case.customer.key).because(causes)
+        raise Refusal("report_blocked", key=case.customer.key).because(as_findings(blocking))
     story = _story_of(case)
-    blank = blank_revision(case, "report", order, Verdict(None, (), ()))
-    wording, actions = blank.choices.wording, blank.choices.actions
-    unverified = unverified_outside_a_plan(case, "\n".join([wording or "", *actions]))
-    message = report_message(story, wording, actions)
+    blank = blank_revision(case, "report", order, Verdict())
+    unverified = unverified_outside_a_plan(case, blank.choices.prose)
+    message = report_message(story, blank.choices.wording, blank.choices.actions)
     return worded(structs.replace(blank, report=story.report), message, unverified)
 
 
-CHART_DAYS: Final = 28
+def recorded_days(case: Case, program: Program) -> int:
+    within = pl.col("day").is_between(program.starts_on, program.agreed_through)
+    return len(case.days.filter(within, "is_recorded"))
 
 
 def _story_of(case: Case) -> ReportStory:
     closing = closing_program(case)
-    first_day = closing.starts_on if closing else case.today - timedelta(days=CHART_DAYS)
+    first_day = closing.starts_on if closing else case.today - timedelta(days=_CHART_DAYS)
     last_day = closing.agreed_through + ONE_DAY if closing else case.today
     chart = _chart(case, first_day, last_day)
     return ReportStory(
@@ -45,11 +47,6 @@ def _story_of(case: Case) -> ReportStory:
         report=Report(judgment=judgment_of(case), is_final=closing is not None, chart=chart),
         totals=_totals(case, closing, chart) if closing else None,
     )
-
-
-def recorded_days(case: Case, program: Program) -> int:
-    within = pl.col("day").is_between(program.starts_on, program.agreed_through)
-    return len(case.days.filter(within, "is_recorded"))
 
 
 def _totals(case: Case, program: Program, chart: WeekChart | None) -> Totals:

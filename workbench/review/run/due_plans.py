@@ -1,4 +1,4 @@
-"""What `run` owes a customer today, given their open plan and what was decided this week."""
+"""The plan that a customer is owed today, given their open one and what was decided this week."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,17 +8,24 @@ from pipelines.candidates.gates import checks_named, is_about_safety
 from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import (
     Choices,
+    Revision,
     RevisionAcknowledged,
     RevisionApproved,
+    RevisionLapsed,
     RevisionRejected,
 )
 from pipelines.records.candidate import Candidate, Decision
 from pipelines.records.units import kst_day
-from workbench.case import Case
+from workbench.case import Case, LockedCase
+from workbench.review.compiler.orders import Order
+from workbench.review.compiler.plans import computed_plan
+from workbench.review.compiler.successors import refreshed
+from workbench.review.explanations import Explanation
 from workbench.review.staleness import is_stale
+from workbench.review.transitions import propose
 
 
-class Move(Enum):
+class _Move(Enum):
     PROPOSE = auto()  # in place of the open plan, if there is one
     LAPSE = auto()  # the open plan has no targets, and no longer holds
     LAPSE_AND_PROPOSE = auto()
@@ -48,31 +55,53 @@ class _Alarm:
         )
 
 
-def next_move(case: Case) -> Move | None:
+def is_owed(case: Case) -> bool:
+    return _next_move(case) is not None
+
+
+def next_plan(case: Case) -> Revision | None:
+    """The plan that `record_owed` would propose, before any model has worded it."""
+    move, current = _next_move(case), case.customer.revisions.open("plan")
+    if current and move is _Move.REFRESH:
+        return refreshed(case, current)
+    if move in (_Move.PROPOSE, _Move.LAPSE_AND_PROPOSE):
+        return computed_plan(case, Order("computed", parent=current))
+    return None
+
+
+def record_owed(case: LockedCase, explanation: Explanation) -> Tracked | None:
+    """Closes an open plan that has lapsed, and returns the new plan if one was due."""
+    current = case.customer.revisions.open("plan")
+    lapses = _next_move(case) in (_Move.LAPSE, _Move.LAPSE_AND_PROPOSE)
+    lapsed = [RevisionLapsed(revision=current.id)] if current and lapses else []
+    if plan := next_plan(case):
+        return propose(case, explanation.added_to(case, plan), *lapsed).tracked
+    case.record(*lapsed)
+    return None
+
+
+def _next_move(case: Case) -> _Move | None:
     candidate, current = case.candidate, case.customer.revisions.open("plan")
     is_urgent = candidate.decision == "human_review"
     is_wanted = is_urgent or _is_due(case)
     if current is None:
-        return Move.PROPOSE if is_wanted and not _was_dealt_with(case) else None
+        return _Move.PROPOSE if is_wanted and not _was_dealt_with(case) else None
 
     earlier = current.content.candidate
     is_new_alarm = _Alarm.of(earlier) != _Alarm.of(candidate)
     if current.content.targets is None and (is_new_alarm or earlier.reasons != candidate.reasons):
-        return Move.LAPSE_AND_PROPOSE if is_wanted else Move.LAPSE
+        return _Move.LAPSE_AND_PROPOSE if is_wanted else _Move.LAPSE
     if is_urgent and is_new_alarm:
-        return Move.PROPOSE
+        return _Move.PROPOSE
     is_outdated = _is_of_last_week(case, current) or is_stale(case, current)
-    return Move.REFRESH if current.state != "held" and is_outdated else None
+    return _Move.REFRESH if current.state != "held" and is_outdated else None
 
 
 def _is_of_last_week(case: Case, plan: Tracked) -> bool:
     """And untouched. It would go out beside this week's report, with other figures than that."""
     revision = plan.content
-    is_untouched = (plan.state, revision.origin, revision.choices) == (
-        "proposed",
-        "computed",
-        Choices(),
-    )
+    is_as_computed = revision.origin == "computed" and revision.choices == Choices()
+    is_untouched = plan.state == "proposed" and is_as_computed
     week_start = case.customer.authority.review_week_start(case.today)
     return is_untouched and revision.targets is not None and revision.candidate.as_of < week_start
 
@@ -100,7 +129,6 @@ def _was_dealt_with(case: Case) -> bool:
     is_answer = latest.state == "activated" or latest.last(RevisionAcknowledged)
     if not is_answer or _Alarm.of(latest.content.candidate) != _Alarm.of(case.candidate):
         return False
-    is_this_week = kst_day(latest.state_set.at) >= case.customer.authority.review_week_start(
-        case.today
-    )
+    week_start = case.customer.authority.review_week_start(case.today)
+    is_this_week = kst_day(latest.state_set.at) >= week_start
     return is_this_week or not is_about_safety(case.candidate.reasons)

@@ -1,16 +1,39 @@
-"""When the week's report to a customer is due, and when it lapses."""
+"""The week's report that a customer is owed: when one is due, is made again, or lapses."""
 
 from datetime import date, timedelta
 from typing import Final
 
-from pipelines.records.adaptive import Revision
+from pipelines.history.revisions import Tracked
+from pipelines.records.adaptive import Revision, RevisionLapsed
 from pipelines.records.units import ONE_DAY
-from workbench.case import Case
+from workbench.case import Case, LockedCase
 from workbench.review.blocking import blocking_reasons
-from workbench.review.compiler.reports import recorded_days
+from workbench.review.compiler.orders import Order
+from workbench.review.compiler.reports import recorded_days, report
+from workbench.review.compiler.successors import refreshed
+from workbench.review.delivery import cancellation
+from workbench.review.staleness import is_stale
+from workbench.review.transitions import committed, propose
 from workbench.review.week_judgment import WEEK, closing_program
 
 _LEAST_APART: Final = timedelta(days=4)  # as when the review weekday is moved
+
+
+def is_owed(case: Case) -> bool:
+    return is_due(case) or _stale_report(case) is not None
+
+
+def record_owed(case: LockedCase) -> Tracked | None:
+    """Returns the new report, if there is one. A stale one is made again or else closed."""
+    if is_due(case):
+        return propose(case, report(case, Order("computed"))).tracked
+    if (stale := _stale_report(case)) is None:
+        return None
+    if _is_worth_making_again(case):
+        revision = refreshed(case, stale)
+        return propose(case, revision).tracked if revision else None
+    committed(case, stale.id, *cancellation(stale, "closed"), RevisionLapsed(revision=stale.id))
+    return None
 
 
 def is_due(case: Case) -> bool:
@@ -21,7 +44,12 @@ def is_due(case: Case) -> bool:
     return _has_records(case) and not blocking_reasons(case, "report", "computed")
 
 
-def is_worth_making_again(case: Case) -> bool:
+def _stale_report(case: Case) -> Tracked | None:
+    current = case.customer.revisions.open("report")
+    return current if current and current.state != "held" and is_stale(case, current) else None
+
+
+def _is_worth_making_again(case: Case) -> bool:
     """Whether the open report is still this week's, and there is still something to tell."""
     due_on = _due_on(case)
     return due_on is not None and _was_made(case, due_on) and _has_records(case)
@@ -39,6 +67,7 @@ def _due_on(case: Case) -> date | None:
 
 
 def _was_made(case: Case, due_on: date) -> bool:
+    """Whether some report already serves for the one that fell due on that day."""
     is_final = closing_program(case) is not None
 
     def serves(revision: Revision) -> bool:

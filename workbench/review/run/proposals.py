@@ -1,34 +1,31 @@
-"""`run`: records the proposals that are due. Repeating it adds nothing."""
+"""`run`: records the revisions that are due. Repeating it adds nothing.
 
-from collections.abc import Callable, Iterable
+Everyone is decided in batches, with no lock held. Only those who are owed something are then read
+again under their lock.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TypeVar
 
 from pipelines.candidates.decide import decide
-from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.history.customer import Damaged, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.partition import MOST_CUSTOMERS
 from pipelines.ledger.verification import LedgerDamaged
-from pipelines.records.adaptive import Revision, RevisionLapsed
+from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
 from pipelines.shards import Progress, shards_of
-from workbench.case import Case, Erased, LockedCase, Position, locked_case, read_case
+from workbench.case import Case, Erased, Position, locked_case, read_case
 from workbench.models.selector.choosing import Selector
 from workbench.review.actions import opinions
-from workbench.review.compiler import orders, plans, reports
-from workbench.review.compiler.successors import regenerated
-from workbench.review.delivery import cancellation
-from workbench.review.explanations import Explainer, Explanation
-from workbench.review.run import due_reports
-from workbench.review.run.due_plans import Move, next_move
-from workbench.review.staleness import is_stale
-from workbench.review.transitions import committed, propose
+from workbench.review.explanations import Explainer
+from workbench.review.run import due_plans, due_reports
 
 C = TypeVar("C", bound=Case)
 
@@ -41,13 +38,20 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Owed:
+class _Owed:
     """All that is kept of a customer between the batch and their turn."""
 
     ledgers: Ledgers
     position: Position
     decided: Candidate
     awaits_a_model: bool
+
+    def applied_to(self, case: C) -> C:
+        """The batch's candidate is used again only if nothing has been written since."""
+        return replace(case, decided=self.decided) if case.position == self.position else case
+
+    def plan_for(self, case: Case) -> Revision | None:
+        return due_plans.next_plan(self.applied_to(case))
 
 
 def run(
@@ -61,32 +65,21 @@ def run(
     reading: Progress = iter,
 ) -> Run:
     """Those who need no model come first, so that no matter of safety waits for one."""
-    explainer = explainer or Explainer(home)
-    now, practice, result = home.clock(), read_practice(home), Run()
-    owed: list[Owed] = []
-    shards = shards_of(home.customers() if everyone is None else everyone, MOST_CUSTOMERS)
-    for shard in reading(shards):
-        customers = read_customers(shard)
-        result.damaged.extend(each for each in customers if isinstance(each, Damaged))
-        sound = [each for each in customers if isinstance(each, Customer)]
-        for customer, decided in zip(sound, decide(sound, practice, kst_day(now)), strict=True):
-            if _needs_the_lock(seen := Case(customer, practice, now, decided), with_reports):
-                awaits = explainer.would_call_for(seen)
-                owed.append(Owed(customer.ledgers, seen.position, decided, awaits))
+    explainer, result, owed = explainer or Explainer(home), Run(), []
+    for seen in _decided(home, home.customers() if everyone is None else everyone, reading):
+        if isinstance(seen, Damaged):
+            result.damaged.append(seen)
+        elif _needs_the_lock(seen, with_reports):
+            awaits = explainer.would_call_for(seen)
+            owed.append(_Owed(seen.customer.ledgers, seen.position, seen.candidate, awaits))
     for each in progress(sorted(owed, key=lambda each: each.awaits_a_model)):
         if each.awaits_a_model and explainer.is_out_of_time:
             result.put_off.append(each.ledgers)
             continue
-        explanation = explainer.prepare(each.ledgers, partial(_drafted_for, each))
         try:
-            with suppress(Erased), locked_case(home, each.ledgers, by) as case:
-                case = _with_candidate_of(each, case)
-                result.proposed.extend(_propose(case, explanation, with_reports))
+            result.proposed.extend(_serve(home, by, each, explainer, with_reports))
         except LedgerDamaged as damage:
             result.damaged.append(Damaged(each.ledgers, damage))
-    for tracked in result.proposed:
-        if tracked.content.kind == "report":
-            Selector.of(home).pass_over("weekly")
     return result
 
 
@@ -108,71 +101,35 @@ def with_opinions(
     return replace(result, proposed=[answered.get(each.id, each) for each in result.proposed])
 
 
+def _decided(home: Home, everyone: list[Ledgers], reading: Progress) -> Iterator[Case | Damaged]:
+    """Each customer with today's candidate, a shard at a time."""
+    now, practice = home.clock(), read_practice(home)
+    for shard in reading(shards_of(everyone, MOST_CUSTOMERS)):
+        customers = read_customers(shard)
+        candidates = decide(customers, practice, kst_day(now))
+        for each, candidate in zip(customers, candidates, strict=True):
+            yield each if isinstance(each, Damaged) else Case(each, practice, now, candidate)
+
+
 def _needs_the_lock(case: Case, with_reports: bool) -> bool:
     """Also if an earlier run was cut short: its proposal is not safe until it has been settled."""
-    is_owed = next_move(case) is not None or (with_reports and _owes_a_report(case))
+    is_owed = due_plans.is_owed(case) or (with_reports and due_reports.is_owed(case))
     return is_owed or not case.customer.ledgers.adaptive.ends_at_its_head()
 
 
-def _with_candidate_of(owed: Owed, case: C) -> C:
-    """The batch's candidate serves only if nothing was written between the batch and the lock."""
-    return replace(case, decided=owed.decided) if case.position == owed.position else case
-
-
-def _propose(case: LockedCase, explanation: Explanation, with_reports: bool) -> list[Tracked]:
-    plans = [opinions.request_if_automatic(case, each) for each in _make_move(case, explanation)]
-    if not with_reports:
-        return plans
-    # A proposal changes no candidate, so there is no need to compute it again.
-    return plans + _make_report(replace(case.reread(), decided=case.candidate))
-
-
-def _make_move(case: LockedCase, explanation: Explanation) -> list[Tracked]:
-    current = case.customer.revisions.open("plan")
-    lapses = next_move(case) in (Move.LAPSE, Move.LAPSE_AND_PROPOSE)
-    lapsed = [RevisionLapsed(revision=current.id)] if current and lapses else []
-    if revision := _drafted(case):
-        return [propose(case, explanation.added_to(case, revision), *lapsed).tracked]
-    case.record(*lapsed)
-    return []
-
-
-def _drafted_for(owed: Owed, case: Case) -> Revision | None:
-    return _drafted(_with_candidate_of(owed, case))
-
-
-def _drafted(case: Case) -> Revision | None:
-    move, current = next_move(case), case.customer.revisions.open("plan")
-    if current and move is Move.REFRESH:
-        return _refreshed(case, current)
-    if move in (Move.PROPOSE, Move.LAPSE_AND_PROPOSE):
-        return plans.computed_plan(case, orders.Order("computed", parent=current))
-    return None
-
-
-def _owes_a_report(case: Case) -> bool:
-    return due_reports.is_due(case) or _stale_report(case) is not None
-
-
-def _stale_report(case: Case) -> Tracked | None:
-    current = case.customer.revisions.open("report")
-    return current if current and current.state != "held" and is_stale(case, current) else None
-
-
-def _make_report(case: LockedCase) -> list[Tracked]:
-    if due_reports.is_due(case):
-        return [propose(case, reports.report(case, orders.Order("computed"))).tracked]
-    if (stale := _stale_report(case)) is None:
-        return []
-    if due_reports.is_worth_making_again(case):
-        revision = _refreshed(case, stale)
-        return [propose(case, revision).tracked] if revision else []
-    committed(case, stale.id, *cancellation(stale, "closed"), RevisionLapsed(revision=stale.id))
-    return []
-
-
-def _refreshed(case: Case, stale: Tracked) -> Revision | None:
-    try:
-        return regenerated(case, stale)
-    except Refusal:
-        return None  # what can no longer be made stays, for an operator to see and mend
+def _serve(
+    home: Home, by: str, owed: _Owed, explainer: Explainer, with_reports: bool
+) -> list[Tracked]:
+    """Records what one customer is owed, and returns the revisions that are new."""
+    explanation = explainer.prepare(owed.ledgers, owed.plan_for)
+    plan = report = None
+    with suppress(Erased), locked_case(home, owed.ledgers, by) as locked:
+        case = owed.applied_to(locked)
+        if plan := due_plans.record_owed(case, explanation):
+            plan = opinions.request_if_automatic(case, plan)
+        if with_reports:
+            # A proposal changes no candidate, so there is no need to compute it again.
+            report = due_reports.record_owed(replace(case.reread(), decided=case.candidate))
+    if report:
+        Selector.of(home).pass_over("weekly")
+    return [each for each in (plan, report) if each]
