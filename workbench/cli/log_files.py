@@ -18,15 +18,48 @@ from pipelines.importers.reader import read_logs, require_columns_found, require
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day, system_clock
-from workbench.cli.options import COLUMN_FIELDS
+from workbench.cli.option_groups import COLUMN_FIELDS, LogOptions
 from workbench.cli.shell import Shell
 from workbench.cli.usage import Misused
 from workbench.diary.column_memory import with_remembered_columns
 
-PROBLEMS_SHOWN: Final = 20
+_PROBLEMS_SHOWN: Final = 20
 
 
-def named_columns(pairs: Sequence[str] | None) -> dict[str, Choice]:
+def read_files(shell: Shell, files: Sequence[Path], given: LogOptions) -> list[Log]:
+    options = _read_options(given)
+    if Home.is_at(shell.home_path):
+        options = with_remembered_columns(Home(shell.home_path), options)
+    logs = [log for path in files for log in _read(shell, path, options)]
+    require_columns_found(logs, options)
+    require_one_year(logs, options)
+    for log in logs:
+        for found in (*log.notes, *log.problems[:_PROBLEMS_SHOWN]):
+            shell.warn(f"{log.name}: {shell.say.finding(found)}")
+        if (more := len(log.problems) - _PROBLEMS_SHOWN) > 0:
+            shell.warn(shell.say("cli.more_problems", file=log.name, more=more))
+    return logs
+
+
+def require_some_rows(logs: Sequence[Log]) -> None:
+    if all(log.records.is_empty() for log in logs):
+        raise Refusal("table_no_usable_rows")
+
+
+def _read_options(given: LogOptions) -> ReadOptions:
+    return ReadOptions(
+        weight_unit=given.weight_unit,
+        date_order=given.date_order,
+        year=given.year,
+        intake_day=given.intake_day,
+        intake_rows=given.intake_rows,
+        sheet=given.sheet,
+        heights_cm=tuple(given.height or ()),
+        columns=_named_columns(given.column),
+    )
+
+
+def _named_columns(pairs: Sequence[str] | None) -> dict[str, Choice]:
     """`--column weight=몸상태`, where the field may have any name that a header could give it."""
     columns = {}
     for pair in pairs or []:
@@ -36,20 +69,6 @@ def named_columns(pairs: Sequence[str] | None) -> dict[str, Choice]:
             raise Misused("column", "--column", fields=COLUMN_FIELDS)
         columns[header] = choice
     return columns
-
-
-def read_files(shell: Shell, files: Sequence[Path], options: ReadOptions) -> list[Log]:
-    if Home.is_at(shell.home_path):
-        options = with_remembered_columns(Home(shell.home_path), options)
-    logs = [log for path in files for log in _read(shell, path, options)]
-    require_columns_found(logs, options)
-    require_one_year(logs, options)
-    for log in logs:
-        for found in (*log.notes, *log.problems[:PROBLEMS_SHOWN]):
-            shell.warn(f"{log.name}: {shell.say.finding(found)}")
-        if (more := len(log.problems) - PROBLEMS_SHOWN) > 0:
-            shell.warn(shell.say("cli.more_problems", file=log.name, more=more))
-    return logs
 
 
 def _field_named(name: str) -> str | None:

@@ -56,9 +56,9 @@ def coachbench(
 
 app.command()(launch.demo)
 app.command()(launch.serve)
-app.command()(analyze.analyze)
-app.command()(evaluate.evaluate)
 for commands in (
+    analyze,
+    evaluate,
     practice,
     catalog,
     staff,

@@ -4,13 +4,18 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Any
+from typing import Annotated, Any, Final
 
 import typer
 
+from pipelines.importers.options import IntakeDay, IntakeRows, WeightUnit
 from pipelines.ledger.home import Home
-from workbench.cli.options import AsJson, By, OptionalReason, RevisionId
+from workbench.cli.options import AsJson, By, DateOrderOption, OptionalReason, RevisionId
 from workbench.cli.shell import Shell, shell_of
+
+COLUMN_FIELDS: Final = (
+    "customer, day, time, weight, kcal, protein, carbs, fat, body_fat, muscle, waist, ignore"
+)
 
 
 class OptionGroup:
@@ -71,3 +76,38 @@ class OnRevision(OptionGroup):
         """The revision's, once its customer has been noted for the access log."""
         self.shell.owner_of(self.revision)
         return self.revision
+
+
+@dataclass(frozen=True)
+class LogOptions(OptionGroup):
+    """What a user can say about log files that they do not say themselves."""
+
+    weight_unit: Annotated[
+        WeightUnit | None, typer.Option(help="The unit of weights that state none.")
+    ] = None
+    date_order: DateOrderOption = None
+    year: Annotated[
+        int | None,
+        typer.Option(
+            "--year", metavar="YEAR", min=1970, max=2999, help="The year of dates that have none."
+        ),
+    ] = None
+    intake_day: Annotated[
+        IntakeDay, typer.Option(help="`before`: a row's intake is the previous day's.")
+    ] = "same"
+    intake_rows: Annotated[
+        IntakeRows | None, typer.Option(help="A day's several intakes are meals, or corrections.")
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=HEADER", help=f"What a column holds: {COLUMN_FIELDS}."),
+    ] = None
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The one sheet of a workbook to read.")
+    ] = None
+    height: Annotated[
+        list[int] | None,
+        typer.Option(
+            metavar="CM", min=1, max=300, help="Whose rows to take from a family's scale."
+        ),
+    ] = None

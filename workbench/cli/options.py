@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pipelines.importers.options import DateOrder, IntakeDay, IntakeRows, WeightUnit
+from pipelines.importers.options import DateOrder
 from pipelines.records.units import KST, Language, scaled
 from workbench.cli.usage import Misused
 
@@ -76,41 +76,13 @@ Port = Annotated[
 LogFiles = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Tables, apps' exports, or zips of them.")
 ]
-WeightUnitOption = Annotated[
-    WeightUnit | None, typer.Option("--weight-unit", help="The unit of weights that state none.")
+ReportPath = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="OUT.html", help="Also write a report, with charts."),
 ]
 DateOrderOption = Annotated[
     DateOrder | None,
     typer.Option("--date-order", help="The order of dates that could be read two ways."),
-]
-YearOption = Annotated[
-    int | None,
-    typer.Option(
-        "--year", metavar="YEAR", min=1970, max=2999, help="The year of dates that have none."
-    ),
-]
-IntakeDayOption = Annotated[
-    IntakeDay, typer.Option("--intake-day", help="`before`: a row's intake is the previous day's.")
-]
-IntakeRowsOption = Annotated[
-    IntakeRows | None,
-    typer.Option("--intake-rows", help="A day's several intakes are meals, or corrections."),
-]
-COLUMN_FIELDS = (
-    "customer, day, time, weight, kcal, protein, carbs, fat, body_fat, muscle, waist, ignore"
-)
-ColumnOption = Annotated[
-    list[str] | None,
-    typer.Option("--column", metavar="FIELD=HEADER", help=f"What a column holds: {COLUMN_FIELDS}."),
-]
-SheetOption = Annotated[
-    str | None, typer.Option("--sheet", metavar="NAME", help="The one sheet of a workbook to read.")
-]
-HeightOption = Annotated[
-    list[int] | None,
-    typer.Option(
-        "--height", metavar="CM", min=1, max=300, help="Whose rows to take from a family's scale."
-    ),
 ]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what would be done, and write nothing.")

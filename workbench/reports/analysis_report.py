@@ -12,6 +12,7 @@ from workbench.charts.daily import expenditure_chart, intake_chart, weight_chart
 from workbench.insight.analysis import Analysis
 from workbench.reports import analysis_text as text
 from workbench.reports.pages import Picture, picture_of, render
+from workbench.reports.parts import Figure, Table
 from workbench.wording.phrases import Phrases
 
 _RECENT_DAYS: Final = 84
@@ -22,13 +23,13 @@ _MOST_PROBLEMS: Final = 50
 class _Section:
     name: str | None
     span: str
-    figures: list[text.Figure]
+    figures: list[Figure]
     cautions: list[str]
     remarks: list[str]
     pictures: list[Picture]
     recent_pictures: list[Picture]
     outliers: list[str]
-    periods: text.Table
+    periods: Table
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,16 @@
 """An analysis in words and cells, so that the terminal and the report say the same."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Final
 
 from babel.dates import format_skeleton
 from msgspec.structs import asdict
 
 from workbench.insight.analysis import Analysis, Period, PeriodUnit
+from workbench.reports.parts import Figure, Table
 from workbench.wording.phrases import Phrases
 
 _NEED_INTAKE: Final = frozenset({"logged_days", "intake", "expenditure"})
-
-
-@dataclass(frozen=True)
-class Figure:
-    label: str
-    value: str
-    note: str
-
-
-@dataclass(frozen=True)
-class Table:
-    """The first column names each row, and the others hold numbers."""
-
-    title: str
-    headers: list[str]
-    rows: list[list[str]]
 
 
 def name_of(analysis: Analysis, say: Phrases) -> str:

@@ -12,7 +12,7 @@ from pipelines.cohort.views import Views
 from pipelines.frames import divide, records_of
 from pipelines.records.candidate import Candidate
 from pipelines.trends.shown import figures_stop_on
-from workbench.reports.analysis_text import Figure, Table
+from workbench.reports.parts import Figure, Table
 from workbench.reports.progress_text import day_text
 from workbench.wording.customers import day_number_text
 from workbench.wording.explaining import Explained

@@ -2,15 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Final
 
 from pipelines.evaluation.backtest import METHODS, Accuracy, Backtest
 from pipelines.evaluation.coaching_rules import ORACLE, OURS
 from pipelines.evaluation.scores import Score
-from workbench.reports.analysis_text import Table
+from workbench.reports.parts import Table
 from workbench.wording.phrases import Phrases
 
-MOST_LISTED: Final = 200
+_MOST_LISTED: Final = 200
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """All that one `evaluate` has found."""
+
+    backtest: Backtest | None
+    scores: Sequence[Score]  # empty if nothing was simulated
+    seed: int
 
 
 def by_body(scores: Sequence[Score]) -> dict[str, list[Score]]:
@@ -58,7 +68,7 @@ def customers_table(backtest: Backtest, say: Phrases, names: Mapping[str, str] =
             *(_kg(row[method]) for method in ours_first),
             say.format(row["forecasts"], "n"),
         ]
-        for row in everyone.head(MOST_LISTED).iter_rows(named=True)
+        for row in everyone.head(_MOST_LISTED).iter_rows(named=True)
     ]
     methods = [say(f"rule.{method}") for method in ours_first]
     headers = [say("cohort_column.name"), *methods, say("evaluate_column.forecasts")]

@@ -1,4 +1,4 @@
-"""Previews of imports and rosters, and past imports, in words."""
+"""Previews of imports and rosters, and past imports, in words and cells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,10 +1,7 @@
-"""Reports as single HTML files that run no script, fetch nothing, and only their owner can read."""
+"""Draws reports as single HTML pages that run no script and fetch nothing."""
 
-import os
-import tempfile
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Final
 
 import altair as alt
@@ -12,7 +9,6 @@ import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pipelines.records.findings import Refusal
 from workbench.charts.day_axis import Spec
 from workbench.charts.font import font_face_for, load_font
 from workbench.wording.phrases import Phrases
@@ -45,25 +41,6 @@ def render(template: str, say: Phrases, **values: object) -> str:
     return page.replace("<style>", f"<style>{font_face_for(page)}\n", 1)
 
 
-def require_writable(path: Path) -> None:
-    is_something_else = path.exists() and not path.is_file()
-    if is_something_else or not os.access(path.parent, os.W_OK):
-        raise Refusal("report_unwritable", path=str(path))
-
-
-def save(path: Path, content: str | bytes) -> None:
-    """The file is replaced whole, so an older one's wider permissions do not carry over."""
-    require_writable(path)
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
-            descriptor, staged = tempfile.mkstemp(dir=folder)  # mode 0600
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(content.encode("utf-8") if isinstance(content, str) else content)
-            Path(staged).replace(path)
-    except OSError as error:
-        raise Refusal("report_unwritable", path=str(path)) from error
-
-
 def _svg(chart: alt.LayerChart, width: int) -> Markup:
     spec = chart.to_dict()
     spec.update(width=width, autosize={"type": "fit-x", "contains": "padding"})
@@ -80,11 +57,9 @@ def _fold_legends(spec: Spec) -> None:
     """A picture has no container by whose width a long legend could break its own rows."""
     for layer in spec["layer"]:
         for channel in layer.get("encoding", {}).values():
-            if (
-                isinstance(channel, dict)
-                and (channel.get("legend") or {}).get("orient") == "bottom"
-            ):
-                channel["legend"]["columns"] = 2
+            legend = channel.get("legend") if isinstance(channel, dict) else None
+            if legend and legend.get("orient") == "bottom":
+                legend["columns"] = 2
 
 
 @cache

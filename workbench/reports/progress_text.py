@@ -1,7 +1,8 @@
 """A customer's progress in words and cells, so that the screen and the report say the same."""
 
+from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Final
+from typing import Final, Self
 
 from msgspec.structs import asdict
 
@@ -12,12 +13,44 @@ from pipelines.trends.projection import Arrival, habit_kcal
 from workbench.insight.analysis import Analysis, analyses_of
 from workbench.insight.progress import Forecast, Progress
 from workbench.reports import analysis_text
-from workbench.reports.analysis_text import Figure
+from workbench.reports.parts import Figure, Table
+from workbench.wording.customers import goal_text, program_day_text
 from workbench.wording.phrases import Phrases
 
 WEEKS_QUOTED: Final = 4
 _NEEDS_ITS_YEAR: Final = timedelta(days=270)
 _HABIT_DIFFERS_BP: Final = ADHERENCE_BP // 3
+
+
+@dataclass(frozen=True)
+class ProgressText:
+    """What the Trends screen and the progress report both say."""
+
+    figures: list[Figure]
+    cautions: list[str]
+    remarks: list[str]
+    ahead: list[Figure]  # empty without a forecast, as are its assumptions
+    assumptions: list[str]
+    periods: Table
+
+    @classmethod
+    def of(
+        cls, progress: Progress, analysis: Analysis, forecast: Forecast | None, say: Phrases
+    ) -> Self:
+        return cls(
+            figures=figures_of(progress, analysis, say),
+            cautions=cautions_on(progress, analysis, say),
+            remarks=analysis_text.remarks_on(analysis, say),
+            ahead=forecast_figures(progress, forecast, say) if forecast else [],
+            assumptions=forecast_remarks(progress, forecast, say) if forecast else [],
+            periods=analysis_text.periods_table(analysis, say),
+        )
+
+
+def program_line(progress: Progress, say: Phrases) -> str:
+    """Their day in the programme and their goal, to stand under their name."""
+    day = program_day_text(say, progress.customer, progress.as_of)
+    return f"{day} · {goal_text(say, progress.program.goal)}"
 
 
 def analysis_of(progress: Progress) -> Analysis | None:
@@ -31,10 +64,10 @@ def figures_of(progress: Progress, analysis: Analysis, say: Phrases) -> list[Fig
     facts, figures = asdict(measures) | asdict(summary), []
     is_current = summary.estimated_on == progress.as_of
     if summary.trend_weight_g:
-        note = "progress.since_start" if is_current else "progress.since_start_until"
-        note = "analysis.trend_note" if measures.change_g is None else note
+        since = "progress.since_start" if is_current else "progress.since_start_until"
+        phrase = "analysis.trend_note" if measures.change_g is None else since
         value = say("analysis.trend_value", **facts)
-        note = say(note, change_g=measures.change_g, estimated_on=summary.estimated_on)
+        note = say(phrase, change_g=measures.change_g, estimated_on=summary.estimated_on)
         figures.append(Figure(say("analysis.trend_label"), value, note))
     if summary.rate_bp is not None:
         has_goal = is_current and measures.goal_low_bp is not None
@@ -95,10 +128,8 @@ def forecast_remarks(progress: Progress, forecast: Forecast, say: Phrases) -> li
     habit, target = habit_kcal(progress.views.trend_days), outlook.energy_kcal
     if outlook.basis != "target" or not (habit and target):
         return remarks
-    if (
-        BP_PER_WHOLE * abs(habit - eaten_kcal(target, outlook.offset_bp))
-        > _HABIT_DIFFERS_BP * target
-    ):
+    gap_kcal = abs(habit - eaten_kcal(target, outlook.offset_bp))
+    if BP_PER_WHOLE * gap_kcal > _HABIT_DIFFERS_BP * target:
         ahead = progress.forecast_from(outlook.eating(habit)).after(WEEKS_QUOTED)
         remarks.append(say("progress.on_habit", habit=habit, count=WEEKS_QUOTED, **asdict(ahead)))
     return remarks

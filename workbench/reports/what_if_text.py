@@ -8,7 +8,7 @@ from pipelines.records.targets import Macros
 from pipelines.records.units import BP_PER_WHOLE
 from workbench.insight.progress import Forecast, Progress
 from workbench.insight.what_if import Difference, TargetTrial
-from workbench.reports.analysis_text import Table
+from workbench.reports.parts import Table
 from workbench.reports.progress_text import (
     WEEKS_QUOTED,
     assumption,

@@ -14,14 +14,13 @@ from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.practice import features
 from workbench.practice.staff import add_staff
-from workbench.reports.documents import customer_report
+from workbench.reports.customer_report import customer_report
 from workbench.roster.standing import set_coach
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.screen import CohortScreen
 from workbench.web.apps.review.screen import ReviewScreen
 from workbench.web.apps.trends.screen import TrendsScreen
 from workbench.web.apps.what_if.screen import WhatIfScreen
-from workbench.wording.phrases import Phrases
 
 SCREENS = (TrendsScreen, CohortScreen, WhatIfScreen)
 
@@ -112,7 +111,7 @@ def test_an_open_page_follows_a_withdrawn_consent_and_an_erasure(desk, kind):
 def test_a_customer_with_an_open_flag_is_given_no_targets_and_no_projection(desk):
     def report(kind):
         progress = Progress(read_one(desk.home, desk.home.customer("told")))
-        return customer_report(kind, progress, Phrases("en"))
+        return customer_report(kind, progress, "en")
 
     raise_flag(desk.home, desk.home.customer("told"), "dizzy", OPERATOR)
     plan, progress = report("plan"), report("progress")

@@ -13,7 +13,7 @@ from workbench.catalog.versions import approve_catalog
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.queue.items import read_queue, summary
-from workbench.reports.documents import customer_report
+from workbench.reports.customer_report import customer_report
 from workbench.wording.phrases import Phrases
 
 MEALS = {"count": 3, "allergies": ["복숭아"], "budget": "standard", "cooking": "full"}
@@ -38,7 +38,7 @@ def meals_are_shown(desk, update_id=1):
     """By the bot, and by the plan report."""
     [reply] = Chats(desk, first_id=update_id).person().say("/plan")
     assert "2,000" in reply
-    report = customer_report("plan", Progress(read_one(desk.home, desk.ledgers)), KO)
+    report = customer_report("plan", Progress(read_one(desk.home, desk.ledgers)), "ko")
     return "Meal 2" in reply, "Meal 2" in report
 
 

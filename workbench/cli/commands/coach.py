@@ -5,15 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from workbench.cli.options import AsJson, AsOf, KnownAt, Port
+from workbench.cli.options import AsJson, AsOf, Key, KnownAt, OnlyCustomer, Port
 from workbench.cli.shell import shell_of
 from workbench.cli.usage import Misused
 
 app = typer.Typer()
-
-OnlyCustomer = Annotated[
-    str | None, typer.Option("--customer", metavar="KEY", help="Only this customer.")
-]
 
 
 @app.command()
@@ -29,7 +25,8 @@ def sql(
 ) -> None:
     """Query the views of days, snapshots, candidates, revisions, deliveries and more."""
     from pipelines.cohort.user_sql import run_query
-    from workbench.cli.printing.views import read_everyone, save_table, show_table
+    from workbench.cli.printing.coach import show_table
+    from workbench.cli.views import read_everyone, save_table
 
     shell = shell_of(ctx)
     result = run_query(query, read_everyone(shell, as_of, known_at).views.all())
@@ -57,7 +54,7 @@ def report(
     known_at: KnownAt = None,
 ) -> None:
     """Write a customer's progress or plan, or else the practice's week; or export tables."""
-    from workbench.cli.printing.views import read_customer, read_everyone, save_report, save_views
+    from workbench.cli.views import read_customer, read_everyone, save_report, save_views
 
     is_page = out.suffix.lower() in (".html", ".htm")
     if kind and not (customer and is_page):
@@ -78,17 +75,22 @@ def report(
 @app.command()
 def project(
     ctx: typer.Context,
-    key: Annotated[str, typer.Argument(metavar="KEY", help="The customer's key.")],
+    key: Key,
     energy: Annotated[
         int | None, typer.Option(metavar="N", help="Another daily target to compare, in kcal.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show where a customer's weight is heading, and when it reaches their goal."""
-    from workbench.cli.printing.views import read_customer, show_projection
+    from workbench.cli.printing.coach import show_projection
+    from workbench.cli.views import read_customer
+    from workbench.insight.progress import Progress
+    from workbench.insight.what_if import try_target
 
     shell = shell_of(ctx)
-    show_projection(shell, read_customer(shell, key).views, energy, as_json)
+    progress = Progress(read_customer(shell, key).views)
+    trial = None if energy is None else try_target(progress, energy)
+    show_projection(shell, progress, trial, as_json)
 
 
 @app.command("what-if")
@@ -100,7 +102,8 @@ def what_if(
     as_json: AsJson = False,
 ) -> None:
     """Show which of today's decisions another policy would change."""
-    from workbench.cli.printing.views import read_everyone, show_differences
+    from workbench.cli.printing.coach import show_differences
+    from workbench.cli.views import read_everyone
     from workbench.insight.what_if import try_policy
     from workbench.practice.policy import read_policy
 

@@ -1,26 +1,22 @@
 """`coachbench evaluate`: how accurate the estimate is, in simulation and on one's own logs."""
 
 from pathlib import Path
-from typing import Annotated, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
-from pipelines.importers.options import ReadOptions
-from workbench.cli.commands.analyze import ReportPath
-from workbench.cli.options import (
-    AsJson,
-    ColumnOption,
-    DateOrderOption,
-    HeightOption,
-    IntakeDayOption,
-    IntakeRowsOption,
-    SheetOption,
-    WeightUnitOption,
-    YearOption,
-)
-from workbench.cli.shell import shell_of
+from pipelines.records.units import kst_day, system_clock
+from workbench.cli.option_groups import LogOptions, with_groups
+from workbench.cli.options import AsJson, ReportPath
+from workbench.cli.shell import Shell, shell_of
 from workbench.cli.usage import Misused
-from workbench.cli.workers import Scheduler
+from workbench.cli.workers import Scheduler, workers_for
+from workbench.reports.files import require_writable, save
+
+if TYPE_CHECKING:
+    from pipelines.evaluation.backtest import Backtest
+
+app = typer.Typer()
 
 FEWEST_CUSTOMERS: Final = 20  # for whom an interval still means what it says
 MOST_CUSTOMERS: Final = 20_000
@@ -47,9 +43,12 @@ Bodies = Annotated[
 ]
 
 
+@app.command()
+@with_groups
 def evaluate(
     ctx: typer.Context,
     files: Logs = None,
+    *,
     practice: OnPractice = False,
     simulate: Simulate = False,
     customers: Customers = USUAL_CUSTOMERS,
@@ -57,48 +56,43 @@ def evaluate(
     cohort: Cohorts = None,
     body: Bodies = None,
     scheduler: Scheduler = None,
-    weight_unit: WeightUnitOption = None,
-    date_order: DateOrderOption = None,
-    year: YearOption = None,
-    intake_day: IntakeDayOption = "same",
-    intake_rows: IntakeRowsOption = None,
-    column: ColumnOption = None,
-    sheet: SheetOption = None,
-    height: HeightOption = None,
+    options: LogOptions,
     as_json: AsJson = False,
     report: ReportPath = None,
 ) -> None:
     """Measure the estimate: on simulated customers or, given logs, by forecasting them."""
     from pipelines.evaluation.scores import trial_of
-    from workbench.cli.commands.analyze import require_other_than
-    from workbench.cli.log_files import named_columns
-    from workbench.cli.printing import evaluation as evaluating
-    from workbench.cli.workers import workers_for
-    from workbench.reports.pages import require_writable
+    from workbench.cli.printing.evaluation import show_evaluation
+    from workbench.reports.evaluation_text import Evaluation
 
     if files and practice:
         raise Misused("logs_or_practice", "--practice")
     shell = shell_of(ctx)
     trial = trial_of(customers, seed, cohort or (), body or ())
-    options = ReadOptions(
-        weight_unit=weight_unit,
-        date_order=date_order,
-        year=year,
-        intake_day=intake_day,
-        intake_rows=intake_rows,
-        sheet=sheet,
-        heights_cm=tuple(height or ()),
-        columns=named_columns(column),
-    )
-    backtest = evaluating.backtest_files(shell, files, options) if files else None
-    if practice:
-        backtest = evaluating.backtest_practice(shell)
+    backtest = _backtest(shell, files, options) if files or practice else None
     if report is not None:  # before the simulation, which takes a while
-        require_other_than(files or (), report)
-        require_writable(report)
+        require_writable(report, files or ())
     names_a_trial = trial != trial_of(USUAL_CUSTOMERS, USUAL_SEED, (), ())
     simulates = simulate or names_a_trial or backtest is None
     scores = trial.run(workers_for(shell, "evaluate.simulating", scheduler)) if simulates else []
-    evaluating.show(shell, scores, seed, backtest, as_json=as_json)
+    evaluation = Evaluation(backtest, scores, seed)
+    show_evaluation(shell, evaluation, as_json)
     if report is not None:
-        evaluating.save_report(shell, scores, seed, backtest, report)
+        from workbench.reports.evaluation_report import evaluation_report
+
+        save(report, evaluation_report(evaluation, shell.say, kst_day(system_clock())))
+        shell.warn(shell.say("analysis.saved", path=str(report)))
+
+
+def _backtest(shell: Shell, files: list[Path] | None, options: LogOptions) -> "Backtest":
+    """Of the files or, with none, of the home's customers."""
+    from pipelines.evaluation.backtest import backtest, backtest_of
+    from workbench.cli.log_files import read_files, require_some_rows
+    from workbench.cli.views import read_everyone
+    from workbench.insight.analysis import trend_days_of_logs
+
+    if not files:
+        return backtest_of(read_everyone(shell).views)
+    logs = read_files(shell, files, options)
+    require_some_rows(logs)
+    return backtest(trend_days_of_logs(logs))

@@ -132,7 +132,7 @@ def dismiss(
 def _save_chart(shell: Shell, case: "Case", revision_id: str, path: Path) -> None:
     from workbench.charts.images import week_chart_png
     from workbench.insight.reading import require_consent
-    from workbench.reports.pages import save
+    from workbench.reports.files import save
 
     require_consent(case.customer)
     if (chart := case.revision(revision_id).content.chart) is None:

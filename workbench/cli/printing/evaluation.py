@@ -1,66 +1,26 @@
-"""What `evaluate` reads, and how it shows the result."""
+"""Prints what `evaluate` has found: the backtest, the simulation, or both."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from msgspec.structs import asdict
-
-from pipelines.evaluation.backtest import METHODS, Backtest, backtest, backtest_of
+from pipelines.evaluation.backtest import Backtest
 from pipelines.evaluation.scores import Score
-from pipelines.importers.options import ReadOptions
-from pipelines.records.findings import Refusal
-from pipelines.records.units import kst_day, system_clock
-from workbench.cli.commands.analyze import print_lines, print_table
-from workbench.cli.log_files import read_files
-from workbench.cli.printing.views import read_everyone
+from workbench.cli.documents.evaluation import evaluation_document
+from workbench.cli.printing.layout import print_lines, print_table
 from workbench.cli.shell import Shell
-from workbench.insight.analysis import trend_days_of_logs
 from workbench.reports import evaluation_text as text
-from workbench.reports.analysis_text import Table
-from workbench.reports.evaluation_report import evaluation_report
-from workbench.reports.pages import save
+from workbench.reports.parts import Table
 
 
-def backtest_files(shell: Shell, files: Sequence[Path], options: ReadOptions) -> Backtest:
-    logs = read_files(shell, files, options)
-    if all(log.records.is_empty() for log in logs):
-        raise Refusal("table_no_usable_rows")
-    return backtest(trend_days_of_logs(logs))
-
-
-def backtest_practice(shell: Shell) -> Backtest:
-    return backtest_of(read_everyone(shell).views)
-
-
-def show(
-    shell: Shell, scores: Sequence[Score], seed: int, tested: Backtest | None, *, as_json: bool
-) -> None:
+def show_evaluation(shell: Shell, evaluation: text.Evaluation, as_json: bool) -> None:
     if as_json:
-        simulated = [{"part": "closed_loop", "seed": seed, **asdict(each)} for each in scores]
-        shell.json([*(_backtest_rows(tested) if tested else ()), *simulated])
+        shell.json(evaluation_document(evaluation))
         return
-    if tested:
-        _print_backtest(shell, tested)
-    if tested and scores:
+    if evaluation.backtest:
+        _print_backtest(shell, evaluation.backtest)
+    if evaluation.backtest and evaluation.scores:
         shell.print()
-    if scores:
-        _print_trial(shell, scores, seed)
-
-
-def save_report(
-    shell: Shell, scores: Sequence[Score], seed: int, tested: Backtest | None, path: Path
-) -> None:
-    save(path, evaluation_report(scores, seed, tested, shell.say, kst_day(system_clock())))
-    shell.warn(shell.say("analysis.saved", path=str(path)))
-
-
-def _backtest_rows(tested: Backtest) -> Iterator[dict[str, object]]:
-    for each in tested.accuracy:
-        yield {"part": "backtest", **asdict(each)}
-    yield {"part": "backtest_ranges", "ranges": tested.ranges, "held_bp": tested.ranges_held_bp}
-    for row in tested.by_customer().iter_rows(named=True):
-        errors_g = {method: row.pop(method) for method in METHODS}
-        yield {"part": "backtest_customer", **row, "error_g": errors_g}
+    if evaluation.scores:
+        _print_trial(shell, evaluation.scores, evaluation.seed)
 
 
 def _print_backtest(shell: Shell, tested: Backtest) -> None:

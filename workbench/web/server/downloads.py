@@ -21,12 +21,12 @@ from workbench.chat.kept_messages import photo_of
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one, read_views, require_consent
 from workbench.insight.selection import Selection
-from workbench.reports.documents import CUSTOMER_REPORTS, customer_report, practice_report
+from workbench.reports.customer_report import CUSTOMER_REPORTS, customer_report
+from workbench.reports.practice_report import practice_report
 from workbench.shelf import Shelf
 from workbench.table_files import TABLE_FORMATS, table_file, xlsx_file
 from workbench.web.page.screen import Command
 from workbench.web.visit import Visit
-from workbench.wording.phrases import Phrases
 
 Maker = Callable[[Visit, Request], bytes]
 T = TypeVar("T", bound=str)
@@ -71,9 +71,7 @@ def _report(visit: Visit, request: Request) -> bytes:
         return practice_report(reading.views, reading.left_out, visit.say).encode()
     kind = _one_of(CUSTOMER_REPORTS, request.path_params["name"])
     progress = Progress(_of_one(visit, request.query_params.get("customer", "")))
-    # It is made to be passed on, so it is in the customer's language.
-    say = Phrases(progress.customer.authority.profile.language)
-    return customer_report(kind, progress, say).encode()
+    return customer_report(kind, progress).encode()
 
 
 def _table(visit: Visit, request: Request) -> bytes:

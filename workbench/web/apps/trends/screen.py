@@ -1,19 +1,32 @@
-"""The Trends page."""
+"""The Trends page: one customer's figures and charts, over a span that the reader picks."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Final
 
+from markupsafe import Markup
+
 from workbench.charts.progress import TrendCharts
-from workbench.insight.analysis import Analysis
 from workbench.insight.progress import Progress
-from workbench.reports import analysis_text, cohort_text, progress_text
+from workbench.reports import cohort_text
+from workbench.reports.parts import Table
+from workbench.reports.progress_text import ProgressText, analysis_of, program_line
 from workbench.web.apps.progress_screen import ProgressScreen
 from workbench.web.page.rendering import chart_html
 from workbench.web.page.screen import Command, Look
-from workbench.wording.customers import goal_text, program_day_text
 from workbench.wording.explaining import Explained
 
 SPANS: Final = {"4": 4, "12": 12, "52": 52, "all": None}  # in weeks
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    spans: list[str]
+    text: ProgressText
+    charts: list[Markup]
+    calendar: Markup | None
+    measures: list[Markup]
+    changes: Table
 
 
 class TrendsScreen(ProgressScreen):
@@ -29,37 +42,30 @@ class TrendsScreen(ProgressScreen):
     def page_html(self) -> str:
         if (progress := self.progress) is None:
             return self.draw("trends/empty.html")
-        say, analysis = self.say, progress_text.analysis_of(progress)
         return self.draw(
             "trends/trends.html",
             progress=progress,
-            program_day=program_day_text(say, progress.customer, progress.as_of),
-            goal=goal_text(say, progress.program.goal),
-            told=Explained.of_candidate(say, progress.candidate),
-            has_records=analysis is not None,
-            **(self._evidence(progress, analysis) if analysis else {}),
+            about=program_line(progress, self.say),
+            told=Explained.of_candidate(self.say, progress.candidate),
+            evidence=self._evidence(progress),
         )
 
-    def _evidence(self, progress: Progress, analysis: Analysis) -> dict[str, object]:
-        say, forecast = self.say, progress.forecast
-        charts = TrendCharts(progress, say, SPANS[self.span])
+    def _evidence(self, progress: Progress) -> _Evidence | None:
+        if (analysis := analysis_of(progress)) is None:
+            return None
+        charts = TrendCharts(progress, self.say, SPANS[self.span])
         main = [charts.weight()]
         if analysis.has_intake:
             main += [charts.intake(), charts.expenditure()]
         calendar = charts.calendar()
-        return {
-            "spans": _spans_for(len(progress.days), self.span),
-            "figures": progress_text.figures_of(progress, analysis, say),
-            "cautions": progress_text.cautions_on(progress, analysis, say),
-            "remarks": analysis_text.remarks_on(analysis, say),
-            "charts": [chart_html(each) for each in main],
-            "ahead": progress_text.forecast_figures(progress, forecast, say) if forecast else [],
-            "assumed": progress_text.forecast_remarks(progress, forecast, say) if forecast else [],
-            "calendar": chart_html(calendar) if calendar else None,
-            "measures": [chart_html(each) for each in charts.measures()],
-            "changes": cohort_text.changes_table(progress.views.changes, say),
-            "periods": analysis_text.periods_table(analysis, say),
-        }
+        return _Evidence(
+            spans=_spans_for(len(progress.days), self.span),
+            text=ProgressText.of(progress, analysis, progress.forecast, self.say),
+            charts=[chart_html(each) for each in main],
+            calendar=chart_html(calendar) if calendar else None,
+            measures=[chart_html(each) for each in charts.measures()],
+            changes=cohort_text.changes_table(progress.views.changes, self.say),
+        )
 
     def _change_span(self, command: Command) -> None:
         self.span = command.id if command.id in SPANS else self.span
