@@ -39,6 +39,7 @@ class Tracked:
     reissued_as: str | None = None
     activated_seq: int | None = None
     activates_on: date | None = None
+    is_advised_against: bool = False  # by a model that called for a safety hold
 
     @property
     def is_open(self) -> bool:
@@ -78,9 +79,8 @@ class Tracked:
 
     @property
     def has_advice_to_hold(self) -> bool:
-        """Whether the model's latest advice is to hold it. A call that failed is no advice."""
-        advised = [each for each in self.opinions if each.recommendation]
-        return self.is_open and bool(advised) and advised[-1].advises_a_hold
+        """Whether whoever decides on it must first be told that a model advised a safety hold."""
+        return self.is_open and self.is_advised_against
 
     @property
     def unanswered_request(self) -> Row[events.OpinionRequested] | None:
@@ -146,6 +146,7 @@ def fold_revisions(rows: Iterable[Row[AdaptiveEvent]]) -> Revisions:
         if isinstance(row.event, events.RevisionProposed):
             _propose(revisions, row.envelope, row.event)
         _apply(revisions.by_id[row.event.revision], row)
+    _share_advice_with_the_report(revisions)
     return revisions
 
 
@@ -155,7 +156,19 @@ def _propose(revisions: Revisions, envelope: Envelope, event: events.RevisionPro
         previous.replaced_by = event.revision
     if event.content.reissues:
         revisions.by_id[event.content.reissues].reissued_as = event.revision
-    revisions.by_id[event.revision] = Tracked(event.revision, event.content, "proposed", envelope)
+    tracked = Tracked(event.revision, event.content, "proposed", envelope)
+    # The advice is about the customer, so other words or numbers do not answer it.
+    if event.content.kind == "plan" and (parent := revisions.by_id.get(event.content.parent or "")):
+        tracked.is_advised_against = parent.is_advised_against and parent.activated_seq is None
+    revisions.by_id[event.revision] = tracked
+
+
+def _share_advice_with_the_report(revisions: Revisions) -> None:
+    """A report that has waited beside such a plan has its advice, unless the plan went ahead."""
+    report, plans = revisions.open("report"), revisions.of_kind("plan")
+    if report and plans and (plan := plans[-1]).activated_seq is None:
+        stood_beside = plan.is_open or report.made.seq < plan.state_set.seq
+        report.is_advised_against = plan.is_advised_against and stood_beside
 
 
 def _apply(tracked: Tracked, row: Row[AdaptiveEvent]) -> None:
@@ -163,6 +176,9 @@ def _apply(tracked: Tracked, row: Row[AdaptiveEvent]) -> None:
     tracked.steps.append(row)
     if state := _STATE_AFTER.get(type(event)):
         tracked.become(state, envelope)
+    # A call that failed is no advice, and takes none back.
+    if isinstance(event, events.OpinionGiven) and event.opinion.recommendation:
+        tracked.is_advised_against = event.opinion.advises_a_hold
     if isinstance(event, DeliveryEvent):
         tracked.delivery = advance(tracked.delivery, envelope, event)
     activating = (events.RevisionActivated, events.SendRequested, events.HandedOver)

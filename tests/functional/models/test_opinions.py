@@ -7,6 +7,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
+from pipelines.records.adaptive import Choices
 from pipelines.records.units import LANGUAGES
 from tests.support.builders import OPERATOR
 from tests.support.chats import Chats
@@ -32,7 +33,7 @@ from workbench.care.recovery.restoring import restore
 from workbench.cli.main import app
 from workbench.models.settings import configured
 from workbench.practice.principles import approve_principles, read_principles
-from workbench.review.actions import opinions
+from workbench.review.actions import deciding, opinions, revising
 from workbench.review.model_trial import trial
 from workbench.review.run import proposals
 from workbench.review_topic.cards import post_owed_cards
@@ -109,6 +110,63 @@ def test_a_plan_that_awaits_an_opinion_or_is_advised_against_is_not_routine(tmp_
     assert all(
         page.screen.say(f"opinion.hold_{each}") in page.text for each in ("brief", "warning")
     )
+
+
+def held_by_the_model(tmp_path, model_server):
+    """Two customers are on track, with a plan and a report each. The model worries about c001."""
+    desk = desk_after(on_track, tmp_path)
+    model_server.serve(desk.home.path, "second_opinion")
+    plan, report, *others = proposals.run(desk.home, OPERATOR, with_reports=True).proposed
+    advise(desk, model_server, plan, "safety_hold")
+    return desk, plan, report, others
+
+
+def advise(desk, model_server, plan, decision):
+    unchanged = {"targets": targets(2300), "rationale": "네.", "customer_draft": "좋아요."}
+    model_server.will(coach(decision=decision, **unchanged), "좋아요.")
+    opinions.request(desk.home, plan.id, OPERATOR, "ko", seen=0)
+    opinions.answer(desk.home, desk.home.owner_of(plan.id))
+
+
+def routine_ids(desk):
+    return {each.id for each in Page(desk, ReviewScreen).screen.queue.routine}
+
+
+def is_shown_with_the_hold(desk, revision):
+    pages = [Page(desk, ReviewScreen, language=each) for each in ("ko", "en")]
+    for page in pages:
+        page.send("show", revision.id)
+        assert page.screen.selected == revision.id
+    return all(page.screen.say("opinion.hold_warning") in page.text for page in pages)
+
+
+def test_a_hold_outlasts_edits_and_regeneration_until_a_new_opinion(tmp_path, model_server):
+    desk, plan, report, others = held_by_the_model(tmp_path, model_server)
+    edited = revising.edit(desk.home, plan.id, Choices(wording="잘하고 계세요."), OPERATOR).tracked
+    assert is_shown_with_the_hold(desk, edited)
+    again = revising.regenerate(desk.home, edited.id, OPERATOR).tracked
+    assert is_shown_with_the_hold(desk, again)
+    assert routine_ids(desk) == {each.id for each in others}
+    advise(desk, model_server, again, "maintain")
+    assert routine_ids(desk) == {each.id for each in (again, report, *others)}
+
+
+def test_the_report_beside_a_held_plan_is_kept_from_the_batch_though_the_plan_is_rejected(
+    tmp_path, model_server
+):
+    desk, plan, report, others = held_by_the_model(tmp_path, model_server)
+    assert is_shown_with_the_hold(desk, report)
+    assert routine_ids(desk) == {each.id for each in others}
+    deciding.reject(desk.home, plan.id, OPERATOR, "I will call him")
+    assert routine_ids(desk) == {each.id for each in others}
+
+
+def test_the_report_is_routine_again_once_the_held_plan_has_gone_ahead(tmp_path, model_server):
+    desk, plan, report, _ = held_by_the_model(tmp_path, model_server)
+    deciding.approve(desk.home, plan.id, OPERATOR)
+    assert report.id not in routine_ids(desk)
+    deciding.activate(desk.home, plan.id, OPERATOR)
+    assert report.id in routine_ids(desk)
 
 
 def test_run_tells_of_a_hold_and_gives_up_on_a_server_that_is_down(tmp_path, model_server):
