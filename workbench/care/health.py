@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Final
 
 from pipelines.history.customer import Customer, Damaged, read_customers
+from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home
 from pipelines.ledger.rows import FORMAT_VERSION
+from pipelines.records.adaptive import OpinionGiven
 from pipelines.records.findings import Finding, Refusal, finding
 from workbench.agenda import outages
 from workbench.bridge_lock import bridge_is_running
@@ -39,6 +41,7 @@ _ALARMS: Final = (
     "care_failed_cards",
     "care_erasure_owed",
 )
+_NOTES: Final = ("care_stalled_drafts", "care_opinion_failed")
 _IN_THE_WAY: Final = ("care_chat_files", "care_unknown", "care_in_flight", "care_stuck")
 
 
@@ -49,22 +52,24 @@ class Health:
 
 
 def status(home: Home) -> Health:
+    """What has gone wrong within the last `WINDOW`, or is wrong still."""
     troubles = _troubles(home)
     alarms = [*_unfinished_work(home), *list(exposures(home))[:MOST_EXPOSURES]]
-    alarms += _about(troubles, *_ALARMS)
+    alarms += _findings_for(troubles, *_ALARMS)
     if outage := outages.undismissed(home):
         alarms.append(finding("care_outage", since=outage.since, until=outage.until))
     bridge = finding("care_bridge_running" if bridge_is_running(home) else "care_bridge_stopped")
     models = _models(home)
-    notes = [*_about(troubles, "care_stalled_drafts"), bridge, _backup(home), *models.notes]
+    notes = [*_findings_for(troubles, *_NOTES), bridge, _backup(home), *models.notes]
     return Health(alarms + models.alarms, notes)
 
 
 def preflight(home: Home, verdict: Verdict) -> Health:
+    """What stands in the way of changing release now."""
     alarms = [*damage_findings(verdict), *verdict.exposures[:MOST_EXPOSURES]]
     if not any(each.customer is None for each in verdict.damaged):
         alarms += _unfinished_work(home)
-    alarms += _about(_troubles(home), *_IN_THE_WAY)
+    alarms += _findings_for(_troubles(home), *_IN_THE_WAY)
     if count := len(Inbox(home).unanswered()):
         alarms.append(finding("care_unanswered", count=count))
     notes = [finding("care_formats", version=FORMAT_VERSION, count=len(verdict.event_types))]
@@ -118,7 +123,7 @@ def _backup(home: Home) -> Finding:
     return finding("care_backup_fresh" if is_fresh else "care_backup_old", moment=made_at)
 
 
-def _about(troubles: dict[str, list[str]], *codes: str) -> list[Finding]:
+def _findings_for(troubles: dict[str, list[str]], *codes: str) -> list[Finding]:
     present = (code for code in codes if code in troubles)
     return [finding(code, keys=tuple(troubles[code])) for code in present]
 
@@ -145,6 +150,8 @@ def _troubles_of(home: Home, customer: Customer | Damaged) -> Iterator[str]:
     if customer.authority.asks_for_erasure:
         yield "care_erasure_owed"
     for tracked in customer.revisions:
+        if _lacks_an_opinion(tracked, since=home.clock() - WINDOW):
+            yield "care_opinion_failed"
         state = status_of(home, tracked.delivery)
         if state == "unknown" and not customer.revisions.is_given_up(tracked):
             yield "care_unknown"
@@ -152,6 +159,14 @@ def _troubles_of(home: Home, customer: Customer | Damaged) -> Iterator[str]:
             is_stuck = home.clock() - tracked.delivery.last.recorded_at > STUCK_AFTER
             yield "care_stuck" if is_stuck or tracked.delivery.cause else "care_in_flight"
     yield from _in_the_chat(Shelf(home, customer.ledgers))
+
+
+def _lacks_an_opinion(tracked: Tracked, since: datetime) -> bool:
+    """Whether its latest second opinion is recent, and no reply came from the model."""
+    given = tracked.last(OpinionGiven)
+    if given is None or given.envelope.recorded_at < since:
+        return False
+    return tracked.opinions[-1].response_digest is None
 
 
 def _in_the_chat(shelf: Shelf) -> Iterator[str]:
@@ -174,7 +189,7 @@ def _in_the_chat(shelf: Shelf) -> Iterator[str]:
 
 
 def _has_failed(record: Posted, records: list[Posted]) -> bool:
-    """A later card that reached the same person has taken its place. Nothing replaces an alert."""
+    """Whether it may not have arrived, and no later card to the same person took its place."""
     never_left = not record.is_settled or record.cause == "expired"
     later = records[records.index(record) + 1 :]
     is_overtaken = record.audience in ("customer", "trainer") and any(

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from typer.testing import CliRunner
@@ -28,6 +29,7 @@ from tests.support.paths import SAMPLES
 from tests.support.processes import eventually
 from tests.support.review_topic import MINA, STAFF_ROOM, TOPIC, with_review_topic
 from tests.support.screens import Page, fields_in
+from workbench.care import health
 from workbench.care.archive import pack
 from workbench.care.recovery.restoring import restore
 from workbench.cli.main import app
@@ -167,6 +169,30 @@ def test_the_report_is_routine_again_once_the_held_plan_has_gone_ahead(tmp_path,
     assert report.id not in routine_ids(desk)
     deciding.activate(desk.home, plan.id, OPERATOR)
     assert report.id in routine_ids(desk)
+
+
+def test_status_tells_of_an_opinion_that_failed_until_one_comes_or_a_week_passes(
+    desk, model_server
+):
+    def failed():
+        notes = health.status(desk.home).notes
+        return [each.params["keys"] for each in notes if each.code == "care_opinion_failed"]
+
+    def ask(*replies):
+        model_server.will(*replies)
+        seen = len(desk.revision(desk.latest()).opinions)
+        opinions.request(desk.home, desk.latest(), OPERATOR, "en", seen=seen)
+        opinions.answer_waiting(desk.home)
+
+    ask(Drop())
+    assert failed() == [("c001",)]
+    ask(coach(), POLISHED)
+    assert failed() == []
+    ask(Drop())
+    desk.clock.now += timedelta(days=6)
+    assert failed() == [("c001",)]
+    desk.clock.now += timedelta(days=2)
+    assert failed() == []
 
 
 def test_run_tells_of_a_hold_and_gives_up_on_a_server_that_is_down(tmp_path, model_server):
