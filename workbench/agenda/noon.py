@@ -32,23 +32,27 @@ class _Noon(Value):
 
 
 def run_if_due(home: Home, between_batches: Callable[[], None] = lambda: None) -> bool:
-    """Returns whether it ran. A noon that was missed is made up only on its own day.
+    """Returns whether it was due. A noon that was missed is made up only on its own day.
 
     A home's first run is at the first noon after this is first called, so that merely starting
     coachbench on a home records nothing.
     """
     shelf, now = Shelf(home), home.clock()
     last = shelf.read(_FILE, _Noon)
-    is_due = (
-        last is not None and last.done_through < datetime.combine(kst_day(now), NOON, KST) <= now
-    )
-    is_wanted = is_due and "candidates" in read_practice(home).features
-    is_unfinished = is_wanted and not _run(home, between_batches)
-    if (is_due or last is None) and not is_unfinished:
+    if last is None:
+        _note_done(shelf, now)
+        return False
+    if not last.done_through < datetime.combine(kst_day(now), NOON, KST) <= now:
+        return False
+    if "candidates" not in read_practice(home).features or _run(home, between_batches):
         # Afterwards, since a run that was cut short can be repeated and adds nothing twice.
-        with home.lock(BY):
-            shelf.write(_FILE, _Noon(done_through=now))
-    return is_due
+        _note_done(shelf, now)
+    return True
+
+
+def _note_done(shelf: Shelf, through: datetime) -> None:
+    with shelf.home.lock(BY):
+        shelf.write(_FILE, _Noon(done_through=through))
 
 
 def _run(home: Home, between_batches: Callable[[], object]) -> bool:

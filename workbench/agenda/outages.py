@@ -40,7 +40,11 @@ class _Pulse(Value):
 
 
 def note_alive(home: Home, *, has_prompts: bool) -> None:
-    """A practice with no prompt and no review topic may run its bridge only to send plans."""
+    """Records that the bridge is running, and notices a gap since the last such record.
+
+    A gap is no outage for a practice with no prompts and no review topic, which may run its bridge
+    only to send plans.
+    """
     shelf, now = Shelf(home), home.clock()
     with home.lock(_LOCK):
         last = shelf.read(_FILE, _Pulse)
@@ -72,7 +76,7 @@ def dismiss(home: Home) -> bool:
 
 
 def _tell_the_topic(shelf: Shelf, outage: Outage) -> bool:
-    """Returns whether there is one."""
+    """Returns whether there is a review topic to tell."""
     practice = read_practice(shelf.home)
     if practice.review_topic is None:
         return False

@@ -63,7 +63,7 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
 
 
 def skip_today(shelf: Shelf) -> None:
-    """For a customer whose record of posts is lost, and who may have had today's already."""
+    """Leaves out today's prompt, for one whose record of posts is lost and who may have had it."""
     shelf.write(_FILE, _Prompted(skipped_day=shelf.home.today()))
 
 
@@ -89,7 +89,7 @@ def on_day(day: date, at: time) -> datetime:
 
 
 def _opening(customer: Customer, today: date, last_prompt: datetime | None) -> str:
-    """It owns up to a day that is empty because no prompt went out, as after an outage."""
+    """The prompt's phrase. It owns up to a day left empty for want of a prompt, as in an outage."""
     yesterday = today - ONE_DAY
     last_day = kst_day(last_prompt) if last_prompt else today
 
@@ -105,7 +105,10 @@ def _opening(customer: Customer, today: date, last_prompt: datetime | None) -> s
 def _remind(
     shelf: Shelf, customer: Customer, address: Address, prompted_at: datetime
 ) -> datetime | None:
-    """Four hours after the prompt or, late in the day, halfway from it to midnight."""
+    """Posts the reminder if it is due, or returns when it will be.
+
+    That is four hours after the prompt or, late in the day, halfway from it to midnight.
+    """
     now, today = shelf.home.clock(), kst_day(prompted_at)
     if prompted_at > on_day(today, _TOO_LATE_TO_REMIND):
         return None

@@ -37,7 +37,7 @@ class Agenda:
         return refusals + opinions.answer_waiting(self._home)
 
     def _keep_time(self, refusals: list[Refusal]) -> None:
-        """What must not wait for the noon run, which takes minutes in a large practice."""
+        """Does what must not wait for the noon run, which takes minutes in a large practice."""
         self._update_timetable()
         with _noting(refusals):
             outages.note_alive(self._home, has_prompts=self._has_prompts)

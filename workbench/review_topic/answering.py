@@ -20,13 +20,14 @@ from workbench.review.actions import opinions, revising
 from workbench.review.actions.by_name import ACTIONS_BY_NAME
 from workbench.review.compiler import successors
 from workbench.review.transitions import Outcome
-from workbench.review_topic import commands, edits, flags
-from workbench.review_topic.cards import Card, card_key
+from workbench.review_topic import commands, edits
+from workbench.review_topic.cards import CLEAR_FLAGS, RevisionCard, card_key
 from workbench.review_topic.topic import acting_operators
 from workbench.wording.customers import flag_texts
 from workbench.wording.explaining import Explained
 from workbench.wording.history import outcome_text
 from workbench.wording.phrases import Phrases
+from workbench.wording.plain_text import spaced
 
 _EDITS: Final = {"targets": edits.with_targets, "wording": edits.with_wording}
 _ASKED_FIRST: Final = (*_EDITS, "reject", "rollback", "abandon")
@@ -34,7 +35,7 @@ _TOAST_CHARACTERS: Final = 200
 
 
 def answer(home: Home, update: Incoming) -> Handled:
-    """Anyone else's words get no reply, and their press only a refusal that they alone see."""
+    """Answers an operator. Anyone else's words get no reply, and their press a private refusal."""
     practice = read_practice(home)
     say = Phrases(practice.review_language)
     operator = acting_operators(practice).get(update.user_id)
@@ -79,7 +80,7 @@ class _Turn:
         if action == "show":
             card.post_anew(self.update.key)
             return ""
-        if action.startswith(flags.CLEAR):
+        if action.startswith(CLEAR_FLAGS):
             return self._clear_flags(card, action, reply)
         if reply is None and action in _ASKED_FIRST:
             self._ask(card, action)
@@ -91,7 +92,7 @@ class _Turn:
         except Refusal as refusal:
             return self._refuse(action, self.say.refusal_on_screen(refusal))
 
-    def _act(self, card: Card, action: str, reply: str) -> Outcome:
+    def _act(self, card: RevisionCard, action: str, reply: str) -> Outcome:
         logged = "edit" if action in _EDITS else action
         record_access(self.home, self.by, commands.ORIGIN, logged, self.ledgers.id)
         if action == "regenerate":
@@ -104,17 +105,18 @@ class _Turn:
         choices = _EDITS[action](successors.choices_of(card.case, card.tracked), reply)
         return revising.edit(self.home, self.revision_id, choices, self.by)
 
-    def _clear_flags(self, card: Card, question: str, reason: str | None) -> str:
-        """Only those that the question named, and never one that was raised while it waited."""
+    def _clear_flags(self, card: RevisionCard, question: str, reason: str | None) -> str:
+        """Clears those that the question named, and never one that was raised while it waited."""
         if reason is None:
             return self._ask_about_flags(card)
-        record_access(self.home, self.by, commands.ORIGIN, flags.CLEAR, self.ledgers.id)
+        record_access(self.home, self.by, commands.ORIGIN, CLEAR_FLAGS, self.ledgers.id)
+        _, *named = question.split()
         try:
-            signs = clear_flags(self.home, self.ledgers, reason, self.by, flags.named_by(question))
+            signs = clear_flags(self.home, self.ledgers, reason, self.by, named)
         except Refusal as refusal:
             return self._ask_about_flags(card, self.say.refusal_on_screen(refusal))
         card = self._card(self.revision_id)
-        if flags.still_open(card.case):
+        if card.case.customer.open_flags(card.case.today):
             return self._ask_about_flags(card, self.say("topic_card.newer_flag"))
         news = (
             self.say("topic_card.cleared", by=self.by) if signs else self.say("topic_card.no_flag")
@@ -122,19 +124,15 @@ class _Turn:
         card.post_news(self.update.key, news)
         return news
 
-    def _ask_about_flags(self, card: Card, why_again: str = "") -> str:
-        if not (open_flags := flags.still_open(card.case)):
+    def _ask_about_flags(self, card: RevisionCard, why_again: str = "") -> str:
+        if not (open_flags := card.case.customer.open_flags(card.case.today)):
             card.post_news(self.update.key, self.say("topic_card.no_flag"))
             return self.say("topic_card.no_flag")
-        parts = [
-            why_again,
-            *flag_texts(self.say, open_flags),
-            self.say("topic_question.clear_flags"),
-        ]
-        text = "\n\n".join(filter(None, parts))
-        card.post_question(
-            self.update.key, flags.question_about(open_flags), text, self.update.user_id
-        )
+        asking = self.say("topic_question.clear_flags")
+        text = spaced(why_again, *flag_texts(self.say, open_flags), asking)
+        # The post's record names the flags, so that its reply clears no others.
+        question = " ".join([CLEAR_FLAGS, *(flag.event for flag in open_flags)])
+        card.post_question(self.update.key, question, text, self.update.user_id)
         return why_again or self.say("topic_card.asked")
 
     def _act_on_opinion(self, action: str, seen: str) -> str:
@@ -169,12 +167,11 @@ class _Turn:
             card.post_news(self.update.key, why)
         return why
 
-    def _ask(self, card: Card, question: str, why_again: str = "") -> None:
-        parts = [why_again, self.say(f"topic_question.{question}")]
-        text = "\n\n".join(filter(None, parts))
+    def _ask(self, card: RevisionCard, question: str, why_again: str = "") -> None:
+        text = spaced(why_again, self.say(f"topic_question.{question}"))
         card.post_question(self.update.key, question, text, self.update.user_id)
 
-    def _tell_of_successor(self, card: Card) -> str:
+    def _tell_of_successor(self, card: RevisionCard) -> str:
         latest = _latest_version(card)
         news = self.say(
             "topic_card.replaced",
@@ -188,16 +185,16 @@ class _Turn:
             self._post_card(self._card(latest.id))
         return news
 
-    def _post_card(self, card: Card) -> None:
-        """Under the key that it would get anyway, so that it comes once."""
+    def _post_card(self, card: RevisionCard) -> None:
+        """Posts it under the key that it is owed by anyway, so that it comes once."""
         card.post_whole(card_key(card.tracked, card.topic), "alert")
 
-    def _card(self, revision_id: str) -> Card:
+    def _card(self, revision_id: str) -> RevisionCard:
         case = read_case(self.home, self.ledgers)
-        return Card(self.home, case, case.revision(revision_id), self.update.place)
+        return RevisionCard(self.home, case, case.revision(revision_id), self.update.place)
 
 
-def _latest_version(card: Card) -> Tracked:
+def _latest_version(card: RevisionCard) -> Tracked:
     tracked = card.tracked
     while tracked.replaced_by:
         tracked = card.case.revision(tracked.replaced_by)

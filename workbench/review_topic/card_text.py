@@ -11,7 +11,7 @@ from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Explained
 from workbench.wording.history import delivery_text
 from workbench.wording.phrases import Phrases
-from workbench.wording.plain_text import MESSAGE_UNITS, units_in
+from workbench.wording.plain_text import MESSAGE_UNITS, spaced, units_in
 from workbench.wording.targets import Compared
 
 _RULE: Final = "━━━━━━━━━━"
@@ -20,8 +20,9 @@ _ELLIPSIS: Final = "…"
 
 
 def title(say: Phrases, case: Case, tracked: Tracked) -> str:
-    told, profile = Explained.of_revision(say, tracked.content), case.customer.authority.profile
-    return f"{profile.name} ({profile.key}) · {told.program_day} · {told.verdict}"
+    explained = Explained.of_revision(say, tracked.content)
+    profile = case.customer.authority.profile
+    return f"{profile.name} ({profile.key}) · {explained.program_day} · {explained.verdict}"
 
 
 def card_texts(
@@ -62,36 +63,38 @@ def _evidence(
     opinion: OpinionOffers,
 ) -> str:
     """What must not be missed comes first, since the end is what a long card loses."""
-    told, customer = Explained.of_revision(say, tracked.content), case.customer
+    explained, customer = Explained.of_revision(say, tracked.content), case.customer
     band = goal_text(say, customer.authority.program_for(case.today).goal)
     goal = f"{say('about.goal')}: {band}"
     alerts = [f"{label} · {text}" for label, text in alert_lines(say, customer, case.today)]
     delivery = [delivery_text(say, tracked.delivery, status)] if tracked.delivery else []
     chart = [say("topic_card.has_chart")] if tracked.content.chart else []
-    warnings = model_warnings(say, case, tracked) + told.warnings
+    warnings = model_warnings(say, case, tracked) + explained.warnings
     parts = [
-        f"{title(say, case, tracked)}\n{_standing(say, tracked, told)}\n{goal}",
+        f"{title(say, case, tracked)}\n{_standing(say, tracked, explained)}\n{goal}",
         _section(say("topic_card.delivery"), delivery),
         _section(say("topic_card.blocks"), alerts + blocks),
         _section(say("topic_card.warnings"), warnings + remarks_on(say, case, tracked) + chart),
-        _section(say("topic_card.reasons"), [" ".join(each).strip() for each in told.reasons]),
-        _section(say("topic_card.targets"), [_compared(say, each) for each in told.comparison]),
-        _opinion(say, opinion, told),
+        _section(say("topic_card.reasons"), [" ".join(each).strip() for each in explained.reasons]),
         _section(
-            say("card.facts", day=told.candidate.as_of),
-            [f"{label}: {value}" for label, value in told.facts],
+            say("topic_card.targets"), [_compared(say, each) for each in explained.comparison]
+        ),
+        _opinion(say, opinion, explained),
+        _section(
+            say("card.facts", day=explained.candidate.as_of),
+            [f"{label}: {value}" for label, value in explained.facts],
         ),
     ]
-    return "\n\n".join(filter(None, parts))
+    return spaced(*parts)
 
 
-def _opinion(say: Phrases, opinion: OpinionOffers, told: Explained) -> str:
+def _opinion(say: Phrases, opinion: OpinionOffers, explained: Explained) -> str:
     """Between rules, so that none of the model's words can pass for the code's."""
     if (text := opinion.text) is None:
         return say("opinion.waiting") if opinion.is_waiting else ""
     targets = [
         say("opinion.beside", label=label, models=models, computed=computed)
-        for label, _, computed, models in text.beside(told.candidate.targets)
+        for label, _, computed, models in text.beside(explained.candidate.targets)
     ]
     sections = [
         _section(heading, [" ".join(line.split()) for line in lines])
@@ -101,10 +104,10 @@ def _opinion(say: Phrases, opinion: OpinionOffers, told: Explained) -> str:
     return f"{_THIN_RULE}\n◇ {text.title}\n{parts}\n{_THIN_RULE}"
 
 
-def _standing(say: Phrases, tracked: Tracked, told: Explained) -> str:
+def _standing(say: Phrases, tracked: Tracked, explained: Explained) -> str:
     parts = [say(f"state.{tracked.state}")]
-    if told.confidence:
-        parts.append(say(f"confidence.{told.confidence}"))
+    if explained.confidence:
+        parts.append(say(f"confidence.{explained.confidence}"))
     return " · ".join(parts)
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from itertools import takewhile
 from time import monotonic
 from typing import Final
 
@@ -16,6 +15,7 @@ from pipelines.records.findings import Finding, Refusal
 from workbench.bells import CARDS
 from workbench.case import Case, read_case
 from workbench.chat.alerts import alert
+from workbench.chat.cards import Rows, in_rows
 from workbench.models.selector.choosing import Selector
 from workbench.posts.posting import Audience, Button, Post, post, posted
 from workbench.queue.items import Item, items_of
@@ -25,12 +25,11 @@ from workbench.review.blocking import blocks, is_stale_by
 from workbench.review.card.offers import offers_for
 from workbench.review.card.opinion import OpinionOffers, opinion_offers
 from workbench.review.delivery import Status, status_of
-from workbench.review_topic import flags
 from workbench.review_topic.card_text import card_texts, clipped, title
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
-Keyboard = tuple[tuple[Button, ...], ...]
+CLEAR_FLAGS: Final = "clear_flags"  # an offer, and the action of its button
 
 _LASTS: Final = timedelta(days=3)  # by then its revision is stale
 _BUTTONS_IN_A_ROW: Final = 3
@@ -38,7 +37,7 @@ _WORK_AT_A_TIME_S: Final = 15
 
 
 @dataclass(frozen=True)
-class Card:
+class RevisionCard:
     """One revision as it stands now, and the posts that can be made about it."""
 
     home: Home
@@ -59,7 +58,7 @@ class Card:
         return _may_show(self.case)
 
     def post_whole(self, key: str, audience: Audience) -> None:
-        """The buttons stand under the exact message."""
+        """Posts the evidence and the exact message, with the buttons under that message."""
         if not self.may_show:
             text = self.say("topic_card.withheld", key=self.case.customer.key)
             # Under a key of its own, so that the card can still follow a consent.
@@ -76,7 +75,7 @@ class Card:
             Selector.of(self.home).pass_over("adaptive_operator")
 
     def post_anew(self, asked: str) -> None:
-        """For an operator's request. If it is the first card, no second follows by itself."""
+        """Posts it on request. If no card has been posted yet, this counts as the one owed."""
         first = card_key(self.tracked, self.topic)
         records = posted(Shelf(self.home, self.case.customer.ledgers))
         is_first = self.may_show and all(each.key != first for each in records)
@@ -89,7 +88,7 @@ class Card:
         )
 
     def post_question(self, key: str, question: str, text: str, user_id: int) -> None:
-        """Its button is how a reply is traced back to it."""
+        """Asks an operator for a reply, which is traced back here by the post's one button."""
         back = Button(label=self.say("topic_card.show"), action="show")
         asking = self._about(key, "alert", self._titled(text), ((back,),))
         self._post(structs.replace(asking, source=question, user_id=user_id))
@@ -121,16 +120,18 @@ class Card:
             return self.say("topic_card.in_the_app", offer=likeliest)
         return ""
 
-    def _keyboard(self) -> Keyboard:
+    def _keyboard(self) -> Rows:
         """The app's offers, but for those that need one of its forms. The next step is alone."""
         buttons = [each for offer in self._offers for each in self._buttons(offer)]
         leading = 1 if buttons and buttons[0].action in ("approve", "send") else 0
-        starts = range(leading, len(buttons), _BUTTONS_IN_A_ROW)
-        rows = [buttons[:leading], *(buttons[at : at + _BUTTONS_IN_A_ROW] for at in starts)]
-        return tuple(tuple(row) for row in [*rows, self._opinion_buttons()] if row)
+        return (
+            *in_rows(buttons[:leading], 1),
+            *in_rows(buttons[leading:], _BUTTONS_IN_A_ROW),
+            *in_rows(self._opinion_buttons(), _BUTTONS_IN_A_ROW),
+        )
 
     def _opinion_buttons(self) -> list[Button]:
-        """Each carries how many opinions its card had had, so that an old one does nothing new."""
+        """Each carries how many opinions the card showed, so that an old one does nothing."""
         opinion, buttons = self._opinion, []
         if opinion.can_adopt:
             buttons.append(Button(label=self.say("offer.adopt"), action=f"adopt {opinion.seen}"))
@@ -145,13 +146,13 @@ class Card:
             return [
                 Button(label=self.say(f"topic_card.edit_{each}"), action=each) for each in parts
             ]
-        has_button = offer in ACTIONS_BY_NAME or offer == flags.CLEAR
+        has_button = offer in ACTIONS_BY_NAME or offer == CLEAR_FLAGS
         return [Button(label=self.say(f"offer.{offer}"), action=offer)] if has_button else []
 
     def _titled(self, text: str) -> str:
         return clipped(f"{title(self.say, self.case, self.tracked)}\n{text}")
 
-    def _about(self, key: str, audience: Audience, text: str, buttons: Keyboard) -> Post:
+    def _about(self, key: str, audience: Audience, text: str, buttons: Rows) -> Post:
         return Post(
             key=key,
             audience=audience,
@@ -167,12 +168,14 @@ class Card:
 
 
 def post_owed_cards(home: Home) -> list[Refusal]:
-    """Reads only customers whose bell rings. A refusal stops that one alone, and is returned.
+    """Posts the cards of customers whose bell rings, and returns what was refused for any of them.
 
     Hundreds are spread over several calls, so that they hold up neither prompts nor later news.
     """
     refusals, deadline = [], monotonic() + _WORK_AT_A_TIME_S
-    for identity in takewhile(lambda _: monotonic() < deadline, CARDS.latest_first(home)):
+    for identity in CARDS.latest_first(home):
+        if monotonic() >= deadline:
+            break
         try:
             with home.lock(identity):
                 ledgers = home.customer_by_id(identity)
@@ -184,7 +187,7 @@ def post_owed_cards(home: Home) -> list[Refusal]:
 
 
 def card_key(tracked: Tracked, topic: Destination, occasion: str = "card") -> str:
-    """Each second opinion brings the card once more."""
+    """The dedupe key of a revision's card. Each second opinion brings the card once more."""
     if occasion == "card" and tracked.opinions:
         occasion = f"opinion {len(tracked.opinions)}"
     return f"{occasion} {tracked.id} in {topic.chat_id}/{topic.topic_id}"
@@ -195,20 +198,21 @@ def _post_owed(home: Home, ledgers: Ledgers) -> bool:
     case = read_case(home, ledgers)
     if (topic := case.practice.review_topic) is None:
         return False
-    items, keys = list(items_of(home, case)), {each.key for each in posted(Shelf(home, ledgers))}
+    shelf, items = Shelf(home, ledgers), list(items_of(home, case))
+    keys = {each.key for each in posted(shelf)}
     for item in items:
         if item.tracked and item.group != "sending":
             key = card_key(item.tracked, topic, _occasion(item))
             audience: Audience = "alert" if item.group in ("safety", "unknown") else "operators"
             if key not in keys:
-                Card(home, case, item.tracked, topic).post_whole(key, audience)
+                RevisionCard(home, case, item.tracked, topic).post_whole(key, audience)
         elif item.notice and item.group == "safety":
-            _alert_to_allergens(Shelf(home, ledgers), case, item.notice)
+            _alert_to_allergens(shelf, case, item.notice)
     return any(item.status in ("waiting", "sending") for item in items)
 
 
 def _alert_to_allergens(shelf: Shelf, case: Case, notice: Notice) -> None:
-    """Again if further foods are ruled out. The key counts them, since it may not name them."""
+    """Alerts again if further foods are ruled out. The key counts them, as it may name none."""
     say, profile = Phrases(case.practice.review_language), case.customer.authority.profile
     lines = [say("alert.title", name=profile.name, key=profile.key)]
     if _may_show(case):
@@ -220,9 +224,9 @@ def _alert_to_allergens(shelf: Shelf, case: Case, notice: Notice) -> None:
 
 def _may_show(case: Case) -> bool:
     """A card is health data on Telegram's servers, which needs the customer's consent too."""
-    return case.shows_days and "telegram" in case.customer.authority.consents
+    return case.shows_days and case.customer.authority.is_open_to_telegram
 
 
 def _occasion(item: Item) -> str:
-    """A send that an operator's own hold has cancelled is no news to them."""
+    """What a card is about. A send that an operator's own hold has cancelled is no news."""
     return item.status if item.status and item.group != "held" else "card"

@@ -13,7 +13,7 @@ from workbench.queue.items import items_of, read_queue
 from workbench.review.explanations import Explainer
 from workbench.review.run import proposals
 from workbench.review_topic.card_text import clipped
-from workbench.review_topic.cards import Card
+from workbench.review_topic.cards import RevisionCard
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
@@ -36,7 +36,7 @@ def obey(home: Home, say: Phrases, said: Said, by: str) -> None:
 
 
 def brief_explainer(home: Home) -> Explainer:
-    """Customers' check-ins wait while an operator is answered."""
+    """An explainer with little patience, since check-ins wait while an operator is answered."""
     return Explainer(home, call_s=_EXPLAINER_S)
 
 
@@ -59,7 +59,7 @@ def _post_cards(home: Home, say: Phrases, said: Said, by: str) -> None:
     case = read_case(home, ledgers)
     waiting = [item.tracked for item in items_of(home, case) if item.tracked]
     for tracked in waiting:
-        Card(home, case, tracked, said.place).post_anew(said.key)
+        RevisionCard(home, case, tracked, said.place).post_anew(said.key)
     if not waiting:
         reply(home, said, say("topic_card.no_card", key=case.customer.key))
 
