@@ -13,6 +13,8 @@ TRESPASSES = {
     "The parts of meals": ("pipelines/meals/costs.py", "pipelines.meals.planning"),
     "The parts of review": ("workbench/review/staleness.py", "workbench.review.actions.deciding"),
     "The parts of workbench": ("workbench/shelf.py", "workbench.review.blocking"),
+    "The parts of the command line": ("workbench/cli/shell.py", "workbench.cli.commands.care"),
+    "The parts of the web site": ("workbench/web/page/forms.py", "workbench.web.apps.listing"),
     "The parts of the bridge": ("bridge/transport.py", "bridge.courier"),
     "Only the transport speaks to Telegram": ("bridge/courier.py", "telegram"),
     "Only the models' clients speak to a model": ("workbench/models/transport.py", "openai"),

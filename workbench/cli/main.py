@@ -1,4 +1,4 @@
-"""Puts the commands together."""
+"""The entry point of `coachbench`, which puts the commands together in the order of its help."""
 
 import gc
 from importlib.metadata import version
@@ -11,7 +11,7 @@ from workbench.cli.commands import (
     care,
     catalog,
     coach,
-    customers,
+    customer,
     days,
     deliveries,
     evaluate,
@@ -54,19 +54,18 @@ def coachbench(
     ctx.obj = Shell(home, lang, by)
 
 
-app.command()(launch.demo)
-app.command()(launch.serve)
-for commands in (
+for _subject in (
+    launch,
     analyze,
     evaluate,
     practice,
     catalog,
     staff,
     review_topic,
-    proposals,
-    customers,
+    customer,
     imports,
     days,
+    proposals,
     review,
     opinions,
     meals,
@@ -75,7 +74,7 @@ for commands in (
     care,
     models,
 ):
-    app.add_typer(commands.app)
+    app.add_typer(_subject.app)
 
 
 def main() -> None:

@@ -87,3 +87,4 @@ DateOrderOption = Annotated[
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what would be done, and write nothing.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]

@@ -1,13 +1,18 @@
-"""Commands that look after the data."""
+"""Commands that check a home, back it up, and bring it back."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.cli.commands import customers
-from workbench.cli.options import AsJson, By, Key
-from workbench.cli.shell import shell_of
+from pipelines.records.findings import Refusal
+from workbench.cli.options import AsJson, By, Key, Yes
+from workbench.cli.shell import Shell, shell_of
+
+if TYPE_CHECKING:
+    from workbench.care.health import Health
+    from workbench.care.verifying import Verdict
 
 app = typer.Typer()
 
@@ -16,16 +21,15 @@ Mending = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="A backup, for the damaged rows.")
 ]
 AcceptsLoss = Annotated[bool, typer.Option("--yes", help="Go ahead even if rows are lost.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")]
 
 
 @app.command()
 def verify(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Check every ledger, and compute all that follows from them. Exits 1 on any damage."""
-    from workbench.cli.printing.care import show_verdict, verified
+    from workbench.cli.printing.care import show_verdict
 
     shell = shell_of(ctx)
-    verdict = verified(shell)
+    verdict = _verified(shell)
     show_verdict(shell, verdict, as_json)
     if not verdict.is_sound:
         raise typer.Exit(1)
@@ -35,28 +39,33 @@ def verify(ctx: typer.Context, as_json: AsJson = False) -> None:
 def status(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Say what has gone wrong in the last seven days. Exits 1 if anything needs a person."""
     from workbench.care import health
-    from workbench.cli.printing.care import show_health
 
     shell = shell_of(ctx)
-    show_health(shell, health.status(shell.home), "status", as_json)
+    _end_with(shell, health.status(shell.home), "status", as_json)
 
 
 @app.command()
 def preflight(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Say whether it is safe to change release now. Exits 1 if it is not."""
     from workbench.care import health
-    from workbench.cli.printing.care import show_health, verified
 
     shell = shell_of(ctx)
-    show_health(shell, health.preflight(shell.home, verified(shell)), "preflight", as_json)
+    _end_with(shell, health.preflight(shell.home, _verified(shell)), "preflight", as_json)
 
 
 @app.command()
 def backup(ctx: typer.Context, file: BackupFile, by: By = None) -> None:
     """Write an encrypted, verified backup. The passphrase is COACHBENCH_BACKUP_PASSPHRASE."""
-    from workbench.cli.printing.care import write_backup
+    from workbench.care.backups import back_up
+    from workbench.cli.recovery import passphrase_from
 
-    write_backup(shell_of(ctx), file)
+    shell = shell_of(ctx)
+    home, progress = shell.home, partial(shell.progress, name="care.packing")
+    shell.note_everyone()
+    path, made = back_up(home, file, passphrase_from(shell, twice=True), progress)
+    shell.tell("care.backed_up", path=path, count=len(made.manifest.customers))
+    if made.unsound_keys:
+        raise Refusal("backup_holds_damage", keys=made.unsound_keys)
 
 
 @app.command()
@@ -70,7 +79,7 @@ def restore(
     by: By = None,
 ) -> None:
     """Put a backup back, into this home or a new one. Sending is switched off."""
-    from workbench.cli.printing.care import restore_backup
+    from workbench.cli.recovery import restore_backup
 
     shell = shell_of(ctx)
     restore_backup(shell, file, tombstones, shell.actor(by), is_confirmed=yes)
@@ -85,7 +94,7 @@ def repair(
     by: By = None,
 ) -> None:
     """Mend one customer's damaged ledgers. The damaged bytes are kept aside."""
-    from workbench.cli.printing.care import repair_customer
+    from workbench.cli.recovery import repair_customer
 
     shell = shell_of(ctx)
     repair_customer(shell, key, file, shell.actor(by), is_confirmed=yes)
@@ -96,40 +105,35 @@ def repair_practice(
     ctx: typer.Context, file: Mending = None, yes: AcceptsLoss = False, by: By = None
 ) -> None:
     """Mend the practice's own damaged ledger, and leave every customer as they are."""
-    from workbench.cli.printing import care as care_dialogue
+    from workbench.cli import recovery
 
     shell = shell_of(ctx)
-    care_dialogue.repair_practice(shell, file, shell.actor(by), is_confirmed=yes)
+    recovery.repair_practice(shell, file, shell.actor(by), is_confirmed=yes)
 
 
 @app.command()
 def tombstones(ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
     """Write the erasures and withdrawals so far, for a restore after this home is lost."""
-    from workbench.cli.printing.care import write_tombstones
-
-    write_tombstones(shell_of(ctx), file)
-
-
-@customers.customer_app.command()
-def export(
-    ctx: typer.Context,
-    key: Key,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="By default, export-<id>.zip in this folder."),
-    ] = None,
-    by: By = None,
-) -> None:
-    """Write all of a customer's data as a zip, to give to them."""
-    from workbench.cli.printing.care import export_customer
-
-    export_customer(shell_of(ctx), key, out)
-
-
-@customers.customer_app.command()
-def erase(ctx: typer.Context, key: Key, yes: Yes = False, by: By = None) -> None:
-    """Erase a customer for good. No restore brings them back."""
-    from workbench.cli.printing.care import erase_customer
+    from workbench.care import outgoing_files
+    from workbench.care.tombstones import OPENING, encoded, read_tombstones, tombstones_of
 
     shell = shell_of(ctx)
-    erase_customer(shell, key, shell.actor(by), is_confirmed=yes)
+    outgoing_files.require_usable(shell.home, file, OPENING)
+    # What the file has is kept, so that writing it from a home just restored loses nothing.
+    earlier = read_tombstones(file) if file.exists() else None
+    outgoing_files.write(file, encoded(tombstones_of(shell.home, earlier)))
+    shell.tell("cli.saved", path=file)
+
+
+def _verified(shell: Shell) -> "Verdict":
+    from workbench.care import verifying
+
+    return verifying.verify(shell.home, partial(shell.progress, name="care.verifying"))
+
+
+def _end_with(shell: Shell, health: "Health", command: str, as_json: bool) -> None:
+    from workbench.cli.printing.care import show_health
+
+    show_health(shell, health, command, as_json)
+    if health.alarms:
+        raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""Commands for the food catalog."""
+"""`coachbench catalog`: the foods that meals are made from, as versions and spreadsheets."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     from pipelines.importers.food_tables import TableFood
     from workbench.catalog.columns import Cells
 
-app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True, help="The foods that meals are made from.")
-app.add_typer(commands, name="catalog")
+app = typer.Typer(name="catalog", no_args_is_help=True, help="The foods that meals are made from.")
 
 _LINES_SHOWN: Final = 40
 
@@ -30,7 +28,7 @@ TableFile = Annotated[
 ]
 
 
-@commands.command()
+@app.command()
 def approve(
     ctx: typer.Context,
     file: SheetFile = None,
@@ -55,7 +53,7 @@ def approve(
         shell.warn(shell.say("catalog.allergens_in_force", keys=keys))
 
 
-@commands.command()
+@app.command()
 def diff(ctx: typer.Context, file: SheetFile = None) -> None:
     """Check a spreadsheet, and show what approving it would change. It writes nothing."""
     from workbench.catalog.versions import Differences
@@ -68,7 +66,7 @@ def diff(ctx: typer.Context, file: SheetFile = None) -> None:
         shell.warn(shell.say.finding(doubt))
 
 
-@commands.command()
+@app.command()
 def show(ctx: typer.Context) -> None:
     """List the foods in force, or the starter catalog's if there are none."""
     from workbench.catalog.sheet import rows_of
@@ -79,7 +77,7 @@ def show(ctx: typer.Context) -> None:
     shell.table([shell.say(f"food_column.{each}") for each in columns], rows, align="=  > ")
 
 
-@commands.command()
+@app.command()
 def history(ctx: typer.Context) -> None:
     """List the approved versions, each with what it changed."""
     from workbench.catalog.versions import differences_by_version
@@ -97,7 +95,7 @@ def history(ctx: typer.Context) -> None:
             shell.print(f"- {line}")
 
 
-@commands.command()
+@app.command()
 def export(
     ctx: typer.Context, file: Annotated[Path, typer.Argument(help="A new .xlsx or .csv file.")]
 ) -> None:
@@ -111,7 +109,7 @@ def export(
     shell.tell("catalog.exported", path=file)
 
 
-@commands.command()
+@app.command()
 def find(
     ctx: typer.Context,
     table: TableFile,
@@ -133,7 +131,7 @@ def find(
     shell.tell("catalog.found", count=len(found), shown=len(rows))
 
 
-@commands.command()
+@app.command()
 def add(
     ctx: typer.Context,
     table: TableFile,
@@ -151,7 +149,8 @@ def add(
     from workbench.catalog.columns import column_named
     from workbench.catalog.sheet import rows_in, rows_of
 
-    shell, listed, picked = shell_of(ctx), _table(table), []
+    shell, listed = shell_of(ctx), _table(table)
+    picked = []
     for query in foods:
         if len(found := search(listed, query)) != 1:
             raise Refusal("food_not_singled_out", food=query, count=len(found))
@@ -160,7 +159,8 @@ def add(
         rows = [cells for _, cells in rows_in(read_grids(to, column_named))]
     else:
         rows = rows_of(shell.say, _current(shell))
-    _write(shell, to, extended := with_foods(rows, picked, table.stem))
+    extended = with_foods(rows, picked, table.stem)
+    _write(shell, to, extended)
     shell.tell("catalog.rows_added", count=len(extended) - len(rows), path=to)
     for gap in gaps_in(picked):
         shell.warn(shell.say.finding(gap))
@@ -189,8 +189,7 @@ def _table(path: Path) -> list["TableFood"]:
 def _write(shell: Shell, path: Path, rows: list["Cells"]) -> None:
     from workbench.catalog.sheet import sheet_file
 
-    if path.suffix.lower() not in (".xlsx", ".csv"):
+    suffix = path.suffix.lower()
+    if suffix not in (".xlsx", ".csv"):
         raise Misused("sheet_file", "FILE")
-    path.write_bytes(
-        sheet_file(shell.say, rows, "csv" if path.suffix.lower() == ".csv" else "xlsx")
-    )
+    path.write_bytes(sheet_file(shell.say, rows, "csv" if suffix == ".csv" else "xlsx"))

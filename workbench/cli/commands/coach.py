@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from workbench.cli.options import AsJson, AsOf, Key, KnownAt, OnlyCustomer, Port
+from workbench.cli.options import AsJson, AsOf, Key, KnownAt, OnlyCustomer
 from workbench.cli.shell import shell_of
 from workbench.cli.usage import Misused
 
@@ -110,19 +110,3 @@ def what_if(
     shell = shell_of(ctx)
     supposed, views = read_policy(policy), read_everyone(shell).views
     show_differences(shell, try_policy(views, supposed), len(views.batch), as_json)
-
-
-@app.command()
-def notebook(
-    ctx: typer.Context,
-    file: Annotated[
-        Path,
-        typer.Argument(metavar="[FILE]", help="If it does not exist, it starts as the starter."),
-    ] = Path("coachbench_notebook.py"),
-    port: Port = 0,
-    browser: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
-) -> None:
-    """Open a notebook of your own in `marimo edit`, on this home's data."""
-    from workbench.cli.launching.notebook import edit_notebook
-
-    raise typer.Exit(edit_notebook(shell_of(ctx), file, port, browser=browser))

@@ -83,7 +83,7 @@ def correct(
     if not values:
         raise Misused("no_value")
     changed = correct_day(shell.home, shell.customer(key), day, values, shell.actor(by))
-    shell.tell("done_to.day_recorded" if changed else "cli.nothing_changed", day=day)
+    shell.done("done_to.day_recorded", changed=changed, day=day)
 
 
 @app.command()
@@ -104,7 +104,7 @@ def mark(
     changed = mark_days(shell.home, shell.customer(key), marked, shell.actor(by))
     phrase = "done_to.unmarked" if remove else "done_to.marked"
     count = (marked.last_day - first).days + 1
-    shell.tell(phrase if changed else "cli.nothing_changed", mark=mark, day=first, count=count)
+    shell.done(phrase, changed=changed, mark=mark, day=first, count=count)
 
 
 @app.command()
@@ -122,4 +122,4 @@ def resolve(
 
     shell = shell_of(ctx)
     count = resolve_conflicts(shell.home, shell.customer(key), keep, reason, shell.actor(by))
-    shell.tell("done_to.resolved" if count else "cli.nothing_changed", count=count)
+    shell.done("done_to.resolved", changed=bool(count), count=count)

@@ -1,6 +1,7 @@
-"""Commands that start the apps."""
+"""Commands that start the apps, the demo, or a coach's own notebook."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +9,8 @@ import typer
 from workbench.cli.options import Port
 from workbench.cli.shell import shell_of
 from workbench.cli.usage import Misused
+
+app = typer.Typer()
 
 
 def _root_url(text: str) -> str:
@@ -17,6 +20,7 @@ def _root_url(text: str) -> str:
     return root
 
 
+@app.command()
 def demo(
     ctx: typer.Context,
     customers: Annotated[
@@ -31,6 +35,7 @@ def demo(
     run_demo(shell_of(ctx), customers, port if serve else None)
 
 
+@app.command()
 def serve(
     ctx: typer.Context,
     port: Port = 8740,
@@ -57,3 +62,19 @@ def serve(
     site = Site(shell.home, BridgeProcess(shell.home, shell.say.language), public_url=public_url)
     with stopped_by_a_signal():
         serve_site(shell, site, host, port)
+
+
+@app.command()
+def notebook(
+    ctx: typer.Context,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="[FILE]", help="If it does not exist, it starts as the starter."),
+    ] = Path("coachbench_notebook.py"),
+    port: Port = 0,
+    browser: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
+) -> None:
+    """Open a notebook of your own in `marimo edit`, on this home's data."""
+    from workbench.cli.launching.notebook import edit_notebook
+
+    raise typer.Exit(edit_notebook(shell_of(ctx), file, port, browser=browser))

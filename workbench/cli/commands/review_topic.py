@@ -11,12 +11,12 @@ from workbench.cli.options import By
 from workbench.cli.shell import shell_of
 from workbench.inputs import typed
 
-app = typer.Typer()
-topic_app = typer.Typer(no_args_is_help=True, help="The forum topic for review cards and alerts.")
-app.add_typer(topic_app, name="review-topic")
+app = typer.Typer(
+    name="review-topic", no_args_is_help=True, help="The forum topic for review cards and alerts."
+)
 
 
-@topic_app.command("set")
+@app.command("set")
 def set_topic(
     ctx: typer.Context,
     chat_id: Annotated[int, typer.Option("--chat", metavar="ID", help="The group's id.")],
@@ -42,7 +42,7 @@ def set_topic(
     show(ctx)
 
 
-@topic_app.command()
+@app.command()
 def show(ctx: typer.Context) -> None:
     """Show the topic, whether the bot has reached it, and who may act in it."""
     from workbench.review_topic import topic
@@ -54,11 +54,11 @@ def show(ctx: typer.Context) -> None:
     shell.print("\n".join(topic.standing_lines(shell.home, shell.say)))
 
 
-@topic_app.command()
+@app.command()
 def clear(ctx: typer.Context, by: By = None) -> None:
     """Send no more cards or alerts. The buttons of earlier cards stop working."""
     from workbench.review_topic import topic
 
     shell = shell_of(ctx)
     changed = topic.clear_review_topic(shell.home, shell.actor(by))
-    shell.tell("review_topic.cleared" if changed else "cli.nothing_changed")
+    shell.done("review_topic.cleared", changed=changed)

@@ -11,14 +11,12 @@ from workbench.cli.options import By
 from workbench.cli.shell import Shell, shell_of
 from workbench.practice import staff
 
-app = typer.Typer()
-staff_app = typer.Typer(no_args_is_help=True, help="Accounts for the apps.")
-app.add_typer(staff_app, name="staff")
+app = typer.Typer(name="staff", no_args_is_help=True, help="Accounts for the apps.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The name that they log in with.")]
 
 
-@staff_app.command()
+@app.command()
 def add(
     ctx: typer.Context,
     name: Name,
@@ -31,7 +29,7 @@ def add(
     shell.tell("done_to.staff_added", name=added.name)
 
 
-@staff_app.command()
+@app.command()
 def password(ctx: typer.Context, name: Name, by: By = None) -> None:
     """Set a new password, which logs the account out everywhere."""
     shell = shell_of(ctx)
@@ -47,7 +45,7 @@ def password(ctx: typer.Context, name: Name, by: By = None) -> None:
     shell.tell("done_to.staff_changed", name=member.name)
 
 
-@staff_app.command()
+@app.command()
 def telegram(
     ctx: typer.Context,
     name: Name,
@@ -63,10 +61,10 @@ def telegram(
     changed = staff.change_staff(
         shell.home, member.id, shell.actor(by), role=member.role, telegram_id=user_id
     )
-    shell.tell("done_to.staff_changed" if changed else "cli.nothing_changed", name=member.name)
+    shell.done("done_to.staff_changed", changed=changed, name=member.name)
 
 
-@staff_app.command()
+@app.command()
 def remove(ctx: typer.Context, name: Name, by: By = None) -> None:
     """Remove an account. It takes effect on pages that are open."""
     shell = shell_of(ctx)
@@ -75,7 +73,7 @@ def remove(ctx: typer.Context, name: Name, by: By = None) -> None:
     shell.tell("done_to.staff_removed", name=member.name)
 
 
-@staff_app.command("list")
+@app.command("list")
 def list_staff(ctx: typer.Context) -> None:
     """List the accounts."""
     shell = shell_of(ctx)
@@ -89,8 +87,4 @@ def list_staff(ctx: typer.Context) -> None:
 def _password(shell: Shell) -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline(4 * staff.PASSWORD_CHARACTERS[1]).rstrip("\r\n")
-    return str(
-        typer.prompt(
-            shell.say("label.password"), hide_input=True, confirmation_prompt=True, err=True
-        )
-    )
+    return shell.ask_secret("label.password", twice=True)

@@ -1,4 +1,4 @@
-"""`coachbench customer`: registration, and later changes to a customer's authority."""
+"""Commands that show a customer, and change their terms, their standing and their flags."""
 
 from datetime import date
 from pathlib import Path
@@ -6,46 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from pipelines.records.authority import Purpose
-from workbench.cli.commands import customer_chat, roster
-from workbench.cli.options import By, DateOrderOption, DryRun, Key, Reason, parse_day
-from workbench.cli.shell import Shell, shell_of
+from workbench.cli.options import By, Key, Reason, parse_day
+from workbench.cli.shell import shell_of
 
 app = typer.Typer()
-customer_app = typer.Typer(no_args_is_help=True, help="Register and change customers.")
-customer_app.add_typer(customer_chat.app)
-app.add_typer(customer_app, name="customer")
-customer_app.command()(roster.template)
 
 CustomerFile = Annotated[Path, typer.Argument(metavar="FILE", help="A customer, in TOML.")]
 
 
-@customer_app.command()
-def add(
-    ctx: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A customer in TOML, or a roster.")],
-    date_order: DateOrderOption = None,
-    dry_run: DryRun = False,
-    by: By = None,
-) -> None:
-    """Register a customer, or everyone on a roster sheet."""
-    from workbench.roster.enrolment import new_keys, register
-    from workbench.roster.form import read_customer_form
-
-    shell = shell_of(ctx)
-    if roster.is_roster(file):
-        roster.add_roster(shell, file, date_order, shell.actor(by), dry_run=dry_run)
-        return
-    form = read_customer_form(file)
-    if dry_run:
-        shell.tell("roster.dry_run", count=len(new_keys(shell.home, [form])))
-        return
-    [enrolled] = register(shell.home, [form], shell.actor(by))
-    shell.note_access(enrolled.ledgers)
-    _report(shell, enrolled.is_new, "cli.registered", key=form.key, name=form.name)
-
-
-@customer_app.command()
+@app.command()
 def update(
     ctx: typer.Context,
     key: Key,
@@ -80,15 +49,16 @@ def update(
     )
     if form != stated:
         shell.warn(shell.say("inviting.kept", key=key))
-    _report(shell, bool(changes), "cli.updated", key=key)
+    shell.done("cli.updated", changed=bool(changes), key=key)
     for change in changes:
         shell.print(f"- {change_line(shell.say, change)}")
 
 
-@customer_app.command("list")
+@app.command("list")
 def list_customers(ctx: typer.Context) -> None:
     """List everyone, with their day and their active target."""
     from pipelines.history.customer import Damaged, read_customers
+    from workbench.cli.printing.layout import column_headers
     from workbench.wording.customers import program_day_text
     from workbench.wording.targets import targets_text
 
@@ -106,10 +76,10 @@ def list_customers(ctx: typer.Context) -> None:
     if not rows:
         shell.tell("cli.no_customers")
         return
-    shell.table([say(f"column.{name}") for name in ("key", "name", "day", "targets")], rows)
+    shell.table(column_headers(shell, "key", "name", "day", "targets"), rows)
 
 
-@customer_app.command()
+@app.command()
 def show(ctx: typer.Context, key: Key) -> None:
     """Show a customer's terms, open safety flags and conflicts."""
     from pipelines.history.customer import read_customer
@@ -122,31 +92,27 @@ def show(ctx: typer.Context, key: Key) -> None:
     shell.table(["", ""], [*lines, *fork_sides(say, customer).items()])
 
 
-@customer_app.command()
+@app.command()
 def pause(ctx: typer.Context, key: Key, by: By = None) -> None:
     """Stop proposals and messages for a customer."""
     from workbench.roster.standing import set_paused
 
     shell = shell_of(ctx)
-    _report(
-        shell, set_paused(shell.home, shell.customer(key), True, shell.actor(by)), "done_to.paused"
-    )
+    changed = set_paused(shell.home, shell.customer(key), True, shell.actor(by))
+    shell.done("done_to.paused", changed=changed)
 
 
-@customer_app.command()
+@app.command()
 def resume(ctx: typer.Context, key: Key, by: By = None) -> None:
     """End a pause."""
     from workbench.roster.standing import set_paused
 
     shell = shell_of(ctx)
-    _report(
-        shell,
-        set_paused(shell.home, shell.customer(key), False, shell.actor(by)),
-        "done_to.resumed",
-    )
+    changed = set_paused(shell.home, shell.customer(key), False, shell.actor(by))
+    shell.done("done_to.resumed", changed=changed)
 
 
-@customer_app.command()
+@app.command()
 def extend(
     ctx: typer.Context,
     key: Key,
@@ -159,24 +125,11 @@ def extend(
     from workbench.roster import standing
 
     shell = shell_of(ctx)
-    _report(
-        shell,
-        standing.extend(shell.home, shell.customer(key), through, shell.actor(by)),
-        "done_to.extended",
-    )
+    changed = standing.extend(shell.home, shell.customer(key), through, shell.actor(by))
+    shell.done("done_to.extended", changed=changed)
 
 
-@customer_app.command()
-def withdraw(ctx: typer.Context, key: Key, consent: Purpose, by: By = None) -> None:
-    """Record that a consent is withdrawn. What it covers stops at once."""
-    from workbench.roster.withdrawal import withdraw_consent
-
-    shell = shell_of(ctx)
-    changed = withdraw_consent(shell.home, shell.customer(key), consent, shell.actor(by))
-    _report(shell, changed, "done_to.withdrawn", purpose=consent)
-
-
-@customer_app.command()
+@app.command()
 def flag(
     ctx: typer.Context,
     key: Key,
@@ -187,12 +140,11 @@ def flag(
     from workbench.diary.flags import raise_flag
 
     shell = shell_of(ctx)
-    _report(
-        shell, raise_flag(shell.home, shell.customer(key), sign, shell.actor(by)), "done_to.flagged"
-    )
+    changed = raise_flag(shell.home, shell.customer(key), sign, shell.actor(by))
+    shell.done("done_to.flagged", changed=changed)
 
 
-@customer_app.command()
+@app.command()
 def clear(
     ctx: typer.Context, key: Key, what: Literal["flags", "medical"], reason: Reason, by: By = None
 ) -> None:
@@ -205,12 +157,7 @@ def clear(
     ledgers, actor = shell.customer(key), shell.actor(by)
     if what == "flags":
         signs = clear_flags(shell.home, ledgers, reason, actor)
-        _report(shell, bool(signs), "done_to.flags_cleared", signs=sign_texts(shell.say, signs))
+        shell.done("done_to.flags_cleared", changed=bool(signs), signs=sign_texts(shell.say, signs))
     else:
-        _report(
-            shell, clear_medically(shell.home, ledgers, reason, actor), "done_to.medically_cleared"
-        )
-
-
-def _report(shell: Shell, changed: bool, phrase: str, /, **params: object) -> None:
-    shell.tell(phrase if changed else "cli.nothing_changed", **params)
+        changed = clear_medically(shell.home, ledgers, reason, actor)
+        shell.done("done_to.medically_cleared", changed=changed)

@@ -1,4 +1,4 @@
-"""`coachbench customer`, for the chat: invites, the check-in, trainers, and what was written."""
+"""Commands for a customer's chat: invites, the check-in, trainers, and what they wrote."""
 
 from datetime import datetime, time
 from pathlib import Path
@@ -75,7 +75,7 @@ def check_in(
         changed |= set_prompt_time(shell.home, ledgers, prompt_at, actor)
     if flow:
         changed |= set_daily_flow(shell.home, ledgers, flow, actor)
-    shell.tell("done_to.check_in" if changed else "cli.nothing_changed")
+    shell.done("done_to.check_in", changed=changed)
 
 
 @app.command()
@@ -100,10 +100,10 @@ def trainer(
     ledgers, actor = shell.customer(key), shell.actor(by)
     if name is None:
         changed = invites.remove_trainer(shell.home, ledgers, actor)
-        shell.tell("done_to.no_trainer" if changed else "cli.nothing_changed")
+        shell.done("done_to.no_trainer", changed=changed)
     elif telegram_id:
         changed = invites.assign_trainer(shell.home, ledgers, name, language, telegram_id, actor)
-        shell.tell("done_to.trainer" if changed else "cli.nothing_changed", name=name)
+        shell.done("done_to.trainer", changed=changed, name=name)
     else:
         invitation = invites.invite_trainer(shell.home, ledgers, name, language, actor)
         _show_link(shell, invitation.link, invitation.expires_at)
