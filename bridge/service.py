@@ -22,7 +22,7 @@ from workbench.outbox import Outbox
 from workbench.posts import dispatch
 from workbench.practice.features import record_test_message
 from workbench.practice.settings import read_settings
-from workbench.roster.enrolment import rooms_in_use
+from workbench.roster.rooms import rooms_in_use
 from workbench.wording.phrases import Phrases
 
 RECONNECT_S: Final = 10

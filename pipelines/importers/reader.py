@@ -18,7 +18,7 @@ from pipelines.importers.body.to_log import log_of
 from pipelines.importers.cells.headers import key_of, meaning_of
 from pipelines.importers.files.grids import Grid, grids_in
 from pipelines.importers.files.limits import MB, ZIP_TABLE_BYTES, require_table_size
-from pipelines.importers.files.sources import Progress, Source, opened, unreported, zip_entries
+from pipelines.importers.files.sources import FileProgress, Source, opened, unreported, zip_entries
 from pipelines.importers.layout.sheets import tables_to_read
 from pipelines.importers.layout.table import App
 from pipelines.importers.log import Log
@@ -57,7 +57,7 @@ _STOPS: Final = (
 
 
 def read_logs(
-    path: Path, options: ReadOptions, today: date, progress: Progress = unreported
+    path: Path, options: ReadOptions, today: date, progress: FileProgress = unreported
 ) -> list[Log]:
     """The logs in a file, or in the predecessor's folder."""
     logs = []

@@ -13,7 +13,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
@@ -129,15 +129,18 @@ class Home:
 
     def customers(self) -> list[Ledgers]:
         """Everyone, in the order of their keys."""
+        return sorted(self.ledgers_of(self.customer_ids()), key=lambda ledgers: ledgers.key)
+
+    def ledgers_of(self, ids: Iterable[str]) -> Iterator[Ledgers]:
+        """Of ids that came from `customer_ids`. It does not check that they are still there."""
         folder = self.path / "customers"
-        everyone = [Ledgers(identity, folder / identity) for identity in self.customer_ids()]
-        return sorted(everyone, key=lambda ledgers: ledgers.key)
+        return (Ledgers(identity, folder / identity) for identity in ids)
 
     def customer(self, key: str) -> Ledgers:
-        wanted, folder = nfc(key), self.path / "customers"
-        for identity in self.customer_ids():
-            ledgers = Ledgers(identity, folder / identity)
-            if wanted in (identity, ledgers.key):
+        """By their key or their id."""
+        wanted = nfc(key)
+        for ledgers in self.ledgers_of(self.customer_ids()):
+            if wanted in (ledgers.id, ledgers.key):
                 return ledgers
         raise Refusal("customer_unknown", key=key)
 

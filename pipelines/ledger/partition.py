@@ -1,6 +1,6 @@
 """Divides a practice into shards by the first bits of customers' ids.
 
-Ids are random, so shards are of a size, and a customer stays in theirs as others come and go.
+Ids are random, so shards are about equal, and a customer stays in theirs as others come and go.
 """
 
 from contextlib import suppress
@@ -25,8 +25,7 @@ class Shard:
     ids: tuple[str, ...]
 
     def customers(self) -> list[Ledgers]:
-        folder = self.home.path / "customers"
-        return [Ledgers(identity, folder / identity) for identity in self.ids]
+        return list(self.home.ledgers_of(self.ids))
 
 
 def partition(home: Home) -> list[Shard]:
@@ -40,8 +39,8 @@ def partition(home: Home) -> list[Shard]:
 
 def _usual_bytes(home: Home, sample: list[str]) -> int:
     total = 0
-    for identity in sample:
-        for stream in Ledgers(identity, home.path / "customers" / identity).streams:
+    for ledgers in home.ledgers_of(sample):
+        for stream in ledgers.streams:
             with suppress(OSError):  # reading it will say what is wrong
                 total += stream.path.stat().st_size
     return 1 + total // max(len(sample), 1)

@@ -19,16 +19,19 @@ from pipelines.records.event import Event
 FORMAT_VERSION: Final = 1
 OPENING: Final = b'{"prev":"%b","seq":%d,'
 CLOSING: Final = b',"hash":"%b"}'
-CLOSING_LENGTH: Final = len(CLOSING % bytes(64))
+HASH_LENGTH: Final = 64
+CLOSING_LENGTH: Final = len(CLOSING % bytes(HASH_LENGTH))
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)
 
 
 class Envelope(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    prev: str
+    """What every row says besides its event."""
+
+    prev: str  # the hash of the row before
     seq: int
     id: str
-    at: datetime
+    at: datetime  # when it happened, which may be before it was recorded
     recorded_at: datetime
     by: str
     # The first and last row of an append of several, so that recovery adopts all of it or none.
@@ -75,7 +78,12 @@ def seal(envelope: Envelope, event: Event) -> bytes:
 
 def stated_hash(line: bytes) -> str:
     """Unchecked, and so only for a line that has just been sealed."""
-    return line[-66:-2].decode()
+    return line.removesuffix(b'"}')[-HASH_LENGTH:].decode()
+
+
+def stated_predecessor(line: bytes) -> bytes:
+    """The hash of the row that this one says it follows."""
+    return line.removeprefix(b'{"prev":"')[:HASH_LENGTH]
 
 
 def own_hash(line: bytes) -> bytes | None:

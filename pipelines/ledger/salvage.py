@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Final, TypeVar
 
 from pipelines.ledger import disk
-from pipelines.ledger.rows import OPENING, Row, first_link, own_hash
+from pipelines.ledger.rows import OPENING, Row, first_link, own_hash, stated_predecessor
 from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Event
@@ -32,11 +32,10 @@ def salvaged_rows(stream: Stream[E]) -> list[Row[E]]:
 
 def longest_chain(stream_id: str, copies: Iterable[bytes]) -> list[bytes]:
     """The stream from its first row, taking each from the first of the copies that has it whole."""
-    opening_length = len(b'{"prev":"') + 64
     following: dict[bytes, bytes] = {}
     for data in copies:
         for line in sealed_lines(data):
-            following.setdefault(line[opening_length - 64 : opening_length], line)
+            following.setdefault(stated_predecessor(line), line)
     lines: list[bytes] = []
     link: bytes | None = first_link(stream_id)
     while link and (line := following.get(link, b"")).startswith(OPENING % (link, len(lines) + 1)):

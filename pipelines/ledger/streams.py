@@ -73,16 +73,17 @@ class Stream(msgspec.Struct, Generic[E], frozen=True):
         return verify(self.id, *self._head_and_data())
 
     def chain_since(self, earlier: Checkpoint | None) -> tuple[Chain, Checkpoint]:
-        """The same, less the rows before a checkpoint that still holds, and the next checkpoint.
+        """The verified rows after a checkpoint, and a checkpoint for the next time.
 
-        Every byte is read and hashed, so this refuses whatever `chain` would.
+        If the bytes before it have changed, it starts from the first row. Every byte is read and
+        hashed, so this refuses whatever `chain` would.
         """
         head, data = self._head_and_data()
         view = memoryview(data or b"")
         hashed = earlier.head.length if earlier else 0
         digest = sha256(view[:hashed])
-        holds = earlier and digest.digest() == earlier.digest
-        chain = verify(self.id, head, data, earlier.head if earlier and holds else None)
+        verified = earlier.head if earlier and digest.digest() == earlier.digest else None
+        chain = verify(self.id, head, data, verified)
         if chain.head.length < hashed:
             digest, hashed = sha256(), 0
         digest.update(view[hashed : chain.head.length])

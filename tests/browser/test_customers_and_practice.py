@@ -9,7 +9,7 @@ from pipelines.history.practice import read_practice
 from pipelines.records.observations import Corrected, Observed
 from tests.support.builders import OPERATOR
 from tests.support.clinic import MARKUP, PASSWORD
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 
 
 @pytest.fixture(scope="module")

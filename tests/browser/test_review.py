@@ -10,7 +10,7 @@ from pipelines.records.adaptive import Choices
 from tests.support.builders import OPERATOR
 from tests.support.clinic import MARKUP
 from tests.support.processes import eventually
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 from workbench.diary.flags import raise_flag
 from workbench.practice.staff import change_staff
 from workbench.review.actions import revising

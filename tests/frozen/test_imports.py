@@ -3,7 +3,7 @@
 from tests.frozen.homes import desk_at
 from tests.support.builders import OPERATOR
 from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days
-from workbench.diary.batches import past_imports, undo_import
+from workbench.diary.importing.past import past_imports, undo_import
 
 
 def test_imports_and_choices_are_still_known(tmp_path):

@@ -21,7 +21,7 @@ from tests.support.import_files import (
     workbook,
     zipped,
 )
-from workbench.roster.sheet import read_roster
+from workbench.roster.spreadsheet.customers import read_roster
 
 FIELDS = ("day", "weight_g", "energy_kcal", "protein_g", "body_fat_bp")
 HEADERS = (

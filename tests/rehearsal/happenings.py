@@ -11,11 +11,11 @@ from tests.support.builders import d
 from workbench.care import archive
 from workbench.care.recovery import restoring
 from workbench.chat.invites import invite
-from workbench.diary.imports import import_logs
+from workbench.diary.importing.recording import import_logs
 from workbench.practice import features
 from workbench.roster import enrolment
 from workbench.roster.chat import set_daily_flow
-from workbench.roster.sheet import read_roster, register_roster
+from workbench.roster.spreadsheet.customers import read_roster, register_roster
 
 PROMPT_AT = time(7, 30)
 _FOR_EVER = 1_000

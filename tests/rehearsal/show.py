@@ -12,7 +12,7 @@ from tests.rehearsal.customers import Customer, Morning, side_by_side
 from tests.rehearsal.desk import NAME, URGENT, Desk
 from tests.rehearsal.promises import Replays
 from tests.support.builders import d
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 
 FORGETS, IS_LATE = 0.04, 0.02  # the chances on any one morning
 FEAST = 1.5  # times the target

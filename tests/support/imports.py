@@ -6,8 +6,8 @@ from pipelines.days.fold import days_of
 from pipelines.importers.options import ReadOptions
 from tests.support.builders import OPERATOR, d
 from tests.support.import_files import read_all
-from workbench.diary.column_memory import with_remembered_columns
-from workbench.diary.imports import import_logs
+from workbench.diary.importing.column_memory import with_remembered_columns
+from workbench.diary.importing.recording import import_logs
 
 
 def bring(desk, content, key="c001", *, dry_run=False, **options):

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemaini
 from rich.progress import Progress as ProgressBar
 
 from pipelines.importers.cells.headers import UNITS_OF, meaning_of
-from pipelines.importers.files.sources import Progress
+from pipelines.importers.files.sources import FileProgress
 from pipelines.importers.log import Log
 from pipelines.importers.options import CHOICES, Choice, ReadOptions
 from pipelines.importers.quoting import excerpt
@@ -21,7 +21,7 @@ from pipelines.records.units import kst_day, system_clock
 from workbench.cli.option_groups import COLUMN_FIELDS, LogOptions
 from workbench.cli.shell import Shell
 from workbench.cli.usage import Misused
-from workbench.diary.column_memory import with_remembered_columns
+from workbench.diary.importing.column_memory import with_remembered_columns
 
 _PROBLEMS_SHOWN: Final = 20
 
@@ -89,7 +89,7 @@ def _read(shell: Shell, path: Path, options: ReadOptions) -> list[Log]:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
+def _progress_bar() -> Iterator[FileProgress]:
     """On a terminal only, and only once a file has taken more than one step."""
     console = Console(stderr=True)
     name = TextColumn("{task.description}", markup=False)

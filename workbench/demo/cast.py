@@ -5,15 +5,16 @@ from datetime import date, timedelta
 from typing import Final
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipelines.evaluation.simulated.people import Person
 from pipelines.records.authority import Sex
 from pipelines.records.units import KCAL_PER_KG, PROGRAM_DAYS, Language
-from workbench.demo.tastes import MEALS
 from workbench.roster.form import (
     ConsentForm,
     ConsentsForm,
     CustomerForm,
+    MealsForm,
     ProgramForm,
     ScheduleForm,
     TelegramForm,
@@ -27,6 +28,7 @@ _GENTLE_LOSS: Final = (-0.5, -0.25)
 _GAIN: Final = (0.15, 0.35)
 _SPLIT: Final = ScheduleForm(mon="high", tue="medium", thu="high", fri="medium")
 _THRICE: Final = ScheduleForm(tue="medium", thu="medium", sat="high")
+_EATS_ANYTHING: Final = MealsForm(count=3, allergies=(), budget="standard", cooking="full")
 
 
 def key_of(number: int) -> str:
@@ -49,6 +51,7 @@ class Character:
     goal: tuple[float, float] = _LOSS
     goal_weight_kg: float | None = None
     schedule: ScheduleForm | None = _SPLIT
+    meals: MealsForm | None = None
     language: Language = "ko"
     uses_telegram: bool = True
     reviewed_days_ago: tuple[int, ...] = ()  # when the pipeline's plan was approved and handed over
@@ -77,7 +80,7 @@ class Character:
             ),
             telegram=TelegramForm(user_id=chat_id, chat_id=chat_id) if self.uses_telegram else None,
             schedule=self.schedule,
-            meals=MEALS.get(self.name),
+            meals=self.meals,
             program=ProgramForm(
                 starts_on=starts_on,
                 extended_through=starts_on + timedelta(days=PROGRAM_DAYS - 1),
@@ -100,6 +103,7 @@ SHOWCASE: Final = (
         36,
         seed=500,
         goal_weight_kg=73,
+        meals=replace(_EATS_ANYTHING, count=4, preferences=("닭가슴살",), training_time="19:00"),
     ),
     Character(
         "이서연",
@@ -111,6 +115,9 @@ SHOWCASE: Final = (
         seed=13,
         goal_weight_kg=58,
         schedule=_THRICE,
+        meals=replace(
+            _EATS_ANYTHING, allergies=("새우",), preferences=("고구마",), training_time="07:00"
+        ),
     ),
     Character(
         "박도윤",
@@ -121,6 +128,9 @@ SHOWCASE: Final = (
         29,
         seed=102,
         goal_weight_kg=80,
+        meals=replace(
+            _EATS_ANYTHING, cooking="microwave", exclusions=("오이",), training_time="20:00"
+        ),
     ),
     Character(
         "최현우",
@@ -133,6 +143,7 @@ SHOWCASE: Final = (
         reviewed_days_ago=(21,),
         sleep_h=5.6,
         danger_sign="운동 중 어지럼증과 가슴 답답함",
+        meals=replace(_EATS_ANYTHING, count=4, budget="low"),
     ),
     Character(
         "정하은",
@@ -145,6 +156,7 @@ SHOWCASE: Final = (
         silent_days=5,
         goal=_GENTLE_LOSS,
         schedule=None,
+        meals=replace(_EATS_ANYTHING, exclusions=("채식",)),
     ),
     Character(
         "강민재",
@@ -155,6 +167,9 @@ SHOWCASE: Final = (
         29,
         seed=7,
         goal_weight_kg=82,
+        meals=replace(
+            _EATS_ANYTHING, count=5, budget="high", preferences=("소고기",), training_time="18:30"
+        ),
     ),
     Character(
         "윤지우",
@@ -166,6 +181,7 @@ SHOWCASE: Final = (
         seed=106,
         schedule=_THRICE,
         sleep_h=5.7,
+        meals=replace(_EATS_ANYTHING, count=4, cooking="none", allergies=("우유",)),
     ),
     Character(
         "Alex Morgan",
@@ -178,6 +194,13 @@ SHOWCASE: Final = (
         goal_weight_kg=72,
         goal=_GAIN,
         language="en",
+        meals=replace(
+            _EATS_ANYTHING,
+            count=4,
+            allergies=("peanuts",),
+            preferences=("oats",),
+            training_time="07:00",
+        ),
     ),
     Character(
         "한수아",
@@ -190,6 +213,7 @@ SHOWCASE: Final = (
         goal_weight_kg=63,
         schedule=None,
         reviewed_days_ago=(28,),
+        meals=replace(_EATS_ANYTHING, budget="high", preferences=("연어",)),
     ),
     Character(
         "오태양",
@@ -202,6 +226,7 @@ SHOWCASE: Final = (
         uses_telegram=False,
         is_invited=True,
         reviewed_days_ago=(7,),
+        meals=replace(_EATS_ANYTHING, budget="low", cooking="microwave", training_time="12:00"),
     ),
     Character(
         "송유나",
@@ -215,8 +240,17 @@ SHOWCASE: Final = (
         goal=_GENTLE_LOSS,
         typos={5: 68.1},
         period_days_ago=(12, 9),
+        meals=replace(_EATS_ANYTHING, count=4, allergies=("복숭아",), exclusions=("매운 음식",)),
     ),
-    Character("임지호", "male", 177, Person(86.0, 2_900), (2_200, 155, 60), -2, seed=0),
+    Character(
+        "임지호",
+        "male",
+        177,
+        Person(86.0, 2_900),
+        (2_200, 155, 60),
+        -2,
+        meals=replace(_EATS_ANYTHING, count=4, training_time="21:00"),
+    ),
 )
 
 _SURNAMES: Final = "김이박최정강조윤장임한오서신권황"

@@ -8,8 +8,8 @@ from typing import Final
 from pipelines.importers.log import Log
 from pipelines.records.authority import PURPOSES
 from pipelines.records.observations import ImportFinished
-from workbench.diary.differences import Difference
-from workbench.diary.imports import Imported
+from workbench.diary.importing.differences import Difference
+from workbench.diary.importing.recording import Imported
 from workbench.roster.form import CustomerForm
 from workbench.wording.phrases import Phrases
 

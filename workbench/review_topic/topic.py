@@ -14,7 +14,7 @@ from pipelines.records.units import Language
 from workbench.bells import CARDS
 from workbench.posts.posting import Post, post, posted
 from workbench.practice.ledger import locked_practice
-from workbench.roster.enrolment import rooms_in_use
+from workbench.roster.rooms import rooms_in_use
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 

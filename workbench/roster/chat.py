@@ -18,7 +18,7 @@ from pipelines.records.authority import (
 from pipelines.records.findings import Refusal
 from workbench.bells import CARDS, PROMPT_TIMES
 from workbench.case import locked_case
-from workbench.roster.enrolment import ROSTER, claim_room, rooms_in_use
+from workbench.roster.rooms import ROSTER, claim_room, rooms_in_use
 
 
 def set_address(home: Home, ledgers: Ledgers, address: Address, by: str) -> bool:

@@ -3,23 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Final
 
-from pipelines.history.authority import Authority, Program, authority_unless_damaged
+from pipelines.history.authority import Authority, Program
 from pipelines.history.customer import read_customer
-from pipelines.history.practice import Practice, read_practice
+from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.rows import Entry
 from pipelines.records import authority as events
-from pipelines.records.authority import PURPOSES, Address, AuthorityEvent, Destination
+from pipelines.records.authority import PURPOSES, AuthorityEvent
 from pipelines.records.findings import Refusal
 from workbench.bells import CARDS, PROMPT_TIMES
-from workbench.case import locked_case
+from workbench.case import LockedCase, locked_case
 from workbench.roster.form import CustomerForm
+from workbench.roster.rooms import ROSTER, claim_room, refuse_the_review_chat, rooms_in_use
 from workbench.roster.terms import Terms, terms_of
 from workbench.roster.withdrawal import clear_away
-
-ROSTER: Final = "roster"  # held so that no two customers take one key or one chat
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def register(home: Home, forms: Sequence[CustomerForm], by: str) -> list[Enrolle
 
 @contextmanager
 def admitted(home: Home, forms: Sequence[CustomerForm]) -> Iterator[Admission]:
-    """Checks them all, and keeps others from taking their keys and chats until the block ends."""
+    """Checks the forms, and keeps others from taking their keys and rooms until the block ends."""
     everyones_terms = terms_of(forms, home.today())
     with home.lock(ROSTER):
         yield Admission(everyones_terms, _require_no_clash(home, everyones_terms))
@@ -94,39 +92,25 @@ def update(
             raise Refusal("baseline_immutable", starts_on=authority.programs[-1].starts_on)
         _refuse_withdrawn_consents(authority, terms)
         claim_room(rooms_in_use(home), terms.address, form.key)
-        _refuse_the_review_chat(case.practice, terms)
-        changes = list(_changes(authority, terms))
-        case.authorize(*changes)
-        for change in changes:
-            if isinstance(change, events.ConsentWithdrawn):
-                clear_away(home, ledgers, change.purpose)
-        _tell_the_agenda(home, ledgers, terms)
-        if case.practice.review_topic:  # an allergy may rule out meals that they already have
-            CARDS.ring(home, ledgers.id)
+        refuse_the_review_chat(case.practice, terms.address)
+        return _record_changes(home, case, terms)
+
+
+def _record_changes(home: Home, case: LockedCase, terms: Terms) -> list[AuthorityEvent]:
+    """Writes what differs, and then tells whatever has to follow suit."""
+    ledgers, changes = case.customer.ledgers, list(_changes(case.customer.authority, terms))
+    case.authorize(*changes)
+    for change in changes:
+        if isinstance(change, events.ConsentWithdrawn):
+            clear_away(home, ledgers, change.purpose)
+    _tell_the_agenda(home, ledgers, terms)
+    if case.practice.review_topic:  # an allergy may rule out meals that they already have
+        CARDS.ring(home, ledgers.id)
     return changes
 
 
-def rooms_in_use(home: Home) -> dict[Destination, str]:
-    """Each Telegram destination, with the key of the customer whose it is."""
-    rooms = {}
-    for ledgers in home.customers():
-        # Authority alone, so that a chat stays taken while another of its streams is damaged.
-        authority = authority_unless_damaged(ledgers)
-        if authority and authority.destination:
-            rooms[authority.destination] = authority.profile.key
-    return rooms
-
-
-def claim_room(rooms: dict[Destination, str], address: Address | None, key: str) -> None:
-    """A slip in a chat id must not send one person's health data to another."""
-    if address:
-        owner = rooms.setdefault(address.destination, key)
-        if owner != key:
-            raise Refusal("chat_in_use", chat=str(address.destination.chat_id), key=owner)
-
-
 def _require_no_clash(home: Home, everyones_terms: list[Terms]) -> dict[str, Ledgers]:
-    """Returns the customers that there are, by key."""
+    """Refuses a key or a room that is another's. Returns the customers that there are, by key."""
     existing = {ledgers.key: ledgers for ledgers in home.customers()}
     rooms, practice = rooms_in_use(home), read_practice(home)
     seen: set[str] = set()
@@ -136,7 +120,7 @@ def _require_no_clash(home: Home, everyones_terms: list[Terms]) -> dict[str, Led
             raise Refusal("customer_exists", key=key)
         seen.add(key)
         claim_room(rooms, terms.address, key)
-        _refuse_the_review_chat(practice, terms)
+        refuse_the_review_chat(practice, terms.address)
     return existing
 
 
@@ -147,13 +131,6 @@ def _tell_the_agenda(home: Home, ledgers: Ledgers, terms: Terms) -> None:
 
 def _differs(ledgers: Ledgers, terms: Terms) -> bool:
     return bool(list(_changes(read_customer(ledgers).authority, terms)))
-
-
-def _refuse_the_review_chat(practice: Practice, terms: Terms) -> None:
-    """Whoever is in that group, in any topic, can read every customer's cards."""
-    topic = practice.review_topic
-    if topic and terms.address and terms.address.destination.chat_id == topic.chat_id:
-        raise Refusal("chat_is_for_review", field="telegram.chat_id", chat=str(topic.chat_id))
 
 
 def _refuse_withdrawn_consents(authority: Authority, terms: Terms) -> None:

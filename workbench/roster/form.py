@@ -2,13 +2,14 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from pipelines.records.authority import Sex
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
+from pipelines.records.foods import Cooking, Cost
 from pipelines.records.units import PROGRAM_WEEKS, Language, Load, Weekday
 from workbench.inputs import read_toml, typed
 from workbench.practice.policy import Amount, OverridesForm
@@ -75,8 +76,8 @@ class ScheduleForm(Value):
 class MealsForm(Value):
     count: Annotated[int, Meta(ge=2, le=6)]
     allergies: Lines  # required, so that "none" is something that was said
-    budget: Literal["low", "standard", "high"]
-    cooking: Literal["none", "microwave", "full"]
+    budget: Cost
+    cooking: Cooking
     exclusions: Lines = ()
     preferences: Lines = ()
     training_time: ClockTime | None = None

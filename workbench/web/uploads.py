@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from pipelines.importers.files.limits import STREAM_BYTES
-from pipelines.importers.files.sources import Progress, Source, unreported
+from pipelines.importers.files.sources import FileProgress, Source, unreported
 from pipelines.records.findings import Refusal
 from workbench.inputs import one_line
 
@@ -32,7 +32,7 @@ class Upload:
     login: str = field(repr=False)
     at: datetime
 
-    def source(self, progress: Progress = unreported) -> Source:
+    def source(self, progress: FileProgress = unreported) -> Source:
         return Source.of(self.name, self.file, progress)
 
 

@@ -23,7 +23,9 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 
 T = TypeVar("T")
-Progress = Callable[[str, float], None]  # a file's name, and how much of it is done, from 0 to 1
+FileProgress = Callable[
+    [str, float], None
+]  # a file's name, and how much of it is done, from 0 to 1
 
 ZIP_DAMAGE: Final = (
     zipfile.BadZipFile,
@@ -52,10 +54,10 @@ class Source:
     path: PurePosixPath  # on the disk or in its zip
     size: int
     open: Callable[[], AbstractContextManager[IO[bytes]]]
-    progress: Progress = unreported
+    progress: FileProgress = unreported
 
     @classmethod
-    def of(cls, path: str, file: IO[bytes], progress: Progress = unreported) -> Self:
+    def of(cls, path: str, file: IO[bytes], progress: FileProgress = unreported) -> Self:
         """An open file that can seek, and that stays open."""
 
         def rewound() -> AbstractContextManager[IO[bytes]]:
@@ -110,7 +112,7 @@ class Source:
 
 
 @contextmanager
-def opened(path: Path, progress: Progress = unreported) -> Iterator[Source]:
+def opened(path: Path, progress: FileProgress = unreported) -> Iterator[Source]:
     try:
         if path.is_dir():
             raise Refusal("table_is_folder")

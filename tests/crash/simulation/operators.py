@@ -14,7 +14,7 @@ from tests.support.builders import OPERATOR
 from workbench.care import archive, erasure
 from workbench.care.recovery import restoring
 from workbench.case import Case
-from workbench.diary.imports import import_logs
+from workbench.diary.importing.recording import import_logs
 from workbench.practice import features
 from workbench.review.actions import delivering, revising, settling
 from workbench.review.actions.by_name import ACTIONS_BY_NAME

@@ -13,7 +13,7 @@ from tests.support.clinic import MARKUP, PASSWORD
 from tests.support.desk import desk_after
 from tests.support.processes import eventually
 from tests.support.screens import Page, busy, fields_in
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 from workbench.diary.flags import raise_flag
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import add_staff, change_staff

@@ -8,7 +8,7 @@ from pipelines.records.observations import Corrected, Observed
 from pipelines.records.units import KST
 from tests.support.builders import OPERATOR, d
 from tests.support.chats import SHORT, UNKNOWN, asked, events, shorten
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 
 
 class TestASavedDay:

@@ -8,9 +8,9 @@ from pipelines.importers.reader import read_logs
 from pipelines.records.observations import Corrected, Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after, details, registered
-from workbench.diary.entries import correct_day, resolve_conflicts
+from workbench.diary.corrections import correct_day, resolve_conflicts
 from workbench.diary.flags import clear_flags, raise_flag
-from workbench.diary.imports import import_logs
+from workbench.diary.importing.recording import import_logs
 from workbench.roster.withdrawal import withdraw_consent
 
 TWO_DAYS = "date,weight (kg),calories\n2026-03-02,78.0,2300\n2026-03-03,77.8,\n"

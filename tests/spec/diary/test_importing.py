@@ -10,10 +10,10 @@ from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after
 from tests.support.import_files import notes, problems, read_all, refusal, sample, values, workbook
 from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days, row
-from workbench.diary.batches import past_imports, undo_import
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 from workbench.diary.flags import clear_flags
-from workbench.diary.imports import import_logs
+from workbench.diary.importing.past import past_imports, undo_import
+from workbench.diary.importing.recording import import_logs
 from workbench.reports.import_text import difference_lines, summary_of
 from workbench.wording.phrases import Phrases
 

@@ -4,6 +4,7 @@ from datetime import datetime, time, timedelta
 
 import pytest
 
+from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.observations import Observed
 from pipelines.records.units import KST
 from tests.support.builders import OPERATOR, START, customer_form, d
@@ -180,6 +181,18 @@ def test_a_damaged_customer_stops_nobody_elses_prompt(bench, days):
     bench.go_to(d(1), hour=8)
     assert [each.code for each in days.agenda.tick()] == ["ledger_damaged"]
     assert days.at(1, "08:01") == ["prompt"]
+
+
+def test_a_prompt_is_not_sent_once_the_authority_has_lost_its_rows(bench, days):
+    bench.go_to(d(1), hour=8)
+    days.agenda.tick()
+    ledgers = bench.home.customer("c001")
+    shelf = Shelf(bench.home, ledgers)
+    [prompt] = posted(shelf)
+    with bench.home.lock(ledgers.id) as held:
+        ledgers.authority.rewrite(held, [])
+    with pytest.raises(LedgerDamaged):
+        dispatch.reserve(shelf, prompt)
 
 
 # Outages

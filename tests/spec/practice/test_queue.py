@@ -5,7 +5,7 @@ import pytest
 from pipelines.records.authority import Destination
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.queue.items import read_queue
 from workbench.review.actions import deciding, delivering, settling

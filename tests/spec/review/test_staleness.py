@@ -7,7 +7,7 @@ from pipelines.candidates.policy import SHIPPED
 from pipelines.records.observations import Observed
 from tests.support.builders import BOT, OPERATOR, d
 from tests.support.desk import details
-from workbench.diary.entries import correct_day
+from workbench.diary.corrections import correct_day
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.review import staleness

@@ -32,7 +32,7 @@ from workbench.care.recovery.recovered_stream import RecoveredStream, recover_st
 from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
 from workbench.care.verifying import Progress, require_private
-from workbench.roster.enrolment import rooms_in_use
+from workbench.roster.rooms import rooms_in_use
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 

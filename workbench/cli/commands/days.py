@@ -71,7 +71,7 @@ def correct(
     by: By = None,
 ) -> None:
     """Enter or correct a day's weight and intake. The old value stays in the ledger."""
-    from workbench.diary.entries import correct_day
+    from workbench.diary.corrections import correct_day
 
     shell = shell_of(ctx)
     cleared = list(_CLEARABLE) if clear == ["all"] else clear or []
@@ -118,7 +118,7 @@ def resolve(
     by: By = None,
 ) -> None:
     """Set aside the corrections that conflict. `customer show` lists them."""
-    from workbench.diary.entries import resolve_conflicts
+    from workbench.diary.corrections import resolve_conflicts
 
     shell = shell_of(ctx)
     count = resolve_conflicts(shell.home, shell.customer(key), keep, reason, shell.actor(by))

@@ -32,13 +32,13 @@ def import_files(
     """Append the observations in log files. Importing a file again adds only what is new."""
     from workbench.cli.log_files import read_files
     from workbench.cli.printing.imports import show_import
-    from workbench.diary.imports import import_logs
+    from workbench.diary.importing.recording import import_logs
 
     shell = shell_of(ctx)
     home = shell.home  # a missing home is refused before the files are read
     logs = read_files(shell, files, options)
     track = partial(shell.progress, name="importing.working")
-    shares = import_logs(home, logs, customer, shell.actor(by), dry_run=dry_run, track=track)
+    shares = import_logs(home, logs, customer, shell.actor(by), dry_run=dry_run, progress=track)
     for share in shares:
         shell.note_access(share.ledgers)
     show_import(shell, logs, shares, as_json, dry_run=dry_run)
@@ -52,7 +52,7 @@ def list_imports(
 ) -> None:
     """List past imports, the newest first, with the ids that undo them."""
     from workbench.cli.printing.imports import show_past_imports
-    from workbench.diary.batches import past_imports
+    from workbench.diary.importing.past import past_imports
 
     shell = shell_of(ctx)
     show_past_imports(shell, past_imports(_customers(shell, customer)), as_json)
@@ -66,7 +66,7 @@ def undo(
     by: By = None,
 ) -> None:
     """Void what an import brought, safety flags aside. Its files can then be imported again."""
-    from workbench.diary.batches import undo_import
+    from workbench.diary.importing.past import undo_import
     from workbench.reports.import_text import undoing_text
 
     shell = shell_of(ctx)

@@ -5,8 +5,8 @@ from datetime import date, datetime
 from msgspec import field
 
 from pipelines.records.event import Value
-from workbench.diary.batches import PastImport
-from workbench.diary.imports import Imported
+from workbench.diary.importing.past import PastImport
+from workbench.diary.importing.recording import Imported
 
 
 class ShareDocument(Value):

@@ -7,8 +7,8 @@ from pipelines.importers.log import Log
 from workbench.cli.documents.imports import past_import_document, share_document
 from workbench.cli.printing.layout import column_headers
 from workbench.cli.shell import Shell
-from workbench.diary.batches import PastImport
-from workbench.diary.imports import Imported, rows_of_others
+from workbench.diary.importing.past import PastImport
+from workbench.diary.importing.recording import Imported, rows_of_others
 from workbench.reports.import_text import (
     difference_lines,
     origin_text,

@@ -55,8 +55,8 @@ def template(
     """Write a roster sheet, to fill in for `customer add`."""
     from pipelines.importers.files.sources import opened
     from pipelines.importers.predecessor.registry import registry_in
-    from workbench.roster.sheet_rows import rows_of_registry
-    from workbench.roster.template import roster_template
+    from workbench.roster.spreadsheet.rows import rows_of_registry
+    from workbench.roster.spreadsheet.template import roster_template
 
     shell = shell_of(ctx)
     if file.exists():
@@ -88,7 +88,7 @@ def _add_roster(
     from pipelines.importers.predecessor.registry import registry_in
     from workbench.reports.import_text import ROSTER_COLUMNS, roster_cells
     from workbench.roster.enrolment import new_keys
-    from workbench.roster.sheet import read_roster, register_roster
+    from workbench.roster.spreadsheet.customers import read_roster, register_roster
 
     home, say = shell.home, shell.say
     with opened(registry_in(path)) as source:

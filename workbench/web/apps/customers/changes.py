@@ -9,7 +9,8 @@ from pipelines.records.authority import Purpose
 from pipelines.records.event import Value
 from workbench.case import read_case
 from workbench.chat import invites
-from workbench.diary import entries, flags
+from workbench.diary import corrections as entries
+from workbench.diary import flags
 from workbench.roster import enrolment, standing
 from workbench.roster.chat import set_daily_flow, set_prompt_time
 from workbench.roster.withdrawal import withdraw_consent

@@ -11,7 +11,7 @@ from pipelines.records.event import Value
 from pipelines.records.observations import Mark, Marked
 from pipelines.records.units import scaled
 from workbench.case import Case
-from workbench.diary.entries import FIELDS, correct_day
+from workbench.diary.corrections import FIELDS, correct_day
 from workbench.diary.marks import mark_days
 from workbench.practice.policy import Amount
 from workbench.web.page.screen import Command

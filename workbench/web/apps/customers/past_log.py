@@ -8,7 +8,7 @@ from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import logs_in
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
-from workbench.diary.column_memory import with_remembered_columns
+from workbench.diary.importing.column_memory import with_remembered_columns
 from workbench.insight.analysis import analyses_of, trend_days_of_logs
 from workbench.web.uploads import Upload
 

@@ -15,8 +15,8 @@ from pipelines.importers.options import (
 )
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.diary.column_memory import with_remembered_columns
-from workbench.diary.imports import Imported, import_logs
+from workbench.diary.importing.column_memory import with_remembered_columns
+from workbench.diary.importing.recording import Imported, import_logs
 from workbench.inputs import typed
 from workbench.web.apps.customers.importing.reading import Preview, Reading
 from workbench.web.page.fields import nested

@@ -8,10 +8,10 @@ from pipelines.importers.files import limits
 from pipelines.importers.options import CHOICES, DateOrder
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.diary.batches import PastImport, past_imports, undo_import
-from workbench.diary.imports import rows_of_others
+from workbench.diary.importing.past import PastImport, past_imports, undo_import
+from workbench.diary.importing.recording import rows_of_others
 from workbench.reports import import_text as words
-from workbench.roster.sheet import register_roster
+from workbench.roster.spreadsheet.customers import register_roster
 from workbench.web.apps.customers.importing.logs import LogUpload
 from workbench.web.apps.customers.importing.rosters import (
     RosterUpload,

@@ -11,7 +11,7 @@ from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import logs_in, require_one_year
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
-from workbench.diary.imports import Imported, import_logs
+from workbench.diary.importing.recording import Imported, import_logs
 from workbench.web.uploads import Upload
 
 _PATIENCE_S: Final = 2  # after which the page shows progress instead

@@ -9,9 +9,9 @@ from pipelines.importers.options import DateOrder
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.roster.enrolment import new_keys
-from workbench.roster.sheet import Roster, read_roster
-from workbench.roster.sheet_rows import rows_of_registry
-from workbench.roster.template import roster_template
+from workbench.roster.spreadsheet.customers import Roster, read_roster
+from workbench.roster.spreadsheet.rows import rows_of_registry
+from workbench.roster.spreadsheet.template import roster_template
 from workbench.web.uploads import Upload
 from workbench.wording.phrases import Phrases
 

@@ -16,7 +16,7 @@ from pipelines.importers.options import DateOrder
 from pipelines.importers.predecessor.registry import is_registry, registry_rows
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
-from workbench.roster.sheet_columns import COLUMNS, SheetColumn, column_headed
+from workbench.roster.spreadsheet.columns import COLUMNS, SheetColumn, column_headed
 
 MOST_ROWS: Final = 50_000
 _HEADERS_NEEDED: Final = 3

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from workbench.roster.sheet_columns import COLUMNS
+from workbench.roster.spreadsheet.columns import COLUMNS
 from workbench.table_files import csv_file, xlsx_file
 from workbench.wording.phrases import Phrases
 

@@ -1,4 +1,4 @@
-"""Tells what a file offers that no import has brought. An undone import has brought nothing."""
+"""Picks out of a file what no earlier import has brought. An undone import does not count."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -17,7 +17,7 @@ from pipelines.records.observations import (
     ObservationEvent,
     Observed,
 )
-from workbench.diary.batches import undone_events
+from workbench.diary.importing.past import undone_events
 
 _PARTS: Final = (("weight_g", "weighed_at"), INTAKE_FIELDS, BODY_FIELDS)
 

@@ -21,8 +21,8 @@ from pipelines.records.findings import Finding, Refusal, finding
 from workbench.inputs import typed
 from workbench.roster.enrolment import Enrolled, register
 from workbench.roster.form import CustomerForm
-from workbench.roster.sheet_columns import COLUMNS, SheetColumn
-from workbench.roster.sheet_rows import Sheet, SheetRow, read_sheet
+from workbench.roster.spreadsheet.columns import COLUMNS, SheetColumn
+from workbench.roster.spreadsheet.rows import Sheet, SheetRow, read_sheet
 from workbench.roster.standing import set_paused
 from workbench.roster.terms import terms_of
 
@@ -52,11 +52,13 @@ def read_roster(source: Source, today: date, date_order: DateOrder | None = None
         try:
             form, standing = _form(rows)
         except Refusal as refusal:
-            faults += [each for cause in refusal.details for each in _placed(cause, rows, sheet)]
+            faults += _faults_in(refusal, rows, sheet)
             continue
         forms.append((form, rows))
-        paused |= {form.key} if standing.paused else set()
+        if standing.paused:
+            paused.add(form.key)
     faults += _broken_rules(forms, sheet, today)
+    # A missing column is a fault of every customer's, and is said once.
     if faults := list({repr(each): each for each in faults}.values()):
         raise Refusal("roster_unusable", count=len(faults)).because(faults[:_FAULTS_SHOWN])
     everyone = [form for form, _ in forms]
@@ -93,6 +95,7 @@ def _layout_faults(rows: list[SheetRow]) -> Iterator[Finding]:
 
 
 def _form(rows: list[SheetRow]) -> tuple[CustomerForm, _Standing]:
+    """Lays one customer's cells out as their TOML file would be, to be checked in the same way."""
     table = _nested(rows[0])
     program = table.setdefault("program", {})
     program["weeks"] = [{"week": 1, **_nested(row).get("week", {})} for row in rows]
@@ -114,6 +117,7 @@ def _form(rows: list[SheetRow]) -> tuple[CustomerForm, _Standing]:
 
 
 def _nested(row: SheetRow) -> dict[str, Any]:
+    """Each value at its column's dotted path."""
     table: dict[str, Any] = {}
     for column, value in row.values.items():
         *parents, leaf = column.path.split(".")
@@ -135,9 +139,8 @@ def _broken_rules(
             terms_of([form for form, _ in forms], today)
     except Refusal as refusal:
         if len(forms) == 1:
-            return [
-                each for cause in refusal.details for each in _placed(cause, forms[0][1], sheet)
-            ]
+            [(_, rows)] = forms
+            return _faults_in(refusal, rows, sheet)
         half = len(forms) // 2
         faults = _broken_rules(forms[:half], sheet, today)
         if len(faults) < _FAULTS_SHOWN:
@@ -146,21 +149,24 @@ def _broken_rules(
     return []
 
 
-def _placed(cause: Finding, rows: list[SheetRow], sheet: Sheet) -> Iterator[Finding]:
+def _faults_in(refusal: Refusal, rows: list[SheetRow], sheet: Sheet) -> list[Finding]:
+    return [_placed(cause, rows, sheet) for cause in refusal.details]
+
+
+def _placed(cause: Finding, rows: list[SheetRow], sheet: Sheet) -> Finding:
     """A finding about a field of the form, as one about a cell of the sheet."""
     path, row = str(cause.params.get("field", "")), rows[0]
     if week := _WEEK_PATH.match(path):
         path, row = "week" + path[week.end() :], rows[int(week[1]) - 1]
     column = _column_of(path, sheet)
     if cause.code == "field_missing" and column not in sheet.headers:
-        yield finding("roster_column_missing", column=column.name)
-    elif cause.code == "field_missing":
-        yield finding("roster_cell_missing", row=row.number, column=column.name)
-    elif cause.code in ("field_invalid", "field_unknown"):
-        yield finding("roster_cell_invalid", row=row.number, column=column.name)
-    else:
-        place = f"{rows[0].values[_BY_NAME['key']]} · {sheet.headers.get(column, column.name)}"
-        yield structs.replace(cause, params=cause.params | {"field": place})
+        return finding("roster_column_missing", column=column.name)
+    if cause.code == "field_missing":
+        return finding("roster_cell_missing", row=row.number, column=column.name)
+    if cause.code in ("field_invalid", "field_unknown"):
+        return finding("roster_cell_invalid", row=row.number, column=column.name)
+    place = f"{rows[0].values[_BY_NAME['key']]} · {sheet.headers.get(column, column.name)}"
+    return structs.replace(cause, params=cause.params | {"field": place})
 
 
 def _column_of(path: str, sheet: Sheet) -> SheetColumn:

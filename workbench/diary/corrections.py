@@ -1,4 +1,4 @@
-"""An operator's word on a day. Nothing is overwritten: a correction is a further event."""
+"""An operator's corrections of a day. Nothing is overwritten: each is a further event."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta

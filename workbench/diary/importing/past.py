@@ -25,7 +25,7 @@ Rows = Sequence[Row[ObservationEvent]]
 
 
 @dataclass(frozen=True)
-class Batch:
+class PastShare:
     """One customer's share of an import."""
 
     finished: ImportFinished
@@ -38,24 +38,24 @@ class Batch:
 @dataclass(frozen=True)
 class PastImport:
     id: str
-    shares: dict[Ledgers, Batch]
+    shares: dict[Ledgers, PastShare]
 
     @property
-    def first(self) -> Batch:
+    def first(self) -> PastShare:
         return next(iter(self.shares.values()))
 
     @property
     def rows(self) -> int:
-        return sum(len(batch.events) for batch in self.shares.values())
+        return sum(len(share.events) for share in self.shares.values())
 
     @property
     def span(self) -> tuple[date, date]:
-        days = [event.day for batch in self.shares.values() for event in batch.events.values()]
+        days = [event.day for share in self.shares.values() for event in share.events.values()]
         return min(days), max(days)
 
     @property
     def is_undone(self) -> bool:
-        return all(batch.is_undone for batch in self.shares.values())
+        return all(share.is_undone for share in self.shares.values())
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,11 @@ class Undone:
 
 def past_imports(everyone: Sequence[Ledgers]) -> list[PastImport]:
     """The newest first. A damaged ledger's are left out."""
-    shares: defaultdict[str, dict[Ledgers, Batch]] = defaultdict(dict)
+    shares: defaultdict[str, dict[Ledgers, PastShare]] = defaultdict(dict)
     for ledgers in everyone:
         with suppress(LedgerDamaged):
-            for batch in _batches_of(ledgers):
-                shares[batch.finished.batch][ledgers] = batch
+            for share in _shares_of(ledgers):
+                shares[share.finished.batch][ledgers] = share
     imports = [PastImport(identity, own) for identity, own in shares.items()]
     return sorted(imports, key=lambda each: each.first.at)[::-1]
 
@@ -82,7 +82,7 @@ def undo_import(home: Home, identity: str, everyone: Sequence[Ledgers], by: str)
     holders, damaged = [], []
     for ledgers in everyone:
         try:
-            if any(batch.finished.batch == identity for batch in _batches_of(ledgers)):
+            if any(share.finished.batch == identity for share in _shares_of(ledgers)):
                 holders.append(ledgers)
         except LedgerDamaged:
             damaged.append(ledgers.key)
@@ -98,27 +98,29 @@ def undo_import(home: Home, identity: str, everyone: Sequence[Ledgers], by: str)
 
 def undone_events(rows: Rows) -> set[str]:
     """The ids of what undone imports brought, and of every correction that hangs from it."""
-    undone = {each for batch in _batches_in(rows) if batch.is_undone for each in batch.events}
+    undone = {each for share in _shares_in(rows) if share.is_undone for each in share.events}
     for row in rows:
         if isinstance(row.event, Corrected) and row.event.supersedes in undone:
             undone.add(row.envelope.id)
     return undone
 
 
-def _batches_of(ledgers: Ledgers) -> list[Batch]:
+def _shares_of(ledgers: Ledgers) -> list[PastShare]:
+    """Decodes only the lines that can be an import's, which spares it every check-in."""
     stream = ledgers.observations
     about_imports = (
         stream.decode(line, seq) for seq, line in enumerate(stream.lines(), 1) if b'"import' in line
     )
-    return _batches_in(list(about_imports))
+    return _shares_in(list(about_imports))
 
 
-def _batches_in(rows: Rows) -> list[Batch]:
+def _shares_in(rows: Rows) -> list[PastShare]:
+    """Each share was written in one append, and is known by that append's last row."""
     undone = {row.event.batch for row in rows if isinstance(row.event, ImportUndone)}
     appends: defaultdict[range, list[Row[ObservationEvent]]] = defaultdict(list)
     for row in rows:
         appends[row.envelope.batch].append(row)
-    batches = []
+    shares = []
     for append in appends.values():
         if finished := _ending(append[-1]):
             events = {
@@ -127,14 +129,16 @@ def _batches_in(rows: Rows) -> list[Batch]:
                 if isinstance(row.event, Observed | Corrected)
             }
             envelope = append[0].envelope
-            batches.append(
-                Batch(finished, envelope.recorded_at, envelope.by, events, finished.batch in undone)
+            shares.append(
+                PastShare(
+                    finished, envelope.recorded_at, envelope.by, events, finished.batch in undone
+                )
             )
-    return batches
+    return shares
 
 
 def _ending(row: Row[ObservationEvent]) -> ImportFinished | None:
-    """An import that has no row of its own to end it is named after its last record."""
+    """An import that was stored without an `ImportFinished` is named after its last record."""
     if isinstance(row.event, Observed) and row.event.flow == "import":
         return ImportFinished(batch=row.envelope.id[:8], formats=("table",))
     return row.event if isinstance(row.event, ImportFinished) else None
@@ -143,12 +147,12 @@ def _ending(row: Row[ObservationEvent]) -> ImportFinished | None:
 def _undo(case: LockedCase, identity: str) -> list[Observed | Corrected]:
     """Its corrections are set aside, which restores what they replaced. Its records are voided."""
     rows = case.customer.observations()
-    batch = next(each for each in _batches_in(rows) if each.finished.batch == identity)
-    if batch.is_undone:
+    share = next(each for each in _shares_in(rows) if each.finished.batch == identity)
+    if share.is_undone:
         return []
-    corrections = tuple(key for key, event in batch.events.items() if isinstance(event, Corrected))
+    corrections = tuple(key for key, event in share.events.items() if isinstance(event, Corrected))
     set_aside = [ConflictResolved(discards=corrections, reason=identity)] if corrections else []
-    own = [row for row in rows if not _is_other_record(row, batch)]
+    own = [row for row in rows if not _is_other_record(row, share)]
     records, conflicts = apply_corrections([*own, *(Row(rows[-1].envelope, e) for e in set_aside)])
     if any(conflict.kind == "fork" for conflict in conflicts):
         raise Refusal("conflict_unresolved", key=case.customer.key)
@@ -158,8 +162,8 @@ def _undo(case: LockedCase, identity: str) -> list[Observed | Corrected]:
         if not record.is_void
     ]
     case.observe(ImportUndone(batch=identity), *set_aside, *voids)
-    return list(batch.events.values())
+    return list(share.events.values())
 
 
-def _is_other_record(row: Row[ObservationEvent], batch: Batch) -> bool:
-    return isinstance(row.event, Observed) and row.envelope.id not in batch.events
+def _is_other_record(row: Row[ObservationEvent], share: PastShare) -> bool:
+    return isinstance(row.event, Observed) and row.envelope.id not in share.events

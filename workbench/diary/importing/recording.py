@@ -1,7 +1,7 @@
-"""Brings logs into customers' ledgers: all or nothing for each customer, and only what is new."""
+"""Records logs in customers' ledgers: all or nothing for each customer, and only what is new."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from statistics import median
@@ -17,11 +17,12 @@ from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Finding, Refusal
 from pipelines.records.observations import VALUE_FIELDS, ImportFinished, ObservationEvent, Observed
+from pipelines.shards import Progress
 from workbench.case import LockedCase, locked_case
-from workbench.diary.column_memory import remember_columns
-from workbench.diary.differences import Difference, compared
-from workbench.diary.novelty import new_foreign_entries, new_records
-from workbench.diary.shares import Share, shares_of
+from workbench.diary.importing.column_memory import remember_columns
+from workbench.diary.importing.differences import Comparison, Difference, compared
+from workbench.diary.importing.novelty import new_foreign_entries, new_records
+from workbench.diary.importing.shares import Share, shares_of
 
 _SUSPECT_RATIO: Final = 1.6  # between any real change of weight and the 2.2 of pounds
 _FILES_RECORDED: Final = 10
@@ -55,7 +56,7 @@ def import_logs(
     by: str,
     *,
     dry_run: bool = False,
-    track: Callable[[list[Ledgers]], Iterable[Ledgers]] = iter,
+    progress: Progress = iter,
 ) -> list[Imported]:
     """A file that cannot be used refuses the whole import. A damaged ledger stops its own share."""
     shares = shares_of(home, logs, key)
@@ -63,7 +64,7 @@ def import_logs(
         if isinstance(customer, Customer):
             _require_usable(customer, shares[customer.ledgers])
     batch = None if dry_run else secrets.token_hex(4)
-    imported = [_import(home, each, shares[each], by, batch) for each in track(list(shares))]
+    imported = [_import(home, each, shares[each], by, batch) for each in progress(list(shares))]
     if not dry_run:
         remember_columns(home, logs)
     return imported
@@ -94,35 +95,36 @@ def _require_usable(customer: Customer, shares: list[Share]) -> None:
 def _import(
     home: Home, ledgers: Ledgers, shares: list[Share], by: str, batch: str | None
 ) -> Imported:
-    """Without a batch, it is a dry run."""
+    """`batch` is the import's id. Without one, it is a dry run."""
     days = [day for share in shares for day in share.records["day"].unique()]
-    first, last = min(days, default=None), max(days, default=None)
-    offered = sum(_size(share.log, share.records) for share in shares)
-    tables = [share.records for share in shares if not share.log.ledger]
-    foreign = [share.log.ledger for share in shares if share.log.ledger]
+    rows = sum(_size(share.log, share.records) for share in shares)
+    offered = Imported(ledgers, min(days, default=None), max(days, default=None), rows)
     try:
         with locked_case(home, ledgers, by) as case:
-            fresh = new_records(case.customer, _observed(tables))
-            inherited = new_foreign_entries(case.customer, foreign)
-            comparison = compared(case.customer, tables, fresh)
-            entries = [Entry(each, f"import {batch} {place}") for place, each in enumerate(fresh)]
-            count = len(fresh) + len(inherited)
-            if batch and count:
-                _write(case, batch, shares, [*entries, *inherited])
+            entries, comparison = _new_entries(case.customer, shares, batch)
+            if batch and entries:
+                _write(case, batch, shares, entries)
     except LedgerDamaged as damage:
-        return Imported(ledgers, first, last, offered, problem=damage.finding)
-    return Imported(
-        ledgers,
-        first,
-        last,
-        rows=offered,
-        new=count - comparison.different_rows,
+        return replace(offered, problem=damage.finding)
+    return replace(
+        offered,
+        new=len(entries) - comparison.different_rows,
         different=comparison.different_rows,
-        already_there=offered - count,
+        already_there=rows - len(entries),
         differences=comparison.differences,
         overtaken=comparison.overtaken,
-        batch=batch if count else None,
+        batch=batch if entries else None,
     )
+
+
+def _new_entries(
+    customer: Customer, shares: list[Share], batch: str | None
+) -> tuple[list[Entry[ObservationEvent]], Comparison]:
+    tables = [share.records for share in shares if not share.log.ledger]
+    foreign = [share.log.ledger for share in shares if share.log.ledger]
+    fresh = new_records(customer, _observed(tables))
+    entries = [Entry(each, f"import {batch} {place}") for place, each in enumerate(fresh)]
+    return [*entries, *new_foreign_entries(customer, foreign)], compared(customer, tables, fresh)
 
 
 def _observed(tables: list[pl.DataFrame]) -> list[Observed]:

@@ -1,0 +1,1 @@
+"""Many customers in one sheet: its `columns`, its `rows`, and the `customers` that they make."""
