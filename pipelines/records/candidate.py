@@ -15,6 +15,7 @@ DECISIONS: Final[tuple[Decision, ...]] = get_args(Decision)
 class Snapshot(Value):
     """The two weeks before an evaluation day, and the estimate on that morning."""
 
+    # Of the seven days before the day or, where it says `prior`, of the seven before those.
     current_mean_g: int | None
     prior_mean_g: int | None
     weekly_change_bp: int | None
@@ -22,8 +23,8 @@ class Snapshot(Value):
     prior_weigh_ins: int
     nutrition_days: int
     intake_mean_kcal: int | None
-    intake_ratio_bp: int | None
-    coverage_days: int
+    intake_ratio_bp: int | None  # to the target, on the days that have both
+    coverage_days: int  # on which anything was recorded
     protein_days: int
     protein_mean_g: int | None
     protein_ratio_bp: int | None
@@ -38,13 +39,13 @@ class Snapshot(Value):
     training_reports: int
     training_days: int
 
-    weight_outliers: int
+    weight_outliers: int  # in both weeks, and on the day itself
     intake_outliers: int
     partial_days: int
     very_low_days: int
     mismatched_days: int
-    disrupted_days: int
-    long_nutrition_days: int
+    disrupted_days: int  # marked away or ill
+    long_nutrition_days: int  # `long` is six weeks
     long_intake_ratio_bp: int | None
 
     trend_weight_g: int | None
@@ -52,7 +53,7 @@ class Snapshot(Value):
     expenditure_kcal: int | None
     expenditure_sd_kcal: int | None
     confidence: Confidence | None
-    estimate_weigh_ins: int
+    estimate_weigh_ins: int  # those of the week's that the estimate used
     offset_bp: int = 0  # how far above their target they steadily eat
     rate_with_glycogen_bp: int | None = None
 

@@ -23,7 +23,8 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged, verify
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.care.verifying import Progress, require_private
+from pipelines.shards import Progress
+from workbench.care.verifying import require_private
 
 MAX_UNPACKED_GB: Final = 8
 

@@ -13,10 +13,10 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
+from pipelines.shards import Progress
 from workbench.care import outgoing_files
 from workbench.care.archive import MAX_UNPACKED_GB, Archive, Manifest, pack
 from workbench.care.missing_customers import missing_customers, note_backed_up
-from workbench.care.verifying import Progress
 
 PASSPHRASE_VARIABLE: Final = "COACHBENCH_BACKUP_PASSPHRASE"
 SHORTEST_PASSPHRASE: Final = 8

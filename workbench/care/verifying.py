@@ -1,7 +1,7 @@
 """Checks every chain, every row and the home's privacy, and that every view can be computed."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -17,13 +17,12 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value, stored_type
 from pipelines.records.findings import Finding, Refusal
+from pipelines.shards import Progress
 from workbench.care.missing_customers import missing_customers
 from workbench.models.selector.decisions import Decisions
 
 MOST_EXPOSURES: Final = 10  # to name at once, since one command mends them all
 _BATCH: Final = 500  # customers in memory at once
-
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 class StreamReport(Value):

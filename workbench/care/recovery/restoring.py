@@ -23,6 +23,7 @@ from pipelines.ledger.salvage import longest_chain
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
+from pipelines.shards import Progress
 from workbench.agenda.prompts import skip_today
 from workbench.bells import OPINIONS
 from workbench.bridge_lock import bridge_is_running, sole_bridge
@@ -31,7 +32,7 @@ from workbench.care.erasure import CARE, remove_erased
 from workbench.care.recovery.recovered_stream import RecoveredStream, recover_stream
 from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
-from workbench.care.verifying import Progress, require_private
+from workbench.care.verifying import require_private
 from workbench.roster.rooms import rooms_in_use
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
