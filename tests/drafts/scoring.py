@@ -11,7 +11,7 @@ from msgspec import structs
 from pipelines.records.opinions import Recommendation
 from pipelines.records.targets import Macros
 from tests.support.builders import Bench, d
-from workbench.models.opinion_checks import draft_faults
+from workbench.models.second_opinion.checks import draft_faults
 
 RECOMMENDED = Recommendation(
     decision="adjust",

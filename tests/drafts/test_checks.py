@@ -5,7 +5,7 @@ from msgspec import structs
 
 from tests.drafts.scoring import RECOMMENDED, cases_in, figures, scored
 from tests.support.paths import DOCS
-from workbench.models.opinion_checks import draft_faults, polish_faults
+from workbench.models.second_opinion.checks import draft_faults, polish_faults
 
 GUIDE = DOCS / "models.md"
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from workbench.models import endpoints
-from workbench.models.keys import VARIABLES
+from workbench.models.transport import endpoints
+from workbench.models.transport.keys import VARIABLES
 
 KEY = "key-for-tests"
 PATIENCE_S = 20

@@ -21,8 +21,8 @@ from workbench.care.recovery.restoring import was_cut_short
 from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
 from workbench.chat.inbox import Inbox
 from workbench.chat.turns import Conversation
+from workbench.models.readiness import readiness_of_all
 from workbench.models.settings import unknown_roles
-from workbench.models.standing import standings
 from workbench.posts.posting import Posted, posted
 from workbench.review.delivery import status_of
 from workbench.shelf import CONVERSATION_FILES, Shelf
@@ -107,7 +107,7 @@ def _models(home: Home) -> Health:
     found = Health([], [])
     if names := unknown_roles(home.path):
         found.alarms.append(finding("model_role_unknown", names=names))
-    for each in standings(home.path):
+    for each in readiness_of_all(home.path):
         if each.failure and each.failure.code != "model_key_missing":
             found.alarms.append(finding("care_model_unusable", role=each.role))
         elif endpoint := each.endpoint:

@@ -11,7 +11,7 @@ from workbench.bells import CARDS
 from workbench.catalog.columns import cells_of
 from workbench.catalog.doubts import doubts_about
 from workbench.catalog.sheet import MOST_FINDINGS, in_reading_order
-from workbench.practice.ledger import locked_practice
+from workbench.practice.ledger import locked_practice, require_latest
 from workbench.wording.phrases import Phrases
 
 
@@ -69,8 +69,7 @@ def approve_catalog(
         differences = Differences.between(practice.catalog, catalog)
         if not differences:
             return differences
-        if replaces not in (None, practice.catalog_digest or ""):
-            raise Refusal("changed_meanwhile")
+        require_latest(replaces, practice.catalog_digest or "")
         if (doubts := differences.doubts) and not confirmed:
             raise Refusal("catalog_doubted", count=len(doubts)).because(doubts[:MOST_FINDINGS])
         removed = tuple(food.id for food in differences.removed)

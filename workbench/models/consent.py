@@ -2,13 +2,11 @@
 
 from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Ledgers
-from pipelines.records.findings import Refusal
-from pipelines.records.opinions import Objection
 from workbench.case import Erased
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
-from workbench.models.question import Question
-from workbench.models.transport import ask
+from workbench.models.transport.call import ask
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
 
 
 def require_consent(ledgers: Ledgers) -> None:
@@ -22,7 +20,3 @@ def require_consent(ledgers: Ledgers) -> None:
 def ask_about(ledgers: Ledgers, endpoint: Endpoint, question: Question) -> str:
     require_consent(ledgers)
     return ask(endpoint, question)
-
-
-def objections_in(failure: Refusal) -> tuple[Objection, ...]:
-    return tuple(map(Objection.of, (failure.finding, *failure.details)))

@@ -14,8 +14,8 @@ from msgspec import Meta
 from pipelines.records.event import Value
 from pipelines.records.findings import Finding, Refusal
 from workbench.inputs import strict_findings
-from workbench.models.endpoints import LOCAL, ROLES, VENDORS, Api, Endpoint, Role
 from workbench.models.failures import ModelFailure
+from workbench.models.transport.endpoints import LOCAL, ROLES, VENDORS, Api, Endpoint, Role
 from workbench.practice.settings import read_settings
 
 Mode = Literal["disabled", "shadow", "enabled"]

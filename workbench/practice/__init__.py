@@ -1,1 +1,1 @@
-"""What holds for a whole practice: its settings, policy and features."""
+"""What holds for a whole practice: settings, features, policy, principles, staff and access."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pipelines.history.practice import Practice, read_practice
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.ledger.rows import Entry
+from pipelines.records.findings import Refusal
 from pipelines.records.practice import PracticeEvent
 
 
@@ -23,3 +24,12 @@ def locked_practice(
             home.practice.append(held, [entry], by=by, now=home.clock())
 
         yield practice, record
+
+
+def require_latest(started_from: str | int | None, in_force: str | int) -> None:
+    """Refuses a new version that would overwrite one which its author never saw.
+
+    A caller who did not start from any version, such as one with a whole file, gives None.
+    """
+    if started_from not in (None, in_force):
+        raise Refusal("changed_meanwhile")

@@ -13,7 +13,7 @@ from pipelines.records.policy import Overrides, Policy
 from pipelines.records.practice import PolicyApproved
 from pipelines.records.units import scaled
 from workbench.inputs import read_toml, typed
-from workbench.practice.ledger import locked_practice
+from workbench.practice.ledger import locked_practice, require_latest
 
 Amount = Annotated[float, Meta(ge=-1e6, le=1e6)]  # finite; the real bounds have their own words
 
@@ -83,8 +83,7 @@ def approve_policy(home: Home, policy: Policy, by: str, *, replaces: str | None 
     with locked_practice(home, by) as (practice, record):
         if policy == practice.policy:
             return False
-        if replaces not in (None, practice.policy_digest or ""):
-            raise Refusal("changed_meanwhile")
+        require_latest(replaces, practice.policy_digest or "")
         record(PolicyApproved(policy=policy))
     return True
 

@@ -10,7 +10,7 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.practice import Principle, PrinciplesApproved
 from workbench.inputs import MAX_LINE_CHARACTERS, one_line, read_toml, typed
-from workbench.practice.ledger import locked_practice
+from workbench.practice.ledger import locked_practice, require_latest
 from workbench.wording.phrases import Phrases
 
 MAX_PRINCIPLES: Final = 30  # all of them go into every request
@@ -45,8 +45,7 @@ def approve_principles(
     with locked_practice(home, by) as (practice, record):
         if tidy == practice.principles:
             return False
-        if replaces not in (None, len(practice.principle_versions)):
-            raise Refusal("changed_meanwhile")
+        require_latest(replaces, len(practice.principle_versions))
         record(PrinciplesApproved(principles=tidy))
     return True
 

@@ -21,19 +21,19 @@ class Changes:
     """
 
     home: Home
-    _setting: tuple[date, int] | None = None
+    _common: tuple[date, int] | None = None  # the day and the practice's rows, which touch everyone
     _stamps: dict[Ledgers, tuple[int, int]] = field(default_factory=dict)
     _turn: int = 0
 
     def since_last_asked(self, everyone: list[Ledgers]) -> list[Ledgers]:
         """Ask before reading them, or a write could fall between the two. It names leavers too."""
-        setting = self.home.today(), self.home.practice.chain().head.rows
+        common = self.home.today(), self.home.practice.chain().head.rows
         stamps = {each: self._stamp(each) for each in everyone}
-        known = self._stamps if setting == self._setting else {}
+        known = self._stamps if common == self._common else {}
         in_turn = set(self._next_in_turn(everyone))
         changed = [each for each in everyone if stamps[each] != known.get(each) or each in in_turn]
         gone = [each for each in self._stamps if each not in stamps]
-        self._setting, self._stamps = setting, stamps
+        self._common, self._stamps = common, stamps
         return changed + gone
 
     def _next_in_turn(self, everyone: list[Ledgers]) -> list[Ledgers]:

@@ -12,8 +12,7 @@ from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.shards import Progress
 from workbench.case import Case
-from workbench.queue.allergens import of_allergens
-from workbench.queue.notices import Notice, notices_of, of_erasure, of_messages
+from workbench.queue.notices import Kind, Notice, all_notices
 from workbench.review.delivery import Status, status_of
 from workbench.review.staleness import has_unseen_correction, moved_pins
 from workbench.wording.explaining import Explained
@@ -40,6 +39,16 @@ Group = Literal[
     "sending",
 ]
 GROUPS: Final[tuple[Group, ...]] = get_args(Group)
+
+_GROUP_OF_NOTICE: Final[dict[Kind, Group]] = {
+    "allergen": "safety",
+    "allergy": "safety",
+    "erasure": "erasure",
+    "messages": "messages",
+    "silent": "silent",
+    "extension": "renewal",
+    "renewal": "renewal",
+}
 
 
 @dataclass(frozen=True)
@@ -104,17 +113,11 @@ def summary(say: Phrases, item: Item) -> str:
 
 
 def items_of(home: Home, case: Case) -> Iterator[Item]:
+    """All that waits of one customer, in no order."""
     customer = case.customer
     program_day = customer.authority.program_for(case.today).day_number(case.today)
     statuses = {each.id: status_of(home, each.delivery) for each in customer.revisions}
-    groups = {
-        each.id: group
-        for each in customer.revisions
-        if (group := _group(case, each, statuses[each.id]))
-    }
-    untold = customer.untold(case.today)
-    if untold and not any(_tells_the_targets(case.revision(each)) for each in groups):
-        groups[untold.plan.id] = "not_told"
+    groups = _groups(case, statuses)
 
     def item(group: Group, tracked: Tracked | None) -> Item:
         status = statuses[tracked.id] if tracked else None
@@ -123,18 +126,25 @@ def items_of(home: Home, case: Case) -> Iterator[Item]:
         return Item(group, customer.ledgers, name, program_day, tracked, status, is_stale)
 
     yield from (item(group, case.revision(each)) for each, group in groups.items())
-    if customer.open_flags(case.today) and not _is_on_a_card(case):
+    if customer.open_flags(case.today) and not _has_a_safety_card(case):
         yield item("safety", None)
     elif not customer.revisions.of_kind("plan") and not customer.authority.is_paused_on(case.today):
         yield item("new", None)
-    if allergens := of_allergens(case):
-        yield replace(item("safety", None), notice=allergens)
-    if erasure := of_erasure(case):
-        yield replace(item("erasure", None), notice=erasure)
-    if messages := of_messages(home, customer.ledgers):
-        yield replace(item("messages", None), notice=messages)
-    for notice in notices_of(home, case):
-        yield replace(item("silent" if notice.kind == "silent" else "renewal", None), notice=notice)
+    for notice in all_notices(home, case):
+        yield replace(item(_GROUP_OF_NOTICE[notice.kind], None), notice=notice)
+
+
+def _groups(case: Case, statuses: dict[str, Status | None]) -> dict[str, Group]:
+    """By id, for the revisions that wait for somebody."""
+    groups = {
+        each.id: group
+        for each in case.customer.revisions
+        if (group := _group(case, each, statuses[each.id]))
+    }
+    untold = case.customer.untold(case.today)
+    if untold and not any(_would_tell_the_targets(case.revision(each)) for each in groups):
+        groups[untold.plan.id] = "not_told"  # nothing else on the queue would tell them
+    return groups
 
 
 def _group(case: Case, tracked: Tracked, status: Status | None) -> Group | None:
@@ -166,7 +176,7 @@ def _open_group(case: Case, tracked: Tracked) -> Group:
         return "held"
     if tracked.has_advice_to_hold:
         return "review"
-    if revision.reissues or (_tells_the_targets(tracked) and customer.untold(case.today)):
+    if revision.reissues or (_would_tell_the_targets(tracked) and customer.untold(case.today)):
         return "not_told"
     if revision.kind != "plan":
         return revision.kind
@@ -193,12 +203,12 @@ def _last_delivered_plan(customer: Customer) -> Tracked | None:
     )
 
 
-def _tells_the_targets(tracked: Tracked) -> bool:
+def _would_tell_the_targets(tracked: Tracked) -> bool:
     states_targets = tracked.content.targets is not None or tracked.content.origin == "rollback"
     return states_targets and not tracked.is_delivered
 
 
-def _is_on_a_card(case: Case) -> bool:
-    """An open flag neither waits for the next `run`, nor leaves with an acknowledged card."""
+def _has_a_safety_card(case: Case) -> bool:
+    """Without one, an open flag is an item by itself until it is cleared."""
     plan = case.customer.revisions.open("plan")
     return plan is not None and _open_group(case, plan) == "safety"

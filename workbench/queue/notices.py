@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Final, Literal, get_args
 
+from pipelines.history.customer import Customer, read_customers
+from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
+from pipelines.meals.diets.recheck import recheck
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import Food
 from pipelines.records.units import kst_day
@@ -23,6 +26,7 @@ from workbench.chat.kept_messages import (
     readable_messages,
 )
 from workbench.chat.turns import unsaved_drafts
+from workbench.review.followed_plan import last_told
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
@@ -59,10 +63,18 @@ class Notice:
 
 
 def is_name(text: str) -> bool:
+    """Whether it could be some notice's `name`."""
     return text.partition("-")[0] in get_args(Kind)
 
 
-def notices_of(home: Home, case: Case) -> list[Notice]:
+def all_notices(home: Home, case: Case) -> list[Notice]:
+    messages = message_notice(home, case.customer.ledgers)
+    lasting = (_allergen_notice(case), _erasure_notice(case), messages)
+    return [*filter(None, lasting), *calendar_notices(home, case)]
+
+
+def calendar_notices(home: Home, case: Case) -> list[Notice]:
+    """A silence, an extension or a renewal, unless it was dismissed or the customer is paused."""
     authority, shelf = case.customer.authority, Shelf(home, case.customer.ledgers)
     if authority.is_paused_on(case.today) or "health_data" not in authority.consents:
         return []
@@ -74,29 +86,29 @@ def notices_of(home: Home, case: Case) -> list[Notice]:
     return notices
 
 
-def of_erasure(case: Case) -> Notice | None:
-    authority = case.customer.authority
-    if not authority.asks_for_erasure:
-        return None
-    return Notice("erasure", authority.withdrawn_on["health_data"])
-
-
-def of_messages(home: Home, ledgers: Ledgers) -> Notice | None:
-    """Apart from the calendar's, since it comes in a pause too, and dismissing it deletes."""
+def message_notice(home: Home, ledgers: Ledgers) -> Notice | None:
+    """What the customer wrote and nobody has read. It comes in a pause too."""
     with suppress(Refusal):
         if messages := tuple(readable_messages(Shelf(home, ledgers))):
             return Notice("messages", kst_day(messages[0].at), len(messages), messages)
     return None
 
 
+def keys_with_allergens(home: Home) -> list[str]:
+    """Who holds meals that their allergies now rule out, of those whose ledgers can be read."""
+    practice, now = read_practice(home), home.clock()
+    customers = (each for each in read_customers(home.customers()) if isinstance(each, Customer))
+    return sorted(each.key for each in customers if _allergen_notice(Case(each, practice, now)))
+
+
 def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
-    """Returns whether the notice was still there."""
+    """Returns whether the notice was still there. Dismissing messages deletes them."""
     shelf, (kind, _, last_seen) = Shelf(home, ledgers), name.partition("-")
     if kind == "messages":
         ids = [each.id for each in kept_messages(shelf)]
         return last_seen in ids and discard_messages(shelf, ids[: ids.index(last_seen) + 1]) > 0
     with home.lock(ledgers.id):
-        if all(each.name != name for each in notices_of(home, read_case(home, ledgers))):
+        if all(each.name != name for each in calendar_notices(home, read_case(home, ledgers))):
             return False
         entry = _dated(name, home.today()) if kind == "silent" else name
         shelf.write(_DISMISSED, [*_dismissed(shelf), entry])
@@ -134,3 +146,28 @@ def _dated(name: str, day: date) -> str:
 
 def _dismissed(shelf: Shelf) -> list[str]:
     return shelf.read(_DISMISSED, list[str]) or []
+
+
+def _erasure_notice(case: Case) -> Notice | None:
+    authority = case.customer.authority
+    if not authority.asks_for_erasure:
+        return None
+    return Notice("erasure", authority.withdrawn_on["health_data"])
+
+
+def _allergen_notice(case: Case) -> Notice | None:
+    """It stays until both the plan in force and the last that they were told are safe."""
+    customer, authority = case.customer, case.customer.authority
+    has_ended = case.today > authority.program_for(case.today).ends_on
+    if has_ended or "health_data" not in authority.consents:
+        return None
+    overlay = customer.timeline.overlay_on(case.plan_day)
+    for tracked in filter(None, (last_told(customer), overlay.plan if overlay else None)):
+        checked = recheck(tracked.content.meal_plan, customer, case.practice)
+        if checked and checked.is_unsafe:
+            return Notice(
+                "allergen" if checked.allergenic else "allergy",
+                tracked.content.candidate.as_of,
+                foods=tuple(checked.allergenic),
+            )
+    return None

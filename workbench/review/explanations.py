@@ -15,11 +15,10 @@ from pipelines.records.adaptive import Revision
 from pipelines.records.findings import Refusal
 from pipelines.records.opinions import ModelWords
 from workbench.case import Case, read_case
-from workbench.models.consent import objections_in
-from workbench.models.endpoints import Endpoint
-from workbench.models.explainer import explain
-from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
+from workbench.models.explainer.asking import explain
+from workbench.models.failures import SERVER_IS_DOWN, ModelFailure, objections_in
 from workbench.models.settings import configured
+from workbench.models.transport.endpoints import Endpoint
 from workbench.review.compiler import plans
 from workbench.wording.messages.plan import PlanStory
 

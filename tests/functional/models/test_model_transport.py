@@ -11,12 +11,12 @@ import pytest
 
 from pipelines.records.event import Value
 from tests.support.model_server import KEY, Drip, Drop, Http, ModelServer, Says, Stall
-from workbench.models import endpoints
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
-from workbench.models.question import Question
-from workbench.models.strict_json import schema_of
-from workbench.models.transport import ask
+from workbench.models.transport import endpoints
+from workbench.models.transport.call import ask
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
+from workbench.models.transport.strict_json import schema_of
 from workbench.wording.phrases import Phrases
 
 QUESTION = Question(instructions="Be brief.", content="체중 77.4", max_tokens=50, max_bytes=100)
@@ -225,9 +225,9 @@ def test_it_can_be_called_inside_a_running_event_loop(model_server, local):
 
 
 def test_the_libraries_are_not_imported_until_a_model_is_asked():
-    code = "import sys, workbench.models.transport; print(*sys.modules)"
+    code = "import sys, workbench.models.transport.call; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    assert "workbench.models.clients" in loaded.stdout.split()
+    assert "workbench.models.transport.clients" in loaded.stdout.split()
     assert not {"openai", "anthropic", "httpx2"} & set(loaded.stdout.split())

@@ -33,10 +33,10 @@ from workbench.care import health
 from workbench.care.archive import pack
 from workbench.care.recovery.restoring import restore
 from workbench.cli.main import app
+from workbench.model_check import trial
 from workbench.models.settings import configured
 from workbench.practice.principles import approve_principles, read_principles
 from workbench.review.actions import deciding, opinions, revising
-from workbench.review.model_trial import trial
 from workbench.review.run import proposals
 from workbench.review_topic.cards import post_owed_cards
 from workbench.web.apps.practice.screen import PracticeScreen

@@ -9,7 +9,7 @@ from tests.support.model_advice import CONSENT, EXPLANATION, codes, consenting
 from tests.support.model_server import Drop, Http, Says, Stall
 from workbench.agenda import noon
 from workbench.catalog.sheet import starter_catalog
-from workbench.models.food_words import foods_outside
+from workbench.models.explainer.food_words import foods_outside
 from workbench.review.actions import revising
 from workbench.review.card.remarks import pressing_warnings
 from workbench.review.compiler import successors

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from pipelines.records.event import Value
 from workbench.models.failures import ModelFailure
-from workbench.models.strict_json import read_json, schema_of
+from workbench.models.transport.strict_json import read_json, schema_of
 
 
 class Target(Value):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from workbench.models.endpoints import ROLES, is_prohibited
-from workbench.models.standing import standing_of, standings
+from workbench.models.readiness import readiness_of, readiness_of_all
+from workbench.models.transport.endpoints import ROLES, is_prohibited
 from workbench.practice.settings import create_home, read_settings
 from workbench.wording.phrases import Phrases
 
@@ -20,7 +20,7 @@ def explainer(tmp_path, monkeypatch):
 
     def stands(lines, header="[models.explainer]\n"):
         (tmp_path / "settings.toml").write_text(header + lines, encoding="utf-8")
-        return standing_of(tmp_path, "explainer")
+        return readiness_of(tmp_path, "explainer")
 
     return stands
 
@@ -102,8 +102,10 @@ def test_a_slip_is_explained_and_the_rest_of_the_settings_still_read(
 
 def test_a_new_home_has_every_role_off_and_examples_that_work(tmp_path, model_server):
     path = create_home(tmp_path / "home").path
-    assert [(each.endpoint, each.failure) for each in standings(path)] == [(None, None)] * 3
+    assert [(each.endpoint, each.failure) for each in readiness_of_all(path)] == [(None, None)] * 3
 
     file = path / "settings.toml"
     file.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", file.read_text()))
-    assert [each.endpoint.role for each in standings(path) if not each.failure] == list(ROLES)
+    assert [each.endpoint.role for each in readiness_of_all(path) if not each.failure] == list(
+        ROLES
+    )

@@ -33,7 +33,7 @@ from workbench.care.export import export
 from workbench.case import Erased
 from workbench.chat.consents import NOTICE
 from workbench.checkin.flows import FLOWS
-from workbench.models.opinion_request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
+from workbench.models.second_opinion.request import FACT_IDS, FOCUS_IDS, request_for, verified_facts
 from workbench.review.actions import opinions, revising
 from workbench.review.card.remarks import model_warnings
 from workbench.review.compiler import successors

@@ -100,7 +100,7 @@ def test_answers_that_were_never_saved_are_pointed_out_and_then_saved(bench, day
     kim.go_through(["체크인 시작"], *MORNING)
     assert "아직 저장 전이에요" in sent_at(1, 13)
     sent_at(2, 8)
-    [silent] = notices.notices_of(bench.home, bench.case())
+    [silent] = notices.calendar_notices(bench.home, bench.case())
     assert silent.text(Phrases("en"), "advice").startswith("They gave answers for Mar 2,")
     assert "3월 3일(화) 체크인을 시작" in kim.press("체크인 시작")[0]
     assert chats.saved(day=d(1))["weight_g"] == 77_900

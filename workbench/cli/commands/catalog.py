@@ -39,7 +39,7 @@ def approve(
 ) -> None:
     """Approve a version of the catalog. Open plans whose meals used another become stale."""
     from workbench.catalog.versions import approve_catalog
-    from workbench.queue.allergens import keys_with_allergens
+    from workbench.queue.notices import keys_with_allergens
 
     shell = shell_of(ctx)
     differences = approve_catalog(shell.home, _read(file), shell.actor(by), confirmed=confirm)

@@ -8,8 +8,8 @@ from pipelines.records.findings import finding
 from pipelines.records.units import Language
 from workbench.cli.options import AsJson
 from workbench.cli.shell import shell_of
-from workbench.models.endpoints import ROLES, Role
 from workbench.models.settings import unknown_roles
+from workbench.models.transport.endpoints import ROLES, Role
 
 app = typer.Typer(name="models", no_args_is_help=True, help="The optional language models.")
 
@@ -24,9 +24,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Ask each role's model about an invented customer. Exits 1 if anything is wrong."""
+    from workbench import model_check
     from workbench.cli.documents.models import check_document
     from workbench.cli.printing.models import print_check
-    from workbench.review import model_check
 
     shell = shell_of(ctx)
     home_path, results = shell.home.path, []

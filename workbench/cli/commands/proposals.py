@@ -124,7 +124,7 @@ def dismiss(
         changed = outages.dismiss(shell.home)
     else:
         ledgers = shell.customer(key)
-        shown = notices.notices_of(shell.home, read_case(shell.home, ledgers))
+        shown = notices.calendar_notices(shell.home, read_case(shell.home, ledgers))
         changed = sum(notices.dismiss(shell.home, ledgers, each.name) for each in shown) > 0
     shell.done("agenda.dismissed", changed=changed)
 

@@ -1,8 +1,8 @@
 """The JSON of `models check`."""
 
 from pipelines.records.event import Value
-from workbench.models.endpoints import Role
-from workbench.review.model_check import Checked
+from workbench.model_check import Checked
+from workbench.models.transport.endpoints import Role
 from workbench.wording.phrases import Phrases
 
 

@@ -2,7 +2,7 @@
 
 from workbench.cli.documents.models import check_document
 from workbench.cli.shell import Shell
-from workbench.review.model_check import Checked
+from workbench.model_check import Checked
 
 
 def print_check(shell: Shell, checked: Checked) -> None:

@@ -8,15 +8,15 @@ from typing import Final, Self
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.event import digest_of
 from pipelines.records.findings import Refusal
-from workbench.models import clients
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
 from workbench.models.selector import telemetry
 from workbench.models.selector.contract import LINES, QUESTION, Variant, ask_for_a_variant
 from workbench.models.selector.decisions import AttemptStarted, Decisions, Finalized
 from workbench.models.selector.telemetry import Outcome, Surface
 from workbench.models.settings import Mode, SelectorSettings, endpoint_of, role_settings
-from workbench.models.transport import require_ready
+from workbench.models.transport import clients
+from workbench.models.transport.call import require_ready
+from workbench.models.transport.endpoints import Endpoint
 
 _OUTCOMES: Final[dict[str, Outcome]] = {  # any other failure is a `provider_error`
     "model_prohibited": "provider_disallowed",

@@ -6,11 +6,11 @@ import msgspec
 from msgspec import Meta
 
 from pipelines.records.event import Value
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
-from workbench.models.question import Question
-from workbench.models.strict_json import read_json, schema_of
-from workbench.models.transport import ask
+from workbench.models.transport.call import ask
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
+from workbench.models.transport.strict_json import read_json, schema_of
 
 Variant = Literal["canonical", "warm_ack_v1"]
 

@@ -20,13 +20,12 @@ from pipelines.records.units import Language
 from workbench.bells import OPINIONS
 from workbench.case import Case, Erased, LockedCase, locked_case
 from workbench.inputs import optional_line
-from workbench.models.consent import objections_in
-from workbench.models.endpoints import Endpoint
-from workbench.models.failures import SERVER_IS_DOWN, ModelFailure
-from workbench.models.opinion_checks import choices_for, draft_faults
-from workbench.models.second_opinion import blank_opinion, second_opinion
+from workbench.models.failures import SERVER_IS_DOWN, ModelFailure, objections_in
+from workbench.models.second_opinion.asking import blank_opinion, second_opinion
+from workbench.models.second_opinion.checks import choices_for, draft_faults
 from workbench.models.settings import SecondOpinionSettings, configured, role_settings
-from workbench.models.transport import require_ready
+from workbench.models.transport.call import require_ready
+from workbench.models.transport.endpoints import Endpoint
 from workbench.practice.settings import default_language
 from workbench.review.blocking import as_findings, blocking_reasons
 from workbench.review.compiler import orders, plans

@@ -7,7 +7,7 @@ from pipelines.records.adaptive import OpinionAdopted, Revision
 from pipelines.records.meals import Cause
 from pipelines.records.opinions import Opinion
 from workbench.case import Case
-from workbench.models.opinion_checks import PAST_POLICY
+from workbench.models.second_opinion.checks import PAST_POLICY
 from workbench.review.staleness import has_unseen_correction, newer_observations
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import targets_text

@@ -13,7 +13,7 @@ from workbench.catalog.adding import gaps_in, with_foods
 from workbench.catalog.columns import column_named
 from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
-from workbench.queue.allergens import keys_with_allergens
+from workbench.queue.notices import keys_with_allergens
 from workbench.web.page.screen import Command, Look, Notice, Screen
 from workbench.web.uploads import Upload
 

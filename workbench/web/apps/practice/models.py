@@ -5,12 +5,12 @@ from concurrent.futures import Future
 
 from pipelines.records.event import Value
 from pipelines.records.findings import finding
-from workbench.models.endpoints import Endpoint, Role
+from workbench.model_check import Checked, check
+from workbench.models.readiness import readiness_of_all
 from workbench.models.selector.choosing import Selector
 from workbench.models.selector.telemetry import daily_outcomes
 from workbench.models.settings import unknown_roles
-from workbench.models.standing import standings
-from workbench.review.model_check import Checked, check
+from workbench.models.transport.endpoints import Endpoint, Role
 from workbench.web.page.screen import Command, Screen
 
 
@@ -25,7 +25,7 @@ class ModelsPanel:
         self._under_way: dict[Role, Future[Checked]] = {}
 
     def context(self) -> dict[str, object]:
-        found, names = standings(self._home.path), unknown_roles(self._home.path)
+        found, names = readiness_of_all(self._home.path), unknown_roles(self._home.path)
         selector = Selector.of(self._home)
         return {
             "roles": [(each, self._check_of(each.role, each.endpoint)) for each in found],

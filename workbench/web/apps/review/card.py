@@ -14,7 +14,7 @@ from pipelines.records.observations import Corrected, Marked
 from pipelines.records.units import kst_day
 from workbench.case import Case, read_case
 from workbench.chat.kept_messages import KeptMessage
-from workbench.queue.notices import of_messages
+from workbench.queue.notices import message_notice
 from workbench.reports.cohort_text import outcome_sentence
 from workbench.review.blocking import blocks, is_stale_by
 from workbench.review.card.offers import Offers, offers_for
@@ -125,7 +125,7 @@ def read_card(visit: Visit, identity: str) -> Card:
 
 def _since_the_flag(visit: Visit, case: Case) -> list[KeptMessage]:
     flagged_on = min((flag.day for flag in case.customer.open_flags(case.today)), default=None)
-    notice = of_messages(visit.home, case.customer.ledgers) if flagged_on else None
+    notice = message_notice(visit.home, case.customer.ledgers) if flagged_on else None
     if flagged_on is None or notice is None:
         return []
     return [each for each in notice.messages if each.text and kst_day(each.at) >= flagged_on]

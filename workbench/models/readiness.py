@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.models.endpoints import ROLES, Endpoint, Role
 from workbench.models.failures import ModelFailure
 from workbench.models.settings import configured
-from workbench.models.transport import require_ready
+from workbench.models.transport.call import require_ready
+from workbench.models.transport.endpoints import ROLES, Endpoint, Role
 
 
 @dataclass(frozen=True)
-class Standing:
+class Readiness:
     """With neither an endpoint nor a failure, the role is off."""
 
     role: Role
@@ -18,15 +18,15 @@ class Standing:
     failure: ModelFailure | None = None
 
 
-def standing_of(home_path: Path, role: Role) -> Standing:
+def readiness_of(home_path: Path, role: Role) -> Readiness:
     endpoint = None
     try:
         if endpoint := configured(home_path, role):
             require_ready(endpoint)
     except ModelFailure as failure:
-        return Standing(role, endpoint, failure)
-    return Standing(role, endpoint)
+        return Readiness(role, endpoint, failure)
+    return Readiness(role, endpoint)
 
 
-def standings(home_path: Path) -> list[Standing]:
-    return [standing_of(home_path, role) for role in ROLES]
+def readiness_of_all(home_path: Path) -> list[Readiness]:
+    return [readiness_of(home_path, role) for role in ROLES]

@@ -8,8 +8,8 @@ from pipelines.records.candidate import Confidence
 from pipelines.records.event import Value
 from pipelines.records.opinions import Advice, Recommendation
 from pipelines.records.targets import Macros
-from workbench.models.opinion_request import FIELD_OF, UNIT_OF, Request
-from workbench.models.strict_json import Schema, schema_of
+from workbench.models.second_opinion.request import FIELD_OF, UNIT_OF, Request
+from workbench.models.transport.strict_json import Schema, schema_of
 from workbench.wording.plain_text import normalised
 
 RATIONALE_CHARACTERS: Final = 800

@@ -1,39 +1,79 @@
-"""Puts an invented customer to a model, through the prompts and checks that a real one gets."""
+"""Whether a role's model works as it is set up, tried on nothing but invented data.
+
+The invented customer goes through the same prompts and checks as a real one.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final
+from time import monotonic
+from typing import Final, Literal
 
 import msgspec
 
 from pipelines.candidates.policy import SHIPPED
-from pipelines.records.findings import Finding
+from pipelines.records.findings import Finding, finding
 from pipelines.records.observations import Observed
 from pipelines.records.opinions import Objection
 from pipelines.records.units import Language
 from workbench.case import Case, locked_case, read_case
-from workbench.models.consent import objections_in
-from workbench.models.endpoints import Endpoint
-from workbench.models.explainer import explain
-from workbench.models.failures import ModelFailure
-from workbench.models.second_opinion import second_opinion
+from workbench.models.explainer.asking import explain
+from workbench.models.failures import ModelFailure, objections_in
+from workbench.models.readiness import readiness_of
+from workbench.models.second_opinion.asking import second_opinion
+from workbench.models.selector.contract import LINES, ask_for_a_variant
+from workbench.models.transport import clients
+from workbench.models.transport.endpoints import Endpoint, Role
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
 from workbench.review.compiler import orders, plans
 from workbench.roster import enrolment
 from workbench.roster.form import CustomerForm
+from workbench.wording.phrases import Phrases
 
 _BY: Final = "trial"
 _DAYS: Final = 22
 
 
 @dataclass(frozen=True)
+class Checked:
+    role: Role
+    endpoint: Endpoint | None
+    problems: tuple[Finding, ...] = ()
+    sample: str | None = None  # what the invented customer would have read
+    took_s: float | None = None  # None if no model was asked
+
+    @property
+    def state(self) -> Literal["off", "passed", "failed"]:
+        if self.problems:
+            return "failed"
+        return "passed" if self.endpoint else "off"
+
+    def verdict(self, say: Phrases) -> str:
+        return say(f"model_check.{self.state}", tenths=round(10 * (self.took_s or 0)))
+
+
+@dataclass(frozen=True)
 class Trial:
     text: str | None  # what a customer would be shown, if the checks accept it
     faults: tuple[Finding, ...]  # a second opinion has both if only its Polish call went wrong
+
+
+def check(home_path: Path, role: Role, language: Language) -> Checked:
+    """Of the home it reads only the settings and the key, and it writes nothing there."""
+    readiness = readiness_of(home_path, role)
+    endpoint = readiness.endpoint
+    if readiness.failure:
+        return Checked(role, endpoint, readiness.failure.findings)
+    if endpoint is None:
+        return Checked(role, None)
+    clients.load(endpoint)
+    started = monotonic()
+    tried = _selector_trial(endpoint) if role == "selector" else trial(endpoint, language)
+    took_s = round(monotonic() - started, 1)
+    return Checked(role, endpoint, _with_remedy(tried.faults), tried.text, took_s)
 
 
 def trial(endpoint: Endpoint, language: Language) -> Trial:
@@ -51,6 +91,20 @@ def trial(endpoint: Endpoint, language: Language) -> Trial:
     if opinion.polish:
         return _trial(opinion.polish.accepted, opinion.polish.objections)
     return _trial(None, opinion.blocks)
+
+
+def _selector_trial(endpoint: Endpoint) -> Trial:
+    try:
+        return Trial(LINES[ask_for_a_variant(endpoint)], ())
+    except ModelFailure as failure:
+        return Trial(None, failure.findings)
+
+
+def _with_remedy(faults: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """The transport's faults name their own. The others only say what is wrong with a text."""
+    if faults and not faults[0].code.startswith("model_"):
+        return (finding("model_text_rejected"), *faults)
+    return faults
 
 
 def _trial(text: str | None, objections: tuple[Objection, ...]) -> Trial:

@@ -11,8 +11,8 @@ from typing import Final
 
 import httpx2
 
-from workbench.models.endpoints import Endpoint, is_prohibited
 from workbench.models.failures import ModelFailure
+from workbench.models.transport.endpoints import Endpoint, is_prohibited
 
 MAX_BODY_BYTES: Final = 1_000_000
 _ANTHROPIC_VERSION: Final = "2023-06-01"

@@ -12,9 +12,9 @@ from pipelines.records.opinions import ModelWords, Objection
 from workbench.case import Case
 from workbench.models import text_checks
 from workbench.models.consent import ask_about
-from workbench.models.endpoints import Endpoint
-from workbench.models.food_words import foods_outside, planned_foods
-from workbench.models.question import Question
+from workbench.models.explainer.food_words import foods_outside, planned_foods
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
 from workbench.prose.grounding import TARGET_FIELDS
 from workbench.prose.quantities import legible, read_quantities
 from workbench.wording.languages import name_for_a_model

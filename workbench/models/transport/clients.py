@@ -9,9 +9,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Final
 
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
-from workbench.models.question import Question
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -34,7 +34,7 @@ def load(endpoint: Endpoint) -> None:
     """Import the library, and silence it: at some levels it logs whole prompts."""
     library = "anthropic" if endpoint.api == "messages" else "openai"
     with _IMPORTING:
-        for module in (f"{library}.resources", "workbench.models.wire"):
+        for module in (f"{library}.resources", "workbench.models.transport.wire"):
             import_module(module)
     for name in (library, "httpx2", "httpcore2"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -49,7 +49,7 @@ async def request(endpoint: Endpoint, key: str | None, question: Question) -> by
 async def _through_openai(endpoint: Endpoint, key: str | None, question: Question) -> bytes:
     import openai
 
-    from workbench.models.wire import http_client
+    from workbench.models.transport.wire import http_client
 
     client = openai.AsyncOpenAI(
         api_key=_PLACEHOLDER,
@@ -115,7 +115,7 @@ async def _responses(client: "AsyncOpenAI", endpoint: Endpoint, question: Questi
 async def _through_anthropic(endpoint: Endpoint, key: str | None, question: Question) -> bytes:
     import anthropic
 
-    from workbench.models.wire import http_client
+    from workbench.models.transport.wire import http_client
 
     client = anthropic.AsyncAnthropic(
         api_key=_PLACEHOLDER,

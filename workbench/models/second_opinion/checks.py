@@ -13,8 +13,8 @@ from pipelines.records.opinions import Recommendation
 from pipelines.records.targets import Macros
 from workbench.case import Case
 from workbench.models import text_checks
-from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply
-from workbench.models.opinion_request import UNIT_OF, Request, truth_of, verified_facts
+from workbench.models.second_opinion.reply import DRAFT_CHARACTERS, Reply
+from workbench.models.second_opinion.request import UNIT_OF, Request, truth_of, verified_facts
 from workbench.prose.grounding import TARGET_FIELDS
 from workbench.prose.quantities import read_quantities
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from workbench.models.strict_json import Schema
+from workbench.models.transport.strict_json import Schema
 
 
 @dataclass(frozen=True, kw_only=True)

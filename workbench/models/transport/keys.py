@@ -4,8 +4,8 @@ import os
 import re
 from typing import Final
 
-from workbench.models.endpoints import Endpoint
 from workbench.models.failures import ModelFailure
+from workbench.models.transport.endpoints import Endpoint
 
 VARIABLES: Final = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 _LONGEST: Final = 1_000

@@ -8,12 +8,12 @@ import threading
 from concurrent.futures import Future
 from typing import Final
 
-from workbench.models import clients
-from workbench.models.endpoints import Endpoint, require_allowed
 from workbench.models.failures import ModelFailure
-from workbench.models.keys import key_for
-from workbench.models.question import Question
-from workbench.models.replies import text_of
+from workbench.models.transport import clients
+from workbench.models.transport.endpoints import Endpoint, require_allowed
+from workbench.models.transport.keys import key_for
+from workbench.models.transport.question import Question
+from workbench.models.transport.replies import text_of
 
 GRACE_S: Final = 0.25
 

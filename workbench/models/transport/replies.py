@@ -5,8 +5,8 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from workbench.models.endpoints import Api, is_prohibited
 from workbench.models.failures import ModelFailure
+from workbench.models.transport.endpoints import Api, is_prohibited
 
 
 class _Message(Struct):

@@ -12,7 +12,7 @@ from pipelines.records.practice import Principle
 from pipelines.records.targets import Macros
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.models.claims import Truth
+from workbench.models.second_opinion.claims import Truth
 from workbench.models.text_checks import names_of
 from workbench.prose.grounding import TARGET_FIELDS, Facts, shown_change_g
 from workbench.prose.identities import anonymous

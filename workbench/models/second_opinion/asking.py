@@ -11,14 +11,14 @@ from pipelines.records.opinions import Advice, Objection, Opinion, Polish, Recom
 from pipelines.records.targets import Macros
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.models.consent import ask_about, objections_in
-from workbench.models.endpoints import Endpoint
-from workbench.models.failures import ModelFailure
-from workbench.models.opinion_checks import hard_blocks, polish_faults, soft_warnings
-from workbench.models.opinion_reply import DRAFT_CHARACTERS, Reply, schema_for
-from workbench.models.opinion_request import Fact, Request, figures_of, request_for
-from workbench.models.question import Question
-from workbench.models.strict_json import read_json
+from workbench.models.consent import ask_about
+from workbench.models.failures import ModelFailure, objections_in
+from workbench.models.second_opinion.checks import hard_blocks, polish_faults, soft_warnings
+from workbench.models.second_opinion.reply import DRAFT_CHARACTERS, Reply, schema_for
+from workbench.models.second_opinion.request import Fact, Request, figures_of, request_for
+from workbench.models.transport.endpoints import Endpoint
+from workbench.models.transport.question import Question
+from workbench.models.transport.strict_json import read_json
 from workbench.wording.languages import name_for_a_model
 from workbench.wording.plain_text import normalised
 

@@ -1,0 +1,1 @@
+"""The role that words a plan which has been decided already."""

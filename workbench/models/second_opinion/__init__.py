@@ -1,0 +1,1 @@
+"""The role that recommends targets of its own, for an operator to adopt or ignore."""
