@@ -44,22 +44,22 @@ def destination_text(say: Phrases, destination: Destination | None) -> str:
 
 def delivery_text(say: Phrases, delivery: Delivery, status: str | None) -> str:
     """The status, then why it is so and what can be done."""
-    parts = [say(f"delivery.{status}")]
+    return " · ".join([say(f"delivery.{status}"), *delivery_details(say, delivery, status)])
+
+
+def delivery_details(say: Phrases, delivery: Delivery, status: str | None) -> list[str]:
     if status == "delivered":
-        parts += [
-            delivery.channel or destination_text(say, delivery.destination),
-            say.format(delivery.last.at),
-        ]
-    elif status == "cancelled":
-        parts.append(say(f"reason.{delivery.cause}"))
-    elif status == "unknown" and delivery.recalled_id and not delivery.is_abandoned:
-        parts.append(say("place.recalled", message=delivery.recalled_id))
-    elif status == "unknown":
-        parts.append(say(f"send_failure.{delivery.cause or 'interrupted'}"))
-        parts[-1] += " " + say("place.abandoned" if delivery.is_abandoned else "place.never_resent")
-    elif delivery.cause:
-        parts.append(say(f"send_failure.{delivery.cause}"))
-    return " · ".join(parts)
+        where = delivery.channel or destination_text(say, delivery.destination)
+        return [where, say.format(delivery.last.at)]
+    if status == "cancelled":
+        return [say(f"reason.{delivery.cause}")]
+    if status == "unknown" and delivery.recalled_id and not delivery.is_abandoned:
+        return [say("place.recalled", message=delivery.recalled_id)]
+    if status == "unknown":
+        cause = say(f"send_failure.{delivery.cause or 'interrupted'}")
+        outlook = say("place.abandoned" if delivery.is_abandoned else "place.never_resent")
+        return [f"{cause} {outlook}"]
+    return [say(f"send_failure.{delivery.cause}")] if delivery.cause else []
 
 
 def outcome_text(

@@ -216,7 +216,16 @@ def test_no_command_of_a_coach_changes_anything(desk, kind):
 
 
 @on_every_screen
-@pytest.mark.parametrize("first_command", ["poll", "dismiss"])
+@pytest.mark.parametrize("name", ["Mina", "Sora"])
+def test_the_cross_on_a_notice_closes_it(desk, kind, name):
+    page = Page(desk, kind, name)
+    page.screen.notice = Notice("problem", "Something is wrong.")
+    [cross] = re.findall(r'data-look="(\w+)"', page.screen.notice_html())
+    assert page.send(cross).screen.notice is None
+
+
+@on_every_screen
+@pytest.mark.parametrize("first_command", ["poll", "close_notice"])
 def test_a_demoted_operator_loses_sight_of_customers_at_once(desk, kind, first_command):
     page = Page(desk, kind, "Joon", tab="staff")
     assert "Lost" in page.text

@@ -35,21 +35,14 @@ def carry_out(screen: Screen, command: Command, by: str) -> Outcome:
     if command.do == "reconcile":
         seen = command.read(_EvidenceForm)
         destination = Destination(chat_id=seen.chat_id, topic_id=seen.topic_id)
-        return settling.reconcile(
-            home,
-            command.id,
-            Evidence(destination=destination, message_id=seen.message_id),
-            by,
-            reason,
-        )
+        evidence = Evidence(destination=destination, message_id=seen.message_id)
+        return settling.reconcile(home, command.id, evidence, by, reason)
     return ACTIONS_BY_NAME[command.do](home, command.id, by, reason)
 
 
 def outcome_notice(screen: Screen, action: str, outcome: Outcome, name: str) -> Notice:
-    tracked = outcome.tracked
-    text = outcome_text(
-        screen.say, action, tracked, outcome.changed, status_of(screen.home, tracked.delivery)
-    )
+    status = status_of(screen.home, outcome.tracked.delivery)
+    text = outcome_text(screen.say, action, outcome.tracked, outcome.changed, status)
     return Notice("done" if outcome.changed else "info", f"{name} · {text}")
 
 

@@ -8,12 +8,16 @@ that whole table on or off. A blank field is left out.
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import msgspec
 
+from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
+from workbench.inputs import typed
 from workbench.prose.quantities import read_quantities
+
+S = TypeVar("S", bound=msgspec.Struct)
 
 _DEEPEST: Final = 5
 _NOT_AMOUNTS: Final = ("date", "year", "other", "program_day", "unreadable")
@@ -21,7 +25,13 @@ _SWITCH: Final = ".on"
 
 
 def plain_name(name: str) -> str:
+    """Without the ending that says how to read it."""
     return name.partition(":")[0]
+
+
+def read_fields(fields: Mapping[str, str], kind: type[S]) -> S:
+    """The fields as a `kind`. Otherwise a refusal, with a finding for each wrong one."""
+    return typed(nested(fields), kind, Refusal("form_unusable"))
 
 
 def nested(fields: Mapping[str, str]) -> dict[str, Any]:
@@ -71,6 +81,7 @@ def _number(text: str) -> str:
 
 
 def _with_lists(value: Any) -> Any:
+    """A table whose keys are all places becomes a list."""
     if not isinstance(value, dict):
         return value
     if value and all(key.isdecimal() and len(key) <= 2 for key in value):
@@ -92,4 +103,6 @@ def _flattened(value: Any, path: str) -> dict[str, str]:
 
 
 def _text(value: object) -> str:
-    return "true" if value is True else f"{value:g}" if isinstance(value, float) else str(value)
+    if value is True:
+        return "true"
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -86,6 +86,7 @@ class Form:
         return next((self.say(each) for each in names if self.say.has(each)), name)
 
     def error(self, name: str) -> str:
+        """The problems that stand by this field."""
         return "\n".join(
             self._sentence(each, name) for each, place in self._placed if place == name
         )
@@ -108,6 +109,7 @@ class Form:
 
     @cached_property
     def _placed(self) -> list[tuple[Finding, str | None]]:
+        """Each problem with its field, if it has one, less those whose field has been retyped."""
         if not (self.attempt and (refusal := self.attempt.refusal)):
             return []
         places = [_place_of(name) for name in self.attempt.fields]
@@ -117,9 +119,8 @@ class Form:
     def _sentence(self, found: Finding, place: str | None) -> str:
         path = place or found.params.get("field")
         label = self.label(_dotted(path)) if isinstance(path, str) else None
-        return self.say.finding_on_screen(
-            structs.replace(found, params=found.params | {"label": label})
-        )
+        labelled = structs.replace(found, params=found.params | {"label": label})
+        return self.say.finding_on_screen(labelled)
 
 
 def _place_of(name: str) -> str:

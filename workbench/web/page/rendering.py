@@ -8,6 +8,7 @@ import marimo as mo
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from pipelines.importers.files import limits
 from pipelines.records import authority, observations, practice, units
 from pipelines.records.adaptive import WeekChart
 from workbench.charts.images import week_chart_png
@@ -42,6 +43,7 @@ _TEMPLATES.globals.update(
     PURPOSES=authority.PURPOSES,
     MARKS=observations.MARKS,
     ROLES=practice.ROLES,
+    LIMITS=limits,
     chart_url=_chart_url,
     access_text=access_text,
     targets_text=targets_text,

@@ -1,11 +1,15 @@
-"""One open page: its state, and the commands that its browser may send."""
+"""One open page: its state, and the commands that its browser may send.
+
+A command is a *look*, which changes only the page, or an *act*, which changes the practice and
+needs an operator. Any command but a poll or a preview takes the last notice away.
+"""
 
 import logging
 import traceback
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Struct
@@ -13,11 +17,11 @@ from msgspec import Struct
 from pipelines.ledger.home import Ledgers
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from workbench.inputs import typed
 from workbench.web.page.consent_watch import ConsentWatch
-from workbench.web.page.fields import nested
+from workbench.web.page.fields import read_fields
 from workbench.web.page.forms import Attempt, Form
 from workbench.web.page.rendering import render
+from workbench.web.uploads import Upload
 from workbench.web.visit import Visit
 
 S = TypeVar("S", bound=Struct)
@@ -35,7 +39,7 @@ class Command(Value):
         return self.fields.get(name, "")
 
     def read(self, kind: type[S]) -> S:
-        return typed(nested(self.fields), kind, Refusal("form_unusable"))
+        return read_fields(self.fields, kind)
 
 
 Look = Callable[[Command], None]
@@ -49,7 +53,9 @@ class Notice:
 
 
 class Screen:
-    app: ClassVar[str]
+    """An app subclasses it, and adds a `*_html` method for each cell of its notebook."""
+
+    app: ClassVar[str]  # names its address and its notebook
     previews_check: ClassVar[bool] = True  # if not, errors stay until their field is changed
 
     def __init__(self, visit: Visit, query: Mapping[str, str]) -> None:
@@ -93,7 +99,7 @@ class Screen:
         if sender.token != self.visit.token:
             return False  # another login has got hold of this page's connection
         if command.do == "poll":
-            return self._guarded(self._poll, command) is not False
+            return self._guarded(self._poll, command) is not False  # a failure has its notice
         if command.do != "preview":
             self.turn += 1
             self.notice = None
@@ -105,6 +111,11 @@ class Screen:
     def form(self, name: str, initial: Mapping[str, str] | None = None, subject: str = "") -> Form:
         attempt = self._attempts.get((name, subject))
         return Form(self.say, name, initial or {}, attempt, subject, self._rounds[name])
+
+    def typed_in(self, name: str, subject: str = "") -> Mapping[str, str]:
+        """What the browser last sent from a form that has not been accepted yet."""
+        attempt = self._attempts.get((name, subject))
+        return attempt.fields if attempt else {}
 
     def clear_form(self, name: str | None, subject: str = "") -> None:
         """The form starts again from its initial values, here and in the browser."""
@@ -118,10 +129,16 @@ class Screen:
         return self.draw("notice.html")
 
     def done(self, phrase: str, /, *, changed: bool = True, **params: object) -> None:
+        """Shows the phrase or, after a repeat, that nothing has changed."""
         if changed:
             self.notice = Notice("done", self.say(phrase, **params))
         else:
             self.notice = Notice("info", self.say("cli.nothing_changed"))
+
+    def uploads(self, command: Command) -> list[Upload]:
+        """The files that came with an operator's command. They can be taken only once."""
+        self.visit.operator()
+        return self.visit.site.uploads.take(command.text("uploads"), self.visit.token)
 
     def changing(self, command: Command) -> Ledgers:
         """The customer whom an operator's command is about, with a line in the access log."""
@@ -162,7 +179,8 @@ class Screen:
         self.open(query)
         return True
 
-    def _guarded(self, work: Callable[[], Any], command: Command) -> Any:
+    def _guarded(self, work: Callable[[], bool | None], command: Command) -> bool | None:
+        """Whatever goes wrong is shown on the page, which stays open."""
         try:
             return work()
         except Refusal as refusal:

@@ -25,10 +25,13 @@ from workbench.web.visit import Visit
 
 TRIES: Final = RateLimitItemPerMinute(5)
 FIRST_PAGE: Final = "/review/"
+_LOCAL_PATH: Final = re.compile(r"/[a-z-]+/?(\?[\w=&%.:+-]*)?", re.ASCII)
 _A_YEAR_S: Final = 365 * 24 * 3_600
 
 
 class Doors:
+    """It keeps the count of tries to log in, for one server."""
+
     def __init__(self) -> None:
         self._tries = MovingWindowRateLimiter(MemoryStorage())
 
@@ -49,17 +52,14 @@ class Doors:
         try:
             account = await run_in_threadpool(self._authenticate, request.state.visit, typed)
         except Refusal as refusal:
-            return _page(
-                request, "login", typed, refusal, 429 if refusal.code == "too_many_tries" else 401
-            )
+            status = 429 if refusal.code == "too_many_tries" else 401
+            return _page(request, "login", typed, refusal, status)
         return _logged_in(request, account, _local_path(request.query_params.get("next")))
 
     def _authenticate(self, visit: Visit, typed: dict[str, str]) -> Staff:
         """Tries count against the name, and failures against the address as well."""
-        name, address = (
-            ("name", staff.name_key(typed.get("name", ""))[:500]),
-            ("address", visit.address),
-        )
+        name = ("name", staff.name_key(typed.get("name", ""))[:500])
+        address = ("address", visit.address)
         if not (self._tries.test(TRIES, *address) and self._tries.hit(TRIES, *name)):
             raise Refusal("too_many_tries", tries=TRIES.amount)
         account = staff.authenticate(visit.home, typed.get("name", ""), typed.get("password", ""))
@@ -139,6 +139,7 @@ def _page(
     say = request.state.visit.say
     form = Form(say, name, attempt=Attempt.refused(typed or {}, refusal) if refusal else None)
     here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+    # After a spent link, the form must not post back to that link.
     action = here if request.url.path == f"/{name}" and status != 403 else "/login"
     return HTMLResponse(render("door.html", say, form=form, here=here, action=action), status)
 
@@ -155,8 +156,4 @@ async def _fields(request: Request) -> dict[str, str]:
 
 def _local_path(path: str | None) -> str:
     """Only a path on this site, so that a link to the login cannot lead anywhere else."""
-    return (
-        path
-        if path and re.fullmatch(r"/[a-z-]+/?(\?[\w=&%.:+-]*)?", path, re.ASCII)
-        else FIRST_PAGE
-    )
+    return path if path and _LOCAL_PATH.fullmatch(path) else FIRST_PAGE

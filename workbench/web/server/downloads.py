@@ -25,7 +25,7 @@ from workbench.reports.customer_report import CUSTOMER_REPORTS, customer_report
 from workbench.reports.practice_report import practice_report
 from workbench.shelf import Shelf
 from workbench.table_files import TABLE_FORMATS, table_file, xlsx_file
-from workbench.web.page.screen import Command
+from workbench.web.page.fields import read_fields
 from workbench.web.visit import Visit
 
 Maker = Callable[[Visit, Request], bytes]
@@ -84,7 +84,7 @@ def _table(visit: Visit, request: Request) -> bytes:
     name = _one_of(VIEW_NAMES, request.path_params["name"])
     table = views.named(name)
     if name == "cohort":
-        table = Command(do="download", fields=filters).read(Selection).of(table)
+        table = read_fields(filters, Selection).of(table)
     return table_file(table, table_format, name)
 
 

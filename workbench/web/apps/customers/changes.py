@@ -11,10 +11,11 @@ from workbench.case import read_case
 from workbench.chat import invites
 from workbench.diary import corrections as entries
 from workbench.diary import flags
+from workbench.diary.marks import mark_days
 from workbench.roster import enrolment, standing
 from workbench.roster.chat import set_daily_flow, set_prompt_time
 from workbench.roster.withdrawal import withdraw_consent
-from workbench.web.apps.customers import day_commands, sections
+from workbench.web.apps.customers import days, sections
 from workbench.web.apps.customers.chat import CheckInForm, TrainerForm
 from workbench.web.page.screen import Command
 from workbench.wording.customers import change_line, sign_texts
@@ -63,12 +64,14 @@ def _save_section(asked: Request) -> Result:
 
 
 def _save_day(asked: Request) -> Result:
-    day, changed = day_commands.save_day(asked.home, asked.ledgers, asked.command, asked.by)
+    day, values = days.changed_values(asked.command)
+    changed = bool(values) and entries.correct_day(asked.home, asked.ledgers, day, values, asked.by)
     return Result("day_recorded", changed, {"day": day})
 
 
 def _mark(asked: Request) -> Result:
-    marked, changed = day_commands.save_mark(asked.home, asked.ledgers, asked.command, asked.by)
+    marked = days.mark_in(asked.command)
+    changed = mark_days(asked.home, asked.ledgers, marked, asked.by)
     count = (marked.last_day - marked.day).days + 1
     params = {"mark": marked.mark, "day": marked.day, "count": count}
     return Result("unmarked" if marked.removed else "marked", changed, params)

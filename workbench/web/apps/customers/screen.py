@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from pipelines.candidates.baseline import ACTIVITIES, Suggestion
 from pipelines.candidates.policy import SHIPPED
 from pipelines.history.practice import read_practice
-from pipelines.importers.files import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value
@@ -19,7 +18,7 @@ from workbench.roster import enrolment
 from workbench.web.apps.customers import past_log, sections
 from workbench.web.apps.customers.changes import CHANGES, Request
 from workbench.web.apps.customers.chat import ChatTab
-from workbench.web.apps.customers.day_commands import PAGE_DAYS
+from workbench.web.apps.customers.days import PAGE_DAYS
 from workbench.web.apps.customers.importing.panel import ImportPanel
 from workbench.web.apps.customers.suggestion import suggestion_for
 from workbench.web.apps.customers.tabs import TABS, Tabs
@@ -52,7 +51,7 @@ class CustomersScreen(Screen):
         self.visit.log("view_customers")
         wanted = query.get("customer") or next((each.ledgers.id for each in self.roster), None)
         if self.can_act and "import" in query:
-            self._start_importing(Command(do="import"))
+            self._start_importing("")
         elif wanted and not self.is_registering:
             self._show(self.visit.customer(wanted))
 
@@ -65,17 +64,17 @@ class CustomersScreen(Screen):
             "page": self._turn_page,
             "preview": self._suggest,
             "past_log_uploaded": self._read_past_log,
-            "import": self._start_importing,
+            "import": lambda command: self._start_importing(command.id),
             **(self.importing.looks() if self.importing else {}),
         }
 
     def acts(self) -> dict[str, Act]:
-        own = {
+        return {
             "register": self._register,
             "erase": self._erase,
             **dict.fromkeys(CHANGES, self._change),
+            **(self.importing.acts() if self.importing else {}),
         }
-        return {**own, **(self.importing.acts() if self.importing else {})}
 
     def refresh(self) -> bool:
         return self.importing is not None and self.importing.refresh()
@@ -101,7 +100,6 @@ class CustomersScreen(Screen):
                 "customers/register.html",
                 form=form,
                 activities=ACTIVITIES,
-                limits=limits,
                 most_files=past_log.MOST_FILES,
             )
         if self.shown is None:
@@ -151,9 +149,9 @@ class CustomersScreen(Screen):
         self.is_registering, self.logged_kcal = True, None
         self.selected = self.shown = self.damage = self.suggestion = None
 
-    def _start_importing(self, command: Command) -> None:
+    def _start_importing(self, customer_id: str) -> None:
         self._stop_importing()
-        key = self.visit.customer(command.id).key if command.id else ""
+        key = self.visit.customer(customer_id).key if customer_id else ""
         self.importing = ImportPanel(self, key, after_change=self._read_list)
         self.is_registering = False
         self.selected = self.shown = self.damage = self.suggestion = None
@@ -186,13 +184,11 @@ class CustomersScreen(Screen):
         self.suggestion = suggestion_for(fields, policy, self.home.today(), self.logged_kcal)
 
     def _read_past_log(self, command: Command) -> None:
-        self.visit.operator()
-        uploads = self.visit.site.uploads.take(command.text("uploads"), self.visit.token)
-        typed, self.logged_kcal = self._attempts.get(("register", "")), None
+        uploads, self.logged_kcal = self.uploads(command), None
         try:
             self.logged_kcal = past_log.expenditure_in(self.home, uploads)
         finally:
-            self._suggest_for_a_newcomer(typed.fields if typed else {})
+            self._suggest_for_a_newcomer(self.typed_in("register"))
         self.done("past_log.used")
 
     def _register(self, command: Command, by: str) -> None:

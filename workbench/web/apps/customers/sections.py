@@ -42,6 +42,7 @@ _NOTICE: Final = "v1"
 
 
 def present_fields(authority: Authority, program: Program) -> dict[str, str]:
+    """The terms as they stand. A schedule's exceptions become rows of a day and a load."""
     fields = flattened(form_of(authority, program))
     exceptions = sorted(authority.schedule.exceptions.items()) if authority.schedule else []
     for place, (day, load) in enumerate(exceptions):
@@ -91,15 +92,15 @@ def renewal_fields(authority: Authority, today: date, weight_g: int | None) -> d
 
 def versions(present: Mapping[str, str]) -> dict[str, str]:
     """A digest of each section, which its form sends back to show what it was changing."""
-    return {
-        section: digest_of({name: text for name, text in present.items() if name.startswith(own)})[
-            :12
-        ]
-        for section, own in SECTIONS.items()
-    }
+    digests = {}
+    for section, beginnings in SECTIONS.items():
+        own = {name: text for name, text in present.items() if name.startswith(beginnings)}
+        digests[section] = digest_of(own)[:12]
+    return digests
 
 
 def with_section(present: Mapping[str, str], section: str, sent: Mapping[str, str]) -> CustomerForm:
+    """The present terms with one section as it was sent. Refuses if that has changed meanwhile."""
     if sent.get("seen") != versions(present)[section]:
         raise Refusal("changed_meanwhile")
     own = SECTIONS[section]

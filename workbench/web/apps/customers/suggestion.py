@@ -35,12 +35,9 @@ def suggestion_for(
     """None until the body data is all there."""
     table = nested(fields)
     table |= table.get("program", {})
+    needed = {name: table[name] for name in _Needed.__struct_fields__ if name in table}
     try:
-        form = typed(
-            {name: table[name] for name in _Needed.__struct_fields__ if name in table},
-            _Needed,
-            Refusal("form_unusable"),
-        )
+        form = typed(needed, _Needed, Refusal("form_unusable"))
     except Refusal:
         return None
     low, high = form.goal_pct_per_week

@@ -12,8 +12,8 @@ from pipelines.candidates.baseline import Suggestion
 from pipelines.candidates.policy import SHIPPED, overridden
 from pipelines.history.revisions import Tracked
 from workbench.case import Case
-from workbench.web.apps.customers import day_commands, sections
-from workbench.web.apps.customers.day_commands import DayLine
+from workbench.web.apps.customers import days, sections
+from workbench.web.apps.customers.days import DayLine
 from workbench.web.apps.customers.suggestion import suggestion_for
 from workbench.web.apps.progress_charts import progress_charts
 from workbench.wording.explaining import Explained
@@ -44,10 +44,10 @@ class Tabs:
         return [(each, Explained.of_revision(self.say, each.content)) for each in latest]
 
     def day_lines(self, last_day: date) -> list[DayLine]:
-        return day_commands.day_lines(self.say, self.case, last_day)
+        return days.day_lines(self.say, self.case, last_day)
 
     def day_fields(self, day: date) -> dict[str, str]:
-        return day_commands.day_fields(self.case, day)
+        return days.day_fields(self.case, day)
 
     def has_days_before(self, day: date) -> bool:
         return bool(day > self.case.days["day"][0])

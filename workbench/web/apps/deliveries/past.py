@@ -3,28 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pipelines.history.customer import Customer, read_customer
+from pipelines.history.customer import read_customer
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.adaptive import RevisionProposed
 from pipelines.records.findings import Refusal
 from workbench.case import Case
 from workbench.times import evaluation_day
+from workbench.web.apps.history import Happening, happening_of
 from workbench.wording.customers import change_line
 from workbench.wording.explaining import Explained
-from workbench.wording.history import step_line
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import targets_text
-
-
-@dataclass(frozen=True)
-class Happening:
-    at: datetime
-    what: str
-    by: str
-    why: str = ""
-    message: str | None = None
-    revision: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,13 +27,15 @@ class Past:
 
 
 def read_past(say: Phrases, home: Home, ledgers: Ledgers, known_at: datetime) -> Past:
-    evaluation_day(home, None, known_at)
+    evaluation_day(home, None, known_at)  # which refuses a time out of range
     known_at = min(known_at, home.clock())
     if "health_data" not in read_customer(ledgers).authority.consents:  # today's, not that day's
         raise Refusal("consent_needed_to_look", key=ledgers.key)
     customer = read_customer(ledgers, known_at)
     case = Case(customer, read_practice(home, known_at), known_at)
-    happenings = _changes_of_terms(say, ledgers, known_at) + _steps(say, customer)
+    happenings = _changes_of_terms(say, ledgers, known_at)
+    for tracked in customer.revisions:
+        happenings += [happening_of(say, tracked, step) for step in tracked.steps]
     return Past(
         name=customer.authority.profile.name,
         known_at=known_at,
@@ -65,16 +56,3 @@ def _changes_of_terms(say: Phrases, ledgers: Ledgers, known_at: datetime) -> lis
         )
         for row in ledgers.authority.rows(known_at)
     ]
-
-
-def _steps(say: Phrases, customer: Customer) -> list[Happening]:
-    happenings = []
-    for tracked in customer.revisions:
-        verdict = Explained.of_revision(say, tracked.content).verdict
-        for step in tracked.steps:
-            _, what, by, why = step_line(say, step)
-            message = tracked.content.message if isinstance(step.event, RevisionProposed) else None
-            happenings.append(
-                Happening(step.envelope.at, f"{verdict} · {what}", by, why, message, tracked.id)
-            )
-    return happenings

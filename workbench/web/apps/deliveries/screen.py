@@ -1,4 +1,4 @@
-"""The Deliveries page."""
+"""The Deliveries page: every send with its status, the settling of unknown ones, and history."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,9 +18,10 @@ from workbench.review.actions.settling import Evidence, may_have_been_handed_ove
 from workbench.review.delivery import Status, status_of
 from workbench.web.apps.deliveries.past import Past, read_past
 from workbench.web.apps.revision_commands import carry_out, evidence_fields, outcome_notice
+from workbench.web.page.fields import read_fields
 from workbench.web.page.screen import Act, Command, Look, Notice, Screen
 from workbench.wording.explaining import Explained
-from workbench.wording.history import delivery_text
+from workbench.wording.history import delivery_details
 
 TABS: Final = ("deliveries", "history")
 SETTLED_SHOWN: Final = 50
@@ -63,10 +64,10 @@ class DeliveriesScreen(Screen):
         self._read()
         self.visit.log("view_deliveries")
         if self.customer_id:
-            self._look_back(Command(do="history", fields={"customer": self.customer_id}))
+            self._look_back({"customer": self.customer_id})
 
     def looks(self) -> dict[str, Look]:
-        return {"tab": self._change_tab, "history": self._look_back}
+        return {"tab": self._change_tab, "history": lambda command: self._look_back(command.fields)}
 
     def acts(self) -> dict[str, Act]:
         settlements = ("reconcile", "was_handed_over", "reissue", "abandon")
@@ -74,10 +75,8 @@ class DeliveriesScreen(Screen):
 
     def refresh(self) -> bool:
         before, self._polls = self._gist(), self._polls + 1
-        if (
-            any(line.is_under_way for line in self.lines)
-            or self._polls % _POLLS_BETWEEN_FULL_READS == 0
-        ):
+        is_sending = any(line.is_under_way for line in self.lines)
+        if is_sending or self._polls % _POLLS_BETWEEN_FULL_READS == 0:
             self._read()
         self.bridge_is_running = bridge_is_running(self.home)
         return self._gist() != before
@@ -117,13 +116,14 @@ class DeliveriesScreen(Screen):
         for tracked in customer.revisions:
             if tracked.delivery and (status := status_of(self.home, tracked.delivery)):
                 what = Explained.of_revision(self.say, tracked.content).verdict
-                how = delivery_text(self.say, tracked.delivery, status).partition(" · ")[2]
+                how = " · ".join(delivery_details(self.say, tracked.delivery, status))
                 is_open = status == "unknown" and not customer.revisions.is_given_up(tracked)
                 name = customer.authority.profile.name
                 lines.append(Line(name, tracked, tracked.delivery, status, what, how, is_open))
         return lines
 
     def _gist(self) -> list[object]:
+        """All that a poll compares, to tell whether to draw again."""
         return [
             self.bridge_is_running,
             *((line.tracked.id, line.status, line.how, line.needs_settling) for line in self.lines),
@@ -132,12 +132,11 @@ class DeliveriesScreen(Screen):
     def _change_tab(self, command: Command) -> None:
         self.tab = command.id if command.id in TABS else self.tab
 
-    def _look_back(self, command: Command) -> None:
+    def _look_back(self, fields: Mapping[str, str]) -> None:
         self.past = None
-        fields = {name: text for name, text in command.fields.items() if name != "known_at"}
-        if minute := command.text("known_at"):
-            fields["known_at"] = f"{minute[:16]}:59"  # the browser asks for no seconds
-        form = Command(do=command.do, fields=fields).read(_HistoryForm)
+        if minute := fields.get("known_at"):
+            fields = {**fields, "known_at": f"{minute[:16]}:59"}  # the browser asks for no seconds
+        form = read_fields(fields, _HistoryForm)
         ledgers = self.visit.customer(form.customer)
         self.visit.log("view_history", ledgers)
         known_at = form.known_at.replace(tzinfo=KST) if form.known_at else self.home.clock()
@@ -165,7 +164,7 @@ class DeliveriesScreen(Screen):
         try:
             for line in sorted(self.lines, key=lambda line: line.tracked.made.seq):
                 if line.recalled and line.tracked.id in shown:
-                    self.changing(Command(do="reconcile", id=line.tracked.id))
+                    self.visit.log("reconcile", self.visit.customer(line.tracked.id))
                     settling.reconcile(self.home, line.tracked.id, line.recalled, by)
                     count += 1
         finally:

@@ -4,7 +4,6 @@ from base64 import b64encode
 from typing import Final
 
 from pipelines.history.practice import Practice
-from pipelines.importers.files import limits
 from pipelines.importers.files.grids import grids_in
 from pipelines.importers.food_tables import TableFood, food_header, search, table_foods
 from pipelines.records.findings import Refusal
@@ -15,7 +14,6 @@ from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_cat
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
 from workbench.queue.notices import keys_with_allergens
 from workbench.web.page.screen import Command, Look, Notice, Screen
-from workbench.web.uploads import Upload
 
 FOUND_SHOWN: Final = 30
 
@@ -62,8 +60,6 @@ class CatalogPanel:
         versions = zip(practice.catalogs, differences_by_version(practice), strict=True)
         return {
             "panel": self,
-            "limits": limits,
-            "most_files": 1,
             "current": current,
             "rows": rows,
             "download": f"data:application/octet-stream;base64,{b64encode(workbook).decode()}",
@@ -75,7 +71,7 @@ class CatalogPanel:
         }
 
     def _read_sheet(self, command: Command) -> None:
-        upload = self._taken(command)
+        upload = self._screen.uploads(command)[0]
         self._discard_sheet(command)
         self.sheet_name = upload.name
         try:
@@ -87,7 +83,7 @@ class CatalogPanel:
         self.proposed, self.sheet_problem = None, ""
 
     def _read_table(self, command: Command) -> None:
-        upload = self._taken(command)
+        upload = self._screen.uploads(command)[0]
         self.table = table_foods(grids_in(upload.source(), food_header))
         self.table_name, self.found, self.picked = upload.name.rsplit(".", 1)[0], None, []
 
@@ -101,8 +97,3 @@ class CatalogPanel:
                 others = [each for each in self.picked if each != food]
                 self.picked = others if food in self.picked else [*others, food]
                 return
-
-    def _taken(self, command: Command) -> Upload:
-        visit = self._screen.visit
-        visit.operator()
-        return visit.site.uploads.take(command.text("uploads"), visit.token)[0]

@@ -1,10 +1,11 @@
 """The tab of the language models: how each role is set up, and a check on an invented customer."""
 
-import threading
 from concurrent.futures import Future
+from functools import partial
 
 from pipelines.records.event import Value
 from pipelines.records.findings import finding
+from workbench.background import begin
 from workbench.model_check import Checked, check
 from workbench.models.readiness import readiness_of_all
 from workbench.models.selector.choosing import Selector
@@ -37,18 +38,11 @@ class ModelsPanel:
 
     def check(self, command: Command, by: str) -> None:
         """In a thread, since a model may take minutes. `take_results` finds what came of it."""
-        role, result = command.read(_RoleForm).role, Future[Checked]()
-
-        def work() -> None:
-            try:
-                result.set_result(check(self._home.path, role, self._screen.say.language))
-            except Exception as error:  # for the page to report, as it does any other
-                result.set_exception(error)
-
+        role = command.read(_RoleForm).role
         if role not in self._under_way:
             self._checked.pop(role, None)
-            self._under_way[role] = result
-            threading.Thread(target=work, name="model check", daemon=True).start()
+            work = partial(check, self._home.path, role, self._screen.say.language)
+            self._under_way[role] = begin(work, "model check")
 
     def take_results(self) -> bool:
         """Returns whether any check has ended since the last look."""

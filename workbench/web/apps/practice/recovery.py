@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from pipelines.history.customer import Damaged, read_customers
-from pipelines.importers.files import limits
 from pipelines.ledger.home import Ledgers
 from pipelines.records.findings import Refusal
 from workbench.care import backups, tombstones
@@ -41,7 +40,7 @@ class RecoveryPanel:
         return {"open_backup": self._open, "repair": self._repair, "restore": self._restore}
 
     def context(self) -> dict[str, object]:
-        return {"recovery": self, "limits": limits, "most_files": 2}
+        return {"recovery": self}
 
     def read(self) -> None:
         everyone = read_customers(self._home.customers())
@@ -59,9 +58,7 @@ class RecoveryPanel:
 
     def _take_files(self, command: Command) -> None:
         """A backup, its tombstones or both, which their content tells apart."""
-        visit = self._screen.visit
-        visit.operator()
-        for upload in visit.site.uploads.take(command.text("uploads"), visit.token):
+        for upload in self._screen.uploads(command):
             if _start_of(upload, len(tombstones.OPENING)) == tombstones.OPENING:
                 content = _start_of(upload, tombstones.MAX_FILE_BYTES)
                 self.kept_apart = tombstones.decoded(content, upload.name)

@@ -21,11 +21,12 @@ from workbench.review.card.offers import Offers, offers_for
 from workbench.review.card.opinion import OpinionOffers, opinion_offers
 from workbench.review.card.remarks import model_warnings, remarks_on
 from workbench.review.delivery import Status, status_of
+from workbench.web.apps.history import Happening, happening_of
 from workbench.web.apps.progress_charts import progress_charts
 from workbench.web.visit import Visit
 from workbench.wording.customers import alert_lines, goal_text
 from workbench.wording.explaining import Explained
-from workbench.wording.history import delivery_text, destination_text, step_line
+from workbench.wording.history import delivery_text, destination_text
 from workbench.wording.phrases import Phrases
 
 CHART_WEEKS: Final = 6
@@ -50,7 +51,7 @@ class Card:
     charts: Markup | None
     last_change: str | None
     corrections: list[str]
-    history: list[tuple[str, str, str, str]]
+    history: list[Happening]
     offers: Offers
     opinion: OpinionOffers | None
     report: Tracked | None  # the week's, beside a plan
@@ -95,6 +96,7 @@ def read_card(visit: Visit, identity: str) -> Card:
     status = status_of(visit.home, tracked.delivery) if tracked else None
     found = list(blocks(case, tracked)) if tracked and tracked.could_still_go_out else []
     report = _report_beside(case, tracked)
+    found_in_report = blocks(case, report) if report else ()
     return Card(
         id=identity,
         case=case,
@@ -117,9 +119,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         ),
         opinion=opinion_offers(say, visit.home, case, tracked) if tracked else None,
         report=report,
-        report_blocks=[say.finding_on_screen(each) for each in blocks(case, report)]
-        if report
-        else [],
+        report_blocks=[say.finding_on_screen(each) for each in found_in_report],
     )
 
 
@@ -174,12 +174,7 @@ def _corrections(say: Phrases, case: Case) -> list[str]:
     return lines[::-1][:_CORRECTION_LINES]
 
 
-def _history(say: Phrases, case: Case) -> list[tuple[str, str, str, str]]:
-    steps = [(step, each) for each in case.customer.revisions for step in each.steps]
-    lines = []
-    for step, tracked in sorted(steps, key=lambda pair: -pair[0].envelope.seq)[:_HISTORY_LINES]:
-        moment, what, by, why = step_line(say, step)
-        lines.append(
-            (moment, f"{Explained.of_revision(say, tracked.content).verdict} · {what}", by, why)
-        )
-    return lines
+def _history(say: Phrases, case: Case) -> list[Happening]:
+    steps = [(tracked, step) for tracked in case.customer.revisions for step in tracked.steps]
+    steps.sort(key=lambda pair: pair[1].envelope.seq, reverse=True)
+    return [happening_of(say, tracked, step) for tracked, step in steps[:_HISTORY_LINES]]

@@ -39,11 +39,11 @@ class WhatIfScreen(ProgressScreen):
         self.policy = SHIPPED
         self.differences: list[Difference] = []
         super().open(query)
-        self._change_tab(Command(do="tab", id=query.get("tab", "")))
+        self._change_tab(query.get("tab", ""))
 
     def looks(self) -> dict[str, Look]:
         return super().looks() | {
-            "tab": self._change_tab,
+            "tab": lambda command: self._change_tab(command.id),
             "target": self._try_target,
             "policy": self._try_policy,
             "reset": lambda _: self._start_policy(),
@@ -105,10 +105,10 @@ class WhatIfScreen(ProgressScreen):
             "table": what_if_text.differences_table(listed, self.say),
         }
 
-    def _change_tab(self, command: Command) -> None:
-        if command.id == "policy":
+    def _change_tab(self, tab: str) -> None:
+        if tab == "policy":
             self._start_policy()
-        self.tab = command.id if command.id in TABS else self.tab
+        self.tab = tab if tab in TABS else self.tab
 
     def _start_policy(self) -> None:
         customers = self.visit.customers()

@@ -17,9 +17,8 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.diary.importing.column_memory import with_remembered_columns
 from workbench.diary.importing.recording import Imported, import_logs
-from workbench.inputs import typed
 from workbench.web.apps.customers.importing.reading import Preview, Reading
-from workbench.web.page.fields import nested
+from workbench.web.page.fields import read_fields
 from workbench.web.uploads import Upload
 from workbench.web.visit import Visit
 
@@ -78,7 +77,7 @@ class LogUpload:
 
     def _reading(self, fields: Mapping[str, str]) -> Reading:
         plain = {name: text for name, text in fields.items() if not name.startswith(_COLUMN)}
-        answers = typed(nested(plain), _Answers, Refusal("form_unusable"))
+        answers = read_fields(plain, _Answers)
         options = ReadOptions(
             weight_unit=answers.weight_unit,
             date_order=answers.date_order,

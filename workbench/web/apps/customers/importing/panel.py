@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Final
 
-from pipelines.importers.files import limits
 from pipelines.importers.options import CHOICES, DateOrder
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
@@ -75,7 +74,6 @@ class ImportPanel:
             sentence=self._screen.say.finding_on_screen,
             rows_of_others=rows_of_others,
             choices=CHOICES,
-            limits=limits,
             most_files=MOST_WAITING,
         )
 
@@ -89,7 +87,7 @@ class ImportPanel:
 
     def _taken(self, command: Command) -> list[Upload]:
         self.discard()
-        return self._visit.site.uploads.take(command.text("uploads"), self._visit.token)
+        return self._screen.uploads(command)
 
     def _preview_logs(self, command: Command) -> None:
         self.logs = LogUpload(self._visit, self._taken(command), self.customer)
@@ -138,9 +136,8 @@ class ImportPanel:
             self._visit.log("undo_import", ledgers)
         self._finish()
         text = words.undoing_text(self._screen.say, undone.rows, undone.flags_kept, undone.damaged)
-        self._screen.notice = Notice(
-            "info" if undone.flags_kept or undone.damaged else "done", text
-        )
+        is_partial = undone.flags_kept or undone.damaged
+        self._screen.notice = Notice("info" if is_partial else "done", text)
 
     def _finish(self) -> None:
         self.discard()

@@ -1,6 +1,5 @@
 """Reads uploaded logs and previews their import, on a thread, as a file can take minutes."""
 
-import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import logs_in, require_one_year
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
+from workbench.background import begin
 from workbench.diary.importing.recording import Imported, import_logs
 from workbench.web.uploads import Upload
 
@@ -35,6 +35,8 @@ class _Abandoned(Exception):
 
 @dataclass
 class Reading:
+    """One go through the files with one set of options. `file` and `share` say how far it is."""
+
     home: Home
     uploads: Sequence[Upload]
     options: ReadOptions
@@ -43,13 +45,13 @@ class Reading:
     file: str = ""
     share: float = 0
     _is_abandoned: bool = False
-    _result: Future[Preview] = field(default_factory=Future)
+    _result: Future[Preview] = field(init=False)
 
     def start(self, earlier: "Reading | None") -> None:
         """`earlier` is a reading of the same files, which it replaces."""
         if earlier:
             earlier.abandon()
-        threading.Thread(target=self._run, args=[earlier], daemon=True).start()
+        self._result = begin(lambda: self._previewed(self._logs_of(earlier)), "reading logs")
         wait([self._result], _PATIENCE_S)
 
     def abandon(self) -> None:
@@ -62,20 +64,13 @@ class Reading:
     def preview(self) -> Preview:
         return self._result.result()
 
-    def _run(self, earlier: "Reading | None") -> None:
-        try:
-            self._result.set_result(self._previewed(self._logs_of(earlier)))
-        except Exception as error:  # for the page to report
-            self._result.set_exception(error)
-
     def _logs_of(self, earlier: "Reading | None") -> list[Log] | None:
         """What it has read, if that still holds. Two must never read the files at once."""
         if earlier is None or earlier._result.exception():
             return None
         preview = earlier.preview()
-        return (
-            preview.logs if earlier.options == self.options and not preview.refused_file else None
-        )
+        still_holds = earlier.options == self.options and not preview.refused_file
+        return preview.logs if still_holds else None
 
     def _previewed(self, logs: list[Log] | None) -> Preview:
         if logs is None:

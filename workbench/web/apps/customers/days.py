@@ -1,4 +1,4 @@
-"""The Days tab: its table, and what its forms do."""
+"""The Days tab: its table, and the reading of its forms."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -6,13 +6,11 @@ from typing import Final
 
 import polars as pl
 
-from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.event import Value
 from pipelines.records.observations import Mark, Marked
 from pipelines.records.units import scaled
 from workbench.case import Case
-from workbench.diary.corrections import FIELDS, correct_day
-from workbench.diary.marks import mark_days
+from workbench.diary.corrections import FIELDS
 from workbench.practice.policy import Amount
 from workbench.web.page.screen import Command
 from workbench.wording.days import day_cells
@@ -82,23 +80,14 @@ def day_fields(case: Case, day: date) -> dict[str, str]:
     return fields
 
 
-def save_day(home: Home, ledgers: Ledgers, command: Command, by: str) -> tuple[date, bool]:
-    """A field that was emptied clears its value; one that was left alone is not touched."""
+def changed_values(command: Command) -> tuple[date, dict[str, int | None]]:
+    """The day, and what the operator changed. A field that was emptied clears its value."""
     form = command.read(_DayForm)
-    changed = {
-        name: getattr(form, name)
-        for name in FIELDS
-        if getattr(form, name) != getattr(form.shown, name)
-    }
-    return form.day, bool(changed) and correct_day(home, ledgers, form.day, changed, by)
+    names = (name for name in FIELDS if getattr(form, name) != getattr(form.shown, name))
+    return form.day, {name: getattr(form, name) for name in names}
 
 
-def save_mark(home: Home, ledgers: Ledgers, command: Command, by: str) -> tuple[Marked, bool]:
+def mark_in(command: Command) -> Marked:
     form = command.read(_MarkForm)
-    marked = Marked(
-        mark=form.mark,
-        day=form.day,
-        last_day=form.last_day or form.day,
-        removed=command.do == "unmark",
-    )
-    return marked, mark_days(home, ledgers, marked, by)
+    last_day, removed = form.last_day or form.day, command.do == "unmark"
+    return Marked(mark=form.mark, day=form.day, last_day=last_day, removed=removed)
