@@ -28,7 +28,7 @@ from pipelines.records.units import kst_day
 from pipelines.trends.daily import trend_days
 
 E = TypeVar("E", bound=Event)
-Position = tuple[date, int, int, int, int]
+Position = tuple[date, int, int, int, int]  # the day, and the rows of each of the four streams
 
 
 class Erased(Refusal):
@@ -91,7 +91,9 @@ class Case:
 class LockedCase(Case):
     """A case that was read under the customer's lock. Once it has written, it is out of date.
 
-    A write's dedupe key is the position that its author saw, so it can be made only once.
+    It has a way of writing for each stream: `record` for revisions, `authorize` for authority and
+    `observe` for the diary. A row's dedupe key is the place that it is meant to take, so a write
+    that is made again from the same reading adds nothing.
     """
 
     home: Home
@@ -140,7 +142,10 @@ def read_case(home: Home, ledgers: Ledgers) -> Case:
 def locked_case(
     home: Home, ledgers: Ledgers, by: str, *, with_practice: bool = False
 ) -> Iterator[LockedCase]:
-    """With the practice's lock too, no feature or policy can change while the case is in hand."""
+    """Reads the customer under their lock, and settles any write that a crash left unfinished.
+
+    `with_practice` takes that lock too, so that no feature or policy can change meanwhile.
+    """
     with ExitStack() as locks:
         held = locks.enter_context(home.lock(ledgers.id))
         practice_held = locks.enter_context(home.lock(PRACTICE)) if with_practice else None

@@ -84,6 +84,7 @@ def form_faults(text: str, language: Language, limit: int) -> Iterator[Finding]:
 
 
 def ungrounded(text: str, facts: Facts) -> Iterator[Finding]:
+    """Numbers that match no fact."""
     if numbers := facts.unverified(text):
         yield finding("prose_ungrounded", numbers=quoted([each.text for each in numbers]))
 
@@ -101,11 +102,13 @@ def contradictions(text: str, before: Macros | None, after: Macros) -> Iterator[
 
 
 def states(quantity: Quantity, targets: Macros) -> bool:
+    """Whether it is one of these targets. A bare number is taken for energy."""
     field = TARGET_FIELDS.get(quantity.unit or "kcal")
     return field is not None and quantity.amount == getattr(targets, field)
 
 
 def quoted(texts: list[str]) -> tuple[str, ...]:
+    """A few short ones, to show in a finding."""
     return tuple(each[:_QUOTE_CHARACTERS] for each in dict.fromkeys(texts))[:_QUOTES]
 
 

@@ -15,6 +15,7 @@ from pipelines.records.practice import (
 )
 from workbench.practice.ledger import locked_practice
 
+# Each feature, with the one that must be on before it.
 NEEDS: Final[dict[Feature, Feature]] = {
     "candidates": "analytics",
     "activation": "candidates",

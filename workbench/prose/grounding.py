@@ -11,7 +11,7 @@ from pipelines.records.targets import Macros, Targets
 from workbench.prose.measures import Unit
 from workbench.prose.quantities import Quantity, read_quantities
 
-DAILY_KCAL: Final = (800, 6_000)  # a smaller amount of energy is a meal's or a snack's
+_DAILY_KCAL: Final = (800, 6_000)  # a smaller amount of energy is a meal's or a snack's
 _MACRO_UNITS: Final[tuple[Unit, ...]] = ("protein", "carbs", "fat")
 _NEVER_BARE: Final[tuple[Unit, ...]] = (
     "date", "year", "program_day", "weeks", "days", "times", "g", "other",
@@ -48,12 +48,13 @@ class Facts:
             self._add_targets(targets, replaced)
 
     def unverified(self, wording: str) -> list[Quantity]:
+        """The numbers in it that are none of these amounts."""
         return [each for each in read_quantities(wording) if not self._supports(each)]
 
     def reads_as_a_target(self, quantity: Quantity) -> bool:
         """Whether it is the size of a whole day's energy, protein, carbs or fat."""
         if quantity.unit in ("kcal", None):
-            return DAILY_KCAL[0] <= quantity.amount <= DAILY_KCAL[1]
+            return _DAILY_KCAL[0] <= quantity.amount <= _DAILY_KCAL[1]
         if quantity.unit in _MACRO_UNITS:
             daily_g = getattr(self._targets, TARGET_FIELDS[quantity.unit]) if self._targets else 0
             return bool(2 * quantity.amount >= daily_g)
@@ -118,7 +119,7 @@ class Facts:
 
 
 def stands_for(written: Decimal, fact: Decimal) -> bool:
-    """A fact may be rounded to the decimals that were written."""
+    """Whether the written number is the fact, or the fact rounded to as many decimals."""
     places = len(str(written).partition(".")[2][:3])
     step = Decimal(1).scaleb(-places)
     is_close = places > 0 or abs(written - fact) <= _WHOLE_WITHIN * fact

@@ -40,6 +40,7 @@ def links_in(text: str) -> tuple[str, ...]:
 
 
 def names_somebody(text: str, names: Iterable[str]) -> bool:
+    """By one of these names, by any other that can be told as one, or by a contact."""
     text = legible(text)
     return any(pattern.search(text) for pattern in (_CONTACT, _SOMEBODY, _any_of(names)))
 

@@ -106,8 +106,6 @@ _UNIT_NEXT: Final = rf"(?=여? ?(?:{ANY_UNIT}))"
 _MEASURE_NEXT: Final = rf"(?=여? ?(?:{MEASURED}|리터))"
 _ORDINAL: Final = "(?:st|nd|rd|th)?"
 _DAY: Final = r"\d\d?(?![\d,.]\d|\d)"
-
-# Where several begin at one place, the first is taken.
 _YEAR: Final = r"20\d\d"
 _COMMON_COUNTERS: Final = "끼|공기|그릇|시간|번|잔|컵|개|배|달"
 _EATING: Final = "드[시세셔]|먹|추가|곁들|챙|빼|마[시셔]"

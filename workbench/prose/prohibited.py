@@ -23,6 +23,8 @@ _NOTHING: Final = "(?!)"
 
 
 class _TopicWords(Value):
+    """`prohibited_words.toml` says what each list is for."""
+
     always: list[str] = []
     unless_warned: list[str] = []
     unless_referred: list[str] = []
@@ -48,6 +50,8 @@ class _Topic:
 
 
 class _Screen:
+    """The word lists, compiled, and the two ways in which a sentence can offend against them."""
+
     def __init__(self, words: _Words) -> None:
         def any_of(patterns: list[str]) -> re.Pattern[str]:
             return compiled(map(_spaced, patterns or [_NOTHING]), parts)
@@ -61,11 +65,13 @@ class _Screen:
         }
 
     def advises(self, topic: _Topic, sentence: str) -> bool:
+        """Whether it recommends the thing, and does not merely warn against it."""
         if topic.always.search(sentence):
             return True
         return not all(map(self._is_warned_against, topic.unless_warned.finditer(sentence)))
 
     def mentions(self, topic: _Topic, sentence: str, following: str) -> bool:
+        """Whether it brings the thing up other than to send the reader to a doctor."""
         any_use, to_refer = (
             [hit for hit in words.finditer(sentence) if not self._was_a_warning(hit)]
             for words in (topic.unless_referred, topic.only_to_refer)

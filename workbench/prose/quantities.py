@@ -44,6 +44,7 @@ def legible(text: str) -> str:
 
 
 def read_quantities(text: str) -> Iterator[Quantity]:
+    """Every number that the text states, in digits or in words. Idioms are passed over."""
     text = legible(text)
     found = list(_written_quantities(text))
     for place in reversed(range(len(found) - 1)):  # "1,800~2,000kcal" measures both ends

@@ -1,4 +1,8 @@
-"""A model's own recommendation: one Coach call and, if nothing blocks it, one Polish call."""
+"""Gets a second opinion in two calls.
+
+The first, Coach, gives a recommendation. If nothing blocks that, the second, Polish, rewords its
+text for the customer.
+"""
 
 import hashlib
 from typing import Final
@@ -60,6 +64,7 @@ class _PolishRequest(Value):
 
 
 def blank_opinion(case: Case, model: str | None) -> Opinion:
+    """With no recommendation yet."""
     principles = len(case.practice.principle_versions)
     return Opinion(model=model, as_of=case.today, principles=principles, current=case.active)
 

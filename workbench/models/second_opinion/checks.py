@@ -20,6 +20,7 @@ from workbench.prose.quantities import read_quantities
 
 _FEW_SAMPLES: Final = {"too_few_weights", "too_few_nutrition_days"}
 _POOR_RECOVERY: Final = {"poor_sleep", "poor_condition", "digestive_trouble", "settling"}
+# The warnings that an operator's numbers would get, as they are put of a model's.
 PAST_POLICY: Final = {
     "step_past_policy": "opinion_large_change",
     "change_in_cooldown": "opinion_in_cooldown",
@@ -30,6 +31,7 @@ PAST_POLICY: Final = {
 
 
 def hard_blocks(case: Case, request: Request, reply: Reply) -> list[Finding]:
+    """All that keeps the recommendation from being adopted, or its words from being shown."""
     advice = reply.recommendation()
     found = [*_identity_faults(request, reply), *_arithmetic_faults(request, reply)]
     if advice.decision == "safety_hold" and advice.targets != case.active:
@@ -80,6 +82,7 @@ def draft_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Find
 
 
 def polish_faults(text: str, case: Case, advice: Recommendation) -> list[Finding]:
+    """Why the rewrite is not taken, in which case the first wording stands."""
     if found := list(draft_faults(text, case, advice)):
         return found
     lost = _targets_stated(advice.draft, advice.targets) - _targets_stated(text, advice.targets)

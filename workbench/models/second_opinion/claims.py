@@ -1,4 +1,4 @@
-"""What a true number is stated as. The expenditure is no target, and a weight is no loss.
+"""Finds true numbers that are stated as something else, such as the expenditure as a target.
 
 Beside the new targets, an amount of food passes only in a sentence that says what it is, and never
 as the amount to eat.

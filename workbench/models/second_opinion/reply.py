@@ -1,4 +1,4 @@
-"""What the Coach answers in, and the schema that asks for it."""
+"""The form in which the model answers, and the schema that asks for it."""
 
 from typing import Annotated, Final, Literal
 

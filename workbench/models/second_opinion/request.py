@@ -1,8 +1,8 @@
-"""What the Coach is told: verified facts, and no name, candidate or menu of actions."""
+"""What the model is told: verified facts, and no name, candidate or menu of actions."""
 
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Final
+from typing import Final, NamedTuple
 
 import msgspec
 
@@ -32,34 +32,38 @@ _NOTES: Final = 7
 _NOTE_CHARACTERS: Final = 300
 _NOTE_DAYS: Final = timedelta(days=14)
 
-# By evidence id: the field that holds it, how many stored units make one, and its unit.
+
+class _Source(NamedTuple):
+    field: str | None  # of the snapshot or the situation; None if `figures_of` works it out
+    per_unit: int  # how many stored units make one that is sent
+    unit: str
+
+
+# By evidence id.
 _FACTS: Final = {
-    "mean_weight": ("current_mean_g", 1_000, "kg"),
-    "prior_mean_weight": ("prior_mean_g", 1_000, "kg"),
-    "trend_weight": ("trend_weight_g", 1_000, "kg"),
-    "trend_rate": ("rate_bp", 100, "% a week"),
-    "mean_intake": ("intake_mean_kcal", 1, "kcal"),
-    "intake_to_target": ("intake_ratio_bp", 100, "%"),
-    "expenditure": ("expenditure_kcal", 1, "kcal"),
-    "mean_protein": ("protein_mean_g", 1, "g"),
-    "protein_to_target": ("protein_ratio_bp", 100, "%"),
-    "mean_sleep": ("sleep_mean_min", 60, "hours"),
-    "mean_condition": ("condition_mean_tenths", 10, "out of 5"),
-}
-# No field holds these as they are sent: one is a difference, and the other is left out at zero.
-_DERIVED: Final = {
-    "weight_change": ("", 1_000, "kg"),
-    "steady_intake_offset": ("", 100, "% above target, week after week"),
+    "mean_weight": _Source("current_mean_g", 1_000, "kg"),
+    "prior_mean_weight": _Source("prior_mean_g", 1_000, "kg"),
+    "trend_weight": _Source("trend_weight_g", 1_000, "kg"),
+    "trend_rate": _Source("rate_bp", 100, "% a week"),
+    "mean_intake": _Source("intake_mean_kcal", 1, "kcal"),
+    "intake_to_target": _Source("intake_ratio_bp", 100, "%"),
+    "expenditure": _Source("expenditure_kcal", 1, "kcal"),
+    "mean_protein": _Source("protein_mean_g", 1, "g"),
+    "protein_to_target": _Source("protein_ratio_bp", 100, "%"),
+    "mean_sleep": _Source("sleep_mean_min", 60, "hours"),
+    "mean_condition": _Source("condition_mean_tenths", 10, "out of 5"),
+    "weight_change": _Source(None, 1_000, "kg"),
+    "steady_intake_offset": _Source(None, 100, "% above target, week after week"),
 }
 _SAMPLES: Final = {
-    "weigh_ins": ("current_weigh_ins", 1, "of 7 days"),
-    "prior_weigh_ins": ("prior_weigh_ins", 1, "of 7 days"),
-    "food_logs": ("nutrition_days", 1, "of 7 days"),
+    "weigh_ins": _Source("current_weigh_ins", 1, "of 7 days"),
+    "prior_weigh_ins": _Source("prior_weigh_ins", 1, "of 7 days"),
+    "food_logs": _Source("nutrition_days", 1, "of 7 days"),
 }
 _GOAL: Final = {
-    "goal_rate_low": ("goal_low_bp", 100, "% a week"),
-    "goal_rate_high": ("goal_high_bp", 100, "% a week"),
-    "goal_weight": ("goal_weight_g", 1_000, "kg"),
+    "goal_rate_low": _Source("goal_low_bp", 100, "% a week"),
+    "goal_rate_high": _Source("goal_high_bp", 100, "% a week"),
+    "goal_weight": _Source("goal_weight_g", 1_000, "kg"),
 }
 
 
@@ -102,7 +106,7 @@ class Request(Value):
     untrusted_customer_notes: list[CustomerNote]
 
 
-FACT_IDS: Final = (*_FACTS, *_DERIVED, *_GOAL, *_SAMPLES)
+FACT_IDS: Final = (*_FACTS, *_GOAL, *_SAMPLES)
 UNIT_OF: Final = {"energy": "kcal", "protein": "g", "carbs": "g", "fat": "g"}
 FIELD_OF: Final = dict(zip(UNIT_OF, TARGET_FIELDS.values(), strict=True))
 
@@ -110,7 +114,7 @@ FIELD_OF: Final = dict(zip(UNIT_OF, TARGET_FIELDS.values(), strict=True))
 def request_for(case: Case, revision_id: str, current: Macros, language: Language) -> Request:
     candidate, principles = case.candidate, case.practice.principles
     figures = figures_of(case)
-    facts, samples = _read(figures, _FACTS | _DERIVED | _GOAL), _read(figures, _SAMPLES)
+    facts, samples = _read(figures, _FACTS | _GOAL), _read(figures, _SAMPLES)
     return Request(
         customer_key=case.customer.ledgers.id,
         revision_digest=revision_id.partition("-")[2],
@@ -155,9 +159,9 @@ def figures_of(case: Case) -> dict[str, int]:
     snapshot, situation = case.candidate.snapshot, case.candidate.situation
     figures = {
         name: stored
-        for source, table in ((snapshot, _FACTS | _SAMPLES), (situation, _GOAL))
-        for name, (field, _, _) in table.items()
-        if (stored := getattr(source, field, None)) is not None
+        for record, table in ((snapshot, _FACTS | _SAMPLES), (situation, _GOAL))
+        for name, source in table.items()
+        if source.field and (stored := getattr(record, source.field, None)) is not None
     }
     if snapshot and snapshot.current_mean_g and snapshot.prior_mean_g:
         figures["weight_change"] = shown_change_g(snapshot.current_mean_g, snapshot.prior_mean_g)
@@ -166,10 +170,10 @@ def figures_of(case: Case) -> dict[str, int]:
     return figures
 
 
-def _read(figures: dict[str, int], table: dict[str, tuple[str, int, str]]) -> list[Fact]:
+def _read(figures: dict[str, int], table: dict[str, _Source]) -> list[Fact]:
     return [
-        Fact(id=name, value=_as_people_read_it(figures[name], per), unit=unit)
-        for name, (_, per, unit) in table.items()
+        Fact(id=name, value=_as_people_read_it(figures[name], source.per_unit), unit=source.unit)
+        for name, source in table.items()
         if name in figures
     ]
 
@@ -179,12 +183,12 @@ def _as_people_read_it(stored: int, per: int) -> int | float:
 
 
 def _history(case: Case) -> list[PastTargets]:
+    """The last few changes of energy."""
     changes: list[PastTargets] = []
     for span in case.customer.timeline.spans:
         energy_kcal = span.average.energy_kcal
-        if span.first_day <= case.today and not (
-            changes and changes[-1].energy_kcal == energy_kcal
-        ):
+        is_a_change = not changes or changes[-1].energy_kcal != energy_kcal
+        if is_a_change and span.first_day <= case.today:
             changes.append(PastTargets(since=span.first_day, energy_kcal=energy_kcal))
     return changes[-_CHANGES:]
 

@@ -15,7 +15,7 @@ from workbench.models.transport.keys import key_for
 from workbench.models.transport.question import Question
 from workbench.models.transport.replies import text_of
 
-GRACE_S: Final = 0.25
+GRACE_S: Final = 0.25  # past the deadline, for a request that cannot be cancelled
 
 
 def require_ready(endpoint: Endpoint) -> None:

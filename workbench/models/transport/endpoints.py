@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Literal, get_args
 from urllib.parse import SplitResult, urlsplit
 
 from workbench.models.failures import ModelFailure
@@ -13,7 +13,7 @@ from workbench.models.failures import ModelFailure
 Role = Literal["explainer", "second_opinion", "selector"]
 Api = Literal["chat", "responses", "messages"]
 
-ROLES: Final[tuple[Role, ...]] = ("explainer", "second_opinion", "selector")
+ROLES: Final[tuple[Role, ...]] = get_args(Role)
 LOCAL: Final = "local"
 VENDORS: Final = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 
@@ -41,6 +41,7 @@ class Endpoint:
 
 
 def require_allowed(endpoint: Endpoint) -> None:
+    """A server on this machine, or a listed vendor at its own address, and never Kimi's model."""
     address = _split(endpoint.base_url)
     if is_prohibited(endpoint.provider, endpoint.model, address.hostname or ""):
         raise ModelFailure("model_prohibited")

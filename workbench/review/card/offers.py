@@ -16,7 +16,7 @@ _IN_VIEW: Final = 4
 @dataclass(frozen=True)
 class Offers:
     in_view: list[str]
-    more: list[str]
+    more: list[str]  # behind a menu
 
     def __contains__(self, name: object) -> bool:
         return name in self.in_view or name in self.more
@@ -56,6 +56,7 @@ def _own_plan(case: Case) -> list[str]:
 
 
 def _without_a_message(case: Case, tracked: Tracked | None) -> list[str]:
+    """For a plan without targets, or a customer who has no revision on this card."""
     reasons = case.candidate.reasons
     remedies = ["clear_flags"] if "safety_hold" in reasons else []
     remedies += ["extend"] if "extension_required" in reasons else []
@@ -99,8 +100,8 @@ def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
 
 def _while_active(case: Case, status: Status | None, is_blocked: bool) -> list[str]:
     if status == "waiting":
-        return [each for each in _ways_out(case) if each != "send"]
-    return ["reissue"] if is_blocked else [*_ways_out(case), "reissue"]
+        return [each for each in _ways_to_deliver(case) if each != "send"]
+    return ["reissue"] if is_blocked else [*_ways_to_deliver(case), "reissue"]
 
 
 def _while_open(
@@ -115,12 +116,12 @@ def _while_open(
         return ["regenerate", *(["edit"] if is_stale and not is_gated else []), "hold", "reject"]
     if tracked.state == "proposed":
         return ["approve", "edit", "hold", "reject"]
-    ways_out = [each for each in _ways_out(case) if each != "send" or status != "waiting"]
-    return [*ways_out, "edit", "hold", "reject", *(["activate"] if tracked.content.targets else [])]
+    ways = [each for each in _ways_to_deliver(case) if each != "send" or status != "waiting"]
+    return [*ways, "edit", "hold", "reject", *(["activate"] if tracked.content.targets else [])]
 
 
-def _ways_out(case: Case) -> list[str]:
-    """With neither open, Send stays: its refusal says what to switch on."""
+def _ways_to_deliver(case: Case) -> list[str]:
+    """The ways of delivering that are on. With none, Send stays: its refusal says what to do."""
     features = case.practice.features
     ways = ["send"] if "delivery" in features and not any(telegram_causes(case)) else []
     ways += ["hand_over"] if "hand_over" in features else []
