@@ -2,17 +2,15 @@
 
 import asyncio
 from asyncio import to_thread
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Final
 
-from bridge.faults import contained, described
+from bridge.log import Log
 from bridge.pace import Pace, rest
 from bridge.transport import Failure, Transport
 from pipelines.history.practice import read_practice
 from pipelines.records.adaptive import WeekChart
 from workbench.outbox import Outbox, Request
-from workbench.wording.phrases import Phrases
 
 IDLE_S: Final = 0.5
 # Sends overlap only once one is slow, so that a 429 is heard before the next is reserved.
@@ -21,18 +19,9 @@ RETRY_PREFLIGHT_AFTER: Final = timedelta(seconds=30)
 
 
 class Courier:
-    def __init__(
-        self,
-        outbox: Outbox,
-        transport: Transport,
-        say: Phrases,
-        log: Callable[[str], None],
-        pace: Pace | None = None,
-    ) -> None:
-        self._outbox, self._transport, self._say, self._log = outbox, transport, say, log
+    def __init__(self, outbox: Outbox, transport: Transport, pace: Pace, log: Log) -> None:
+        self._outbox, self._transport, self._pace, self._log = outbox, transport, pace, log
         self._clock = outbox.home.clock
-        self._pace = pace or Pace(self._clock, say, log)
-        self._pace.pause_until(outbox.paused_until())
         self._put_off_until: dict[str, datetime] = {}
         self._under_way: set[str] = set()
 
@@ -52,7 +41,7 @@ class Courier:
     def _due(self) -> list[Request]:
         under_way, now = self._under_way.copy(), self._clock()
         due = []
-        with contained(self._say, self._log):
+        with self._log.contained():
             for request in self._outbox.waiting():
                 not_before = self._put_off_until.get(request.revision, now)
                 if request.revision not in under_way and not_before <= now:
@@ -61,13 +50,13 @@ class Courier:
 
     async def _try(self, request: Request, stopping: asyncio.Event) -> None:
         try:
-            async with self._pace.turn(request.destination.chat_id, stopping):
+            async with self._pace.sending_to(request.destination.chat_id, stopping):
                 if not stopping.is_set():
                     await self._deliver(request)
                     await to_thread(self._report, request)
         except Exception as error:  # a damaged ledger or a full disk stops this customer alone
             self._put_off(request)
-            self._log(described(self._say, error))
+            self._log.error(error)
         self._under_way.remove(request.revision)
 
     async def _deliver(self, request: Request) -> None:
@@ -99,13 +88,10 @@ class Courier:
         self._put_off_until[request.revision] = self._clock() + RETRY_PREFLIGHT_AFTER
 
     def _report(self, request: Request) -> None:
-        """What the ledger now says, by the revision's id: no name and no text."""
+        """Logs what the ledger now says, by the revision's id: no name and no text."""
         if delivery := self._outbox.delivery(request):
-            self._log(
-                self._say(
-                    f"bridge.{delivery.state}", revision=request.revision, cause=delivery.cause
-                )
-            )
+            phrase = f"bridge.{delivery.state}"
+            self._log.tell(phrase, revision=request.revision, cause=delivery.cause)
 
 
 def _drawn(chart: WeekChart) -> bytes:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -11,9 +11,9 @@ from typing import Final
 
 from aiolimiter import AsyncLimiter
 
+from bridge.log import Log
 from bridge.transport import Failure
 from pipelines.records.units import Clock
-from workbench.wording.phrases import Phrases
 
 # Under Telegram's 30 a second in all, one a second in a chat, and 20 a minute in a group.
 MESSAGES_A_SECOND: Final = 25
@@ -30,8 +30,8 @@ class _Chat:
 
 
 class Pace:
-    def __init__(self, clock: Clock, say: Phrases, log: Callable[[str], None]) -> None:
-        self._clock, self._say, self._log = clock, say, log
+    def __init__(self, clock: Clock, log: Log) -> None:
+        self._clock, self._log = clock, log
         self._overall = AsyncLimiter(1, 1 / MESSAGES_A_SECOND)
         self._in_flight = asyncio.Semaphore(IN_FLIGHT)
         self._chats: defaultdict[int, _Chat] = defaultdict(_Chat)
@@ -39,7 +39,7 @@ class Pace:
         self._announced: datetime | None = None
 
     @asynccontextmanager
-    async def turn(
+    async def sending_to(
         self, chat_id: int, stopping: asyncio.Event, *, is_urgent: bool = False
     ) -> AsyncIterator[None]:
         """The chat is the caller's alone for one send. A stop cuts every wait short."""
@@ -73,7 +73,7 @@ class Pace:
         while (end := self._paused_until) and end != sat_out and self.is_paused:
             if end != self._announced:
                 self._announced = end
-                self._log(self._say("bridge.paused", moment=end))
+                self._log.tell("bridge.paused", moment=end)
             await rest(stopping, (end - self._clock()).total_seconds())
             sat_out = end
         if not stopping.is_set():

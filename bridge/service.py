@@ -2,16 +2,18 @@
 
 import asyncio
 import signal
-from collections.abc import Callable
 from typing import Final
 
-from bridge.cards import Postman
+from bridge.chores import TICK_S, Chores
 from bridge.courier import Courier
-from bridge.inbox import Reception
+from bridge.log import Log
 from bridge.pace import Pace, rest
-from bridge.routes import TICK_S, Routes
+from bridge.postman import Postman
+from bridge.reception import Reception
+from bridge.routes import Routes
 from bridge.sandbox import BOT_USERNAME
 from bridge.transport import Failure, Transport, access_from_environment, connected
+from pipelines.ledger.home import Home
 from pipelines.records.authority import Destination
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
@@ -31,19 +33,12 @@ RECONNECT_S: Final = 10
 class Bridge:
     """The parts of a bridge that is connected."""
 
-    def __init__(
-        self,
-        outbox: Outbox,
-        transport: Transport,
-        pace: Pace,
-        say: Phrases,
-        log: Callable[[str], None],
-    ) -> None:
+    def __init__(self, home: Home, transport: Transport, pace: Pace, log: Log) -> None:
         self._transport = transport
-        self._routes = Routes(outbox.home, say, log)
-        self._reception = Reception(self._routes, transport, say, log)
-        self._postman = Postman(outbox.home, transport, pace, say, log)
-        self._courier = Courier(outbox, transport, say, log, pace)
+        self._reception = Reception(Routes(home, log), transport, log)
+        self._postman = Postman(home, transport, pace, log)
+        self._courier = Courier(Outbox(home), transport, pace, log)
+        self._chores = Chores(home, log)
 
     async def run(self, stopping: asyncio.Event) -> None:
         async with asyncio.TaskGroup() as parts:
@@ -61,12 +56,12 @@ class Bridge:
         await self._reception.poll(stopping, once=True)
         await self._reception.answer(stopping, self._postman.woken, once=True)
         await self._courier.run(stopping, once=True)
-        await asyncio.to_thread(self._routes.tick)  # which may have word of those deliveries
+        await asyncio.to_thread(self._chores.tick)  # which may have word of those deliveries
         await self._postman.run(stopping, once=True)
 
     async def _keep_time(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
-            await asyncio.to_thread(self._routes.tick)
+            await asyncio.to_thread(self._chores.tick)
             await rest(stopping, TICK_S)
 
     async def _publish_menu(self) -> None:
@@ -78,27 +73,31 @@ class Bridge:
 
 
 async def run(shell: Shell, *, once: bool, recover_only: bool) -> None:
-    outbox = Outbox(shell.home)
-    with sole_bridge(shell.home):
-        for revision in outbox.recover():
-            shell.warn(shell.say("bridge.unknown", revision=revision, cause="interrupted"))
-        recovered = dispatch.recover(shell.home)
-        if recovered.interrupted:
-            shell.warn(shell.say("bridge.posts_interrupted", count=recovered.interrupted))
+    """Settles what the last bridge left unfinished, and then works until it is stopped."""
+    home, log = shell.home, Log(shell.say, shell.warn)
+    with sole_bridge(home):
+        deliveries = Outbox(home).recover()
+        for revision in deliveries.interrupted:
+            log.tell("bridge.unknown", revision=revision, cause="interrupted")
+        posts = dispatch.recover(home)
+        if posts.interrupted:
+            log.tell("bridge.posts_interrupted", count=posts.interrupted)
         if not recover_only:
-            pace = Pace(shell.home.clock, shell.say, shell.warn)
-            pace.pause_until(recovered.paused_until)
-            await _connect(shell, outbox, pace, once)
+            pace = Pace(home.clock, log)
+            pace.pause_until(deliveries.paused_until)
+            pace.pause_until(posts.paused_until)
+            await _connect(home, pace, log, once)
 
 
 async def check(shell: Shell, chat_id: int, by: str) -> None:
+    """Sends a test message to a chat that is no customer's, and records its receipt."""
     access = access_from_environment(read_settings(shell.home.path).telegram)
     for room, key in rooms_in_use(shell.home).items():
         if room.chat_id == chat_id:
             raise Refusal("test_chat_is_a_customers", chat=str(chat_id), key=key)
     destination = Destination(chat_id=chat_id)
     async with connected(access) as transport:
-        _own_up_to_a_sandbox(shell, transport)
+        _warn_of_a_sandbox(transport, Log(shell.say, shell.warn))
         obstacle = await transport.preflight(destination)
         receipt = obstacle or await transport.send(destination, shell.say("bridge.test_message"))
     if isinstance(receipt, Failure):
@@ -107,28 +106,28 @@ async def check(shell: Shell, chat_id: int, by: str) -> None:
     shell.tell("bridge.tested", username=transport.bot.username, chat=chat_id)
 
 
-async def _connect(shell: Shell, outbox: Outbox, pace: Pace, once: bool) -> None:
-    access = access_from_environment(read_settings(shell.home.path).telegram)
+async def _connect(home: Home, pace: Pace, log: Log, once: bool) -> None:
+    access = access_from_environment(read_settings(home.path).telegram)
     stopping = _set_by_a_signal()
     while not stopping.is_set():
         try:
             async with connected(access) as transport:
-                shell.warn(shell.say("bridge.started", username=transport.bot.username))
-                _own_up_to_a_sandbox(shell, transport)
-                bridge = Bridge(outbox, transport, pace, shell.say, shell.warn)
+                log.tell("bridge.started", username=transport.bot.username)
+                _warn_of_a_sandbox(transport, log)
+                bridge = Bridge(home, transport, pace, log)
                 await (bridge.run_once(stopping) if once else bridge.run(stopping))
                 return
         except Refusal as refusal:
             # A machine that has just booted may not have its network yet.
             if once or refusal.code != "telegram_unreachable":
                 raise
-            shell.warn(shell.say("bridge.retrying"))
+            log.tell("bridge.retrying")
             await rest(stopping, RECONNECT_S)
 
 
-def _own_up_to_a_sandbox(shell: Shell, transport: Transport) -> None:
+def _warn_of_a_sandbox(transport: Transport, log: Log) -> None:
     if transport.bot.username == BOT_USERNAME:
-        shell.warn(shell.say("bridge.sandbox"))
+        log.tell("bridge.sandbox")
 
 
 def _set_by_a_signal() -> asyncio.Event:

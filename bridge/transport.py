@@ -32,6 +32,9 @@ from workbench.practice.settings import TelegramSettings
 TELEGRAM_API: Final = "https://api.telegram.org"
 _WANTED_UPDATES: Final = ["message", "callback_query"]
 _NEVER_LEFT: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_PREFLIGHT_CAUSES: Final = {"refused": "chat_not_found"} | {
+    cause: cause for cause in ("forbidden", "chat_migrated", "token_refused", "rate_limited")
+}
 
 T = TypeVar("T")
 
@@ -105,10 +108,7 @@ class Transport:
         if not isinstance(message, telegram.Message) or not _is_positive(message.message_id):
             return Failure("bad_reply")
         topic_id = message.message_thread_id if message.is_topic_message else None
-        if (getattr(message.chat, "id", None), topic_id) != (
-            destination.chat_id,
-            destination.topic_id,
-        ):
+        if (getattr(message.chat, "id", None), topic_id) != (chat_id, thread_id):
             return Failure("misdelivered")
         return message.message_id
 
@@ -139,16 +139,9 @@ class Transport:
         if not (file.file_path or "").startswith(self._client.base_file_url):
             return Failure("bad_reply")
         data = await _attempt(file.download_as_bytearray(), self._timeout_s)
-        return (
-            bytes(data)
-            if isinstance(data, bytearray) and len(data) <= limit
-            else Failure("refused")
-        )
-
-
-_PREFLIGHT_CAUSES: Final = {"refused": "chat_not_found"} | {
-    cause: cause for cause in ("forbidden", "chat_migrated", "token_refused", "rate_limited")
-}
+        if not isinstance(data, bytearray) or len(data) > limit:
+            return Failure("refused")
+        return bytes(data)
 
 
 @asynccontextmanager

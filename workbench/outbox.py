@@ -45,6 +45,12 @@ class Reserved:
 
 
 @dataclass(frozen=True)
+class Recovered:
+    interrupted: list[str]  # the ids of revisions
+    paused_until: datetime | None  # a pause that Telegram asked for outlives a restart
+
+
+@dataclass(frozen=True)
 class Outbox:
     home: Home
 
@@ -105,28 +111,17 @@ class Outbox:
         """Where the request stands now."""
         return _revisions(request.ledgers).by_id[request.revision].delivery
 
-    def recover(self) -> list[str]:
-        """For a bridge that has just started: whatever the last one left reserved is unknown.
-
-        Returns the ids of those revisions.
-        """
-        interrupted = []
+    def recover(self) -> Recovered:
+        """For a bridge that has just started: whatever the last one left reserved is unknown."""
+        interrupted: list[str] = []
+        pauses: list[datetime] = []
         for ledgers in self.home.customers():
             with suppress(LedgerDamaged, Erased):
-                interrupted += self._recover(ledgers)
-        return interrupted
-
-    def paused_until(self) -> datetime | None:
-        """The end of the last pause that Telegram asked for, which outlives a restart."""
-        ends = []
-        for ledgers in self.home.customers():
-            with suppress(LedgerDamaged):
-                ends += [
-                    each.delivery.last.recorded_at + timedelta(seconds=each.delivery.retry_after_s)
-                    for each in _revisions(ledgers)
-                    if each.delivery and each.delivery.retry_after_s
-                ]
-        return max(ends, default=None)
+                revisions = _revisions(ledgers)
+                pauses += _ends_of_pauses(revisions)
+                if _without_outcome(revisions) or any(map(is_waiting, revisions)):
+                    interrupted += self._recover(ledgers)
+        return Recovered(interrupted, max(pauses, default=None))
 
     def _waiting(self, ledgers: Ledgers) -> list[Request]:
         with self.home.lock(ledgers.id):
@@ -140,9 +135,6 @@ class Outbox:
         return requests
 
     def _recover(self, ledgers: Ledgers) -> list[str]:
-        revisions = _revisions(ledgers)
-        if not (_without_outcome(revisions) or any(map(is_waiting, revisions))):
-            return []
         with locked_case(self.home, ledgers, BRIDGE) as case:
             REQUESTS.ring(self.home, ledgers.id)  # a bell is only a hint, and may have been lost
             interrupted = _without_outcome(case.customer.revisions)
@@ -177,6 +169,14 @@ def _without_outcome(revisions: Revisions) -> list[SendReserved]:
         each.delivery.reservation
         for each in revisions
         if each.delivery and each.delivery.state == "reserved" and each.delivery.reservation
+    ]
+
+
+def _ends_of_pauses(revisions: Revisions) -> list[datetime]:
+    return [
+        each.delivery.last.recorded_at + timedelta(seconds=each.delivery.retry_after_s)
+        for each in revisions
+        if each.delivery and each.delivery.retry_after_s
     ]
 
 

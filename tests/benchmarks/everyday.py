@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from bridge.routes import TICK_S
+from bridge.chores import TICK_S
 from bridge.sandbox import Seat, running
 from pipelines.ledger.home import Home
 from tests.benchmarks.checkins import check_in

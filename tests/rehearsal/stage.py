@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, nullcontext
 from datetime import datetime, time, timedelta
 
+from bridge.log import Log
 from bridge.pace import Pace
 from bridge.sandbox import Sandbox, running
 from bridge.service import Bridge
@@ -17,7 +18,6 @@ from workbench.agenda import outages
 from workbench.bridge_lock import sole_bridge
 from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
-from workbench.outbox import Outbox
 from workbench.posts.posting import posted
 from workbench.practice.settings import TelegramSettings
 from workbench.practice.staff import add_staff
@@ -31,7 +31,7 @@ _BETWEEN_PULSES = outages.SHORTEST * 0.75
 class _Unpaced(Pace):
     """Telegram's limits count real seconds, and here a morning passes in one."""
 
-    def turn(self, chat_id, stopping, *, is_urgent=False):
+    def sending_to(self, chat_id, stopping, *, is_urgent=False):
         return nullcontext()
 
     async def slot(self):
@@ -108,10 +108,10 @@ class Stage(Bench):
             outages.note_alive(self.home, has_prompts=True)
 
     async def _connect(self):
-        say, log = Phrases("en"), self.bridge_log.append
+        log = Log(Phrases("en"), self.bridge_log.append)
         served = self._connection.enter_context(running(self.sandbox))
         self._connection.enter_context(sole_bridge(self.home))
         access = Access(TOKEN, served.url, TelegramSettings())
         transport = await self._connection.enter_async_context(connected(access))
-        pace = _Unpaced(self.clock, say, log)
-        return Bridge(Outbox(self.home), transport, pace, say, log)
+        pace = _Unpaced(self.clock, log)
+        return Bridge(self.home, transport, pace, log)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import count
 
+from bridge.chores import Chores
+from bridge.log import Log
 from bridge.routes import Routes
 from pipelines.records.authority import Destination
 from tests.support.builders import OPERATOR
@@ -56,7 +58,8 @@ class Chats:
         self.restart()
 
     def restart(self):
-        self.routes = Routes(self.bench.home, Phrases("en"), self.log.append)
+        log = Log(Phrases("en"), self.log.append)
+        self.routes, self.chores = Routes(self.bench.home, log), Chores(self.bench.home, log)
 
     def person(self, user_id=1001, chat_id=None, topic_id=None):
         return Person(self, user_id, Destination(chat_id=chat_id or user_id, topic_id=topic_id))

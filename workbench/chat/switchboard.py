@@ -3,20 +3,13 @@
 A stranger gets no reply of any kind, and nothing of theirs is kept.
 """
 
-from datetime import datetime, timedelta
-from typing import Final
-
 from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
 from workbench.chat import consents, customers, interview, invites, trainers
 from workbench.chat.directory import Directory
 from workbench.chat.flood import Flood
-from workbench.chat.inbox import Inbox
 from workbench.chat.incoming import Handled, Incoming, Pressed, Said
-from workbench.chat.kept_messages import sweep_messages
 from workbench.chat.turns import Turn
-
-TIDY_EVERY: Final = timedelta(hours=12)
 
 
 class Switchboard:
@@ -24,7 +17,6 @@ class Switchboard:
         self._home = home
         self._directory = Directory(home)
         self._flood = Flood()
-        self._tidied_at: datetime | None = None
 
     def answer(self, update: Incoming) -> Handled:
         if not self._flood.admits(update):
@@ -38,14 +30,6 @@ class Switchboard:
                 return self._hear_trainer(update) or Handled()
             case _:
                 return self._hear(update)
-
-    def tidy(self) -> None:
-        """Deletes what has been kept for long enough. Between two tidyings it costs nothing."""
-        now = self._home.clock()
-        if self._tidied_at is None or now - self._tidied_at >= TIDY_EVERY:
-            self._tidied_at, self._flood = now, Flood()
-            Inbox(self._home).sweep()
-            sweep_messages(self._home, within=2 * TIDY_EVERY)
 
     def _greet(self, ledgers: Ledgers, said: Said) -> Handled:
         turn = Turn(self._home, ledgers, read_authority(ledgers), said, "customer")

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 import pytest
 from typer.main import get_command
 
-from bridge import cli, inbox, pace, service, transport
-from bridge.faults import described
+from bridge import cli, pace, reception, service, transport
+from bridge.log import described
 from pipelines.ledger.home import Home
 from pipelines.ledger.streams import Stream
 from pipelines.records.findings import Refusal
@@ -118,7 +118,7 @@ class Rig:
         patches.setattr(transport, "HTTPXRequest", lambda **settings: self.telegram)
         patches.setattr(asyncio, "run", self._run)
         patches.setattr(service, "_set_by_a_signal", self._stopped_in_time)
-        for module in (inbox, pace):
+        for module in (reception, pace):
             patches.setattr(module, "monotonic", loop.monotonic)
         locks.never_wait(patches)
 

@@ -9,6 +9,8 @@ from datetime import timedelta
 import pytest
 
 from bridge.courier import Courier
+from bridge.log import Log
+from bridge.pace import Pace
 from bridge.sandbox import Fault, running
 from bridge.transport import Access, connected
 from pipelines.records.authority import Destination
@@ -40,7 +42,8 @@ def deliver(bench, server, *, token=TOKEN, timeout_s=20):
     async def one_pass():
         access = Access(token, server.url, TelegramSettings(timeout_seconds=timeout_s))
         async with connected(access) as transport:
-            courier = Courier(Outbox(bench.home), transport, Phrases("en"), log.append)
+            logging = Log(Phrases("en"), log.append)
+            courier = Courier(Outbox(bench.home), transport, Pace(bench.clock, logging), logging)
             await courier.run(asyncio.Event(), once=True)
 
     asyncio.run(one_pass())
@@ -140,7 +143,7 @@ def test_a_429_pauses_everyone_and_outlives_a_restart(bench, server):
         "delivered.",
     ]
     assert sorted(delivery(bench, note)[0] for note in notes) == ["delivered", "unknown"]
-    assert Outbox(bench.home).paused_until() > bench.clock.now
+    assert Outbox(bench.home).recover().paused_until > bench.clock.now
 
 
 def test_a_topic_is_kept_to(bench, server):

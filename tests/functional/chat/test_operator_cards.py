@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bridge import pace
+from bridge.log import Log
 from bridge.sandbox import Fault, Sandbox, Seat, running
 from bridge.service import Bridge
 from bridge.transport import Access, connected
@@ -54,10 +55,10 @@ class Room:
         """What that brought into the topic."""
 
         async def one_pass():
-            say, log = Phrases("en"), self.log.append
+            log = Log(Phrases("en"), self.log.append)
             async with connected(Access(TOKEN, self._url, TelegramSettings())) as transport:
-                tempo = pace.Pace(self.desk.clock, say, log)
-                await Bridge(self.desk.outbox, transport, tempo, say, log).run_once(asyncio.Event())
+                tempo = pace.Pace(self.desk.clock, log)
+                await Bridge(self.desk.home, transport, tempo, log).run_once(asyncio.Event())
 
         asyncio.run(one_pass())
         return self.mina.unread()

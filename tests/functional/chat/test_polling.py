@@ -11,6 +11,7 @@ from datetime import timedelta
 import pytest
 
 from bridge import pace
+from bridge.log import Log
 from bridge.sandbox import Fault, Seat, running
 from bridge.service import Bridge
 from bridge.transport import Access, connected
@@ -68,10 +69,10 @@ class Live:
             loop.close()
 
     async def _bridge(self, how, stopping):
-        say = Phrases("en")
+        log = Log(Phrases("en"), self.log.append)
         async with connected(Access(TOKEN, self.server.url, TelegramSettings())) as transport:
-            paced = pace.Pace(self.desk.clock, say, self.log.append)
-            await how(Bridge(self.desk.outbox, transport, paced, say, self.log.append), stopping)
+            paced = pace.Pace(self.desk.clock, log)
+            await how(Bridge(self.desk.home, transport, paced, log), stopping)
 
 
 @pytest.fixture

@@ -178,11 +178,11 @@ class TestFreeText:
         kim.handled.photo.keep("사진의 바이트".encode())
         for _ in range(2 * 28):
             chats.wait(hours=12)
-            chats.routes.tick()
+            chats.chores.tick()
         assert len(files_holding(desk, "사진")) == 2
         for _ in range(3):
             chats.wait(hours=12)
-            chats.routes.tick()
+            chats.chores.tick()
         assert files_holding(desk, "사진") == []
 
     def test_a_photo_over_ten_megabytes_is_not_fetched(self, desk, kim):

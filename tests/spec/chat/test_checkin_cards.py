@@ -110,7 +110,7 @@ class TestAnUncertainCard:
 
     def test_only_resume_publishes_it_again(self, desk, chats, kim):
         chats.restart()
-        chats.routes.tick()
+        chats.chores.tick()
         chats.deliver()
         assert len(kim.received) == 2
         kim.say("/checkin")

@@ -89,13 +89,13 @@ def test_a_corrected_tag_reaches_even_a_fallback_and_outlasts_its_row(desk):
 def test_the_review_topic_is_alerted_once(desk, cause):
     chats = Chats(desk)
     mina, food = chats.with_review_topic(), eaten(plan(desk))[0]
-    chats.routes.tick()
+    chats.chores.tick()
     for _ in range(2):
         if cause == "allergy":
             desk.update(meals=MEALS | {"allergies": ["대두"]})
         else:
             approve_catalog(desk.home, with_peach_in(food), OPERATOR)
-        chats.routes.tick()
+        chats.chores.tick()
         chats.deliver()
     [alert] = mina.received
     assert alert.text.startswith("⚠ 안전 알림: 김하나 (c001)\n식단에 이 고객의 알레르기 식품이")

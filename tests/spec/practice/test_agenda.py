@@ -230,7 +230,7 @@ def kinds_proposed(bench):
 def prompts_to(kim, day, hour, minute=0):
     kim.chats.bench.clock.now = datetime.combine(d(day), time(hour, minute), KST)
     before = len(kim.received)
-    kim.chats.routes.tick()
+    kim.chats.chores.tick()
     kim.chats.deliver()
     return [each.text for each in kim.received[before:]]
 

@@ -82,7 +82,7 @@ def test_a_reservation_that_outlives_its_bridge_is_unknown_and_never_waits_again
         assert status_of(blank.home, blank.revision(note).delivery) == "sending"
         with blank.refuses("delivery_not_unknown"):
             blank.reissued(note)
-    assert blank.outbox.recover() == [note]
+    assert blank.outbox.recover().interrupted == [note]
     assert blank.revision(note).delivery.state == "unknown"
     assert not blank.act("send", note).changed
     assert list(blank.outbox.waiting()) == []

@@ -85,7 +85,7 @@ def _chat_without_end(desk):
     chats.deliver = lambda: None  # so that what follows is left waiting
     them.say(f"가슴이 아파요 {marked('alarm')}")
     operator.say("/queue")
-    chats.routes.tick()
+    chats.chores.tick()
     Inbox(desk.home).store(Said(**them.envelope(), text=marked("unanswered")))
 
 
@@ -160,7 +160,7 @@ class TestErasure:
             pass
         assert "care_erasure_unfinished" in [each.code for each in health.status(desk.home).alarms]
         assert ledgers.id not in pack(desk.home).manifest.customers
-        Chats(desk).routes.tick()
+        Chats(desk).chores.tick()
         assert traces(desk.home) == []
 
     def test_the_receipt_of_a_send_in_flight_brings_no_folder_back(self, desk):

@@ -1,4 +1,7 @@
-"""Long polling. An update is on the disk before the offset moves, and is answered apart from it."""
+"""Receives updates by long polling, and has them answered.
+
+An update is on the disk before the offset moves past it, and is answered apart from the polling.
+"""
 
 import asyncio
 from asyncio import to_thread
@@ -7,27 +10,25 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Final
 
-from bridge.faults import contained
+from bridge.log import Log
 from bridge.pace import rest
 from bridge.routes import Routes
 from bridge.transport import Failure, Transport
 from bridge.updates import decoded, update_id
 from workbench.chat.inbox import Inbox
 from workbench.chat.incoming import Handled, Incoming, Pressed
-from workbench.wording.phrases import Phrases
 
 LONG_POLL_S: Final = 25
 SHORTEST_POLL_S: Final = 0.2  # for a server that does not hold an empty poll
 RETRY_POLL_S: Final = 3
 RETRY_ANSWER_S: Final = 10
+IDLE_S: Final = 0.5
 ROUND: Final = 50  # updates answered together, which share the cost of running the pipelines
 
 
 class Reception:
-    def __init__(
-        self, routes: Routes, transport: Transport, say: Phrases, log: Callable[[str], None]
-    ) -> None:
-        self._routes, self._transport, self._say, self._log = routes, transport, say, log
+    def __init__(self, routes: Routes, transport: Transport, log: Log) -> None:
+        self._routes, self._transport, self._log = routes, transport, log
         self._inbox = Inbox(routes.home)
         self._waiting = self._inbox.unanswered()
         self._put_off_until: dict[int, float] = {}  # by chat, whose updates must stay in order
@@ -42,7 +43,7 @@ class Reception:
         with ThreadPoolExecutor(1) as storing:
             while not stopping.is_set():
                 began, pause_s = monotonic(), float(RETRY_POLL_S)
-                with contained(self._say, self._log):
+                with self._log.contained():
                     pause_s = await self._read(storing, 0 if once else LONG_POLL_S)
                 if once and pause_s:
                     return
@@ -51,6 +52,7 @@ class Reception:
     async def answer(
         self, stopping: asyncio.Event, posted: asyncio.Event, *, once: bool = False
     ) -> None:
+        """Answers stored updates in rounds, and sets `posted` when there may be posts to send."""
         async with asyncio.TaskGroup() as errands:
             while not stopping.is_set():
                 self._arrived.clear()
@@ -64,14 +66,14 @@ class Reception:
                 elif once and not self._unconcluded:
                     return
                 else:
-                    await rest(self._arrived, 0.5)
+                    await rest(self._arrived, IDLE_S)
 
     async def _read(self, storing: ThreadPoolExecutor, wait_s: int) -> float:
         """Returns how long after this poll began the next may."""
         batch = await self._transport.updates(self._offset, wait_s)
         if isinstance(batch, Failure):
             if batch.cause != self._trouble:
-                self._log(self._say("bridge.poll_failed", cause=batch.cause))
+                self._log.tell("bridge.poll_failed", cause=batch.cause)
             self._trouble = batch.cause
             return max(RETRY_POLL_S, batch.retry_after_s or 0)
         self._trouble, now = None, self._routes.home.clock()
@@ -123,11 +125,14 @@ class Reception:
         self._arrived.set()
 
     async def _finish(self, update: Incoming, handled: Handled) -> None:
-        """Telegram may refuse a late answer to a press, which undoes nothing."""
+        """Answers a press, and fetches a photo.
+
+        Telegram may refuse a late answer to a press, which undoes nothing.
+        """
         if isinstance(update, Pressed):
             await self._transport.answer_press(update.query_id, handled.toast)
         if handled.photo:
-            with contained(self._say, self._log):
+            with self._log.contained():
                 data = await self._transport.download(handled.photo.file_id, handled.photo.limit)
                 if not isinstance(data, Failure):
                     await to_thread(handled.photo.keep, data)

@@ -3,11 +3,10 @@
 import asyncio
 from asyncio import to_thread
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from bridge.faults import contained
+from bridge.log import Log
 from bridge.pace import Pace, rest
 from bridge.transport import Failure, Transport
 from pipelines.ledger.home import Home
@@ -15,59 +14,59 @@ from workbench.bells import POSTS
 from workbench.posts import dispatch
 from workbench.posts.posting import Posted
 from workbench.shelf import Shelf
-from workbench.wording.phrases import Phrases
 
 IDLE_S: Final = 0.5
 RETRY_S: Final = 10
 
 
 class Postman:
-    def __init__(
-        self, home: Home, transport: Transport, pace: Pace, say: Phrases, log: Callable[[str], None]
-    ) -> None:
+    def __init__(self, home: Home, transport: Transport, pace: Pace, log: Log) -> None:
         self._home, self._transport, self._pace = home, transport, pace
-        self._say, self._log = say, log
-        self._walking: set[str] = set()
+        self._log = log
+        self._busy_lanes: set[str] = set()
         self._logged: deque[str] = deque(maxlen=1_000)
         self.woken = asyncio.Event()  # set it to have the bells looked at without delay
 
     async def run(self, stopping: asyncio.Event, *, once: bool = False) -> None:
         """A stop is heeded between sends, so that stopping never leaves a post unknown."""
-        async with asyncio.TaskGroup() as walks:
+        async with asyncio.TaskGroup() as lanes:
             while not stopping.is_set():
                 self.woken.clear()
                 for name in self._unattended():
-                    self._walking.add(name)
-                    walks.create_task(self._walk(name, stopping, once))
+                    self._busy_lanes.add(name)
+                    lanes.create_task(self._serve(name, stopping, once))
                 if once:
                     return
                 await rest(self.woken, IDLE_S)
 
     def _unattended(self) -> list[str]:
         names = []
-        with contained(self._say, self._log):
+        with self._log.contained():
             names = POSTS.ringing(self._home)
-        return [name for name in names if name not in self._walking]
+        return [name for name in names if name not in self._busy_lanes]
 
-    async def _walk(self, name: str, stopping: asyncio.Event, once: bool) -> None:
+    async def _serve(self, name: str, stopping: asyncio.Event, once: bool) -> None:
         is_empty = False
-        with contained(self._say, self._log):
+        with self._log.contained():
             is_empty = await self._empty(name, stopping)
         if not (is_empty or once):
             await rest(stopping, RETRY_S)
-        self._walking.remove(name)
+        self._busy_lanes.remove(name)
 
     async def _empty(self, name: str, stopping: asyncio.Event) -> bool:
-        """False if a post has to wait, and with it those behind it."""
+        """Sends the lane's posts in order. False if one has to wait, and so holds up the rest."""
         lane = dispatch.lane_named(self._home, name)
         while lane and (record := await to_thread(dispatch.next_waiting, lane)):
             is_urgent = record.audience == "alert"
-            async with self._pace.turn(record.destination.chat_id, stopping, is_urgent=is_urgent):
+            async with self._pace.sending_to(
+                record.destination.chat_id, stopping, is_urgent=is_urgent
+            ):
                 if stopping.is_set() or not await self._deliver(lane.shelf, record):
                     return False
         return True
 
     async def _deliver(self, shelf: Shelf, record: Posted) -> bool:
+        """Returns whether the lane may go on to its next post."""
         if record.destination.topic_id and (
             obstacle := await self._transport.preflight(record.destination)
         ):
@@ -96,8 +95,8 @@ class Postman:
         return not never_left
 
     def _report(self, phase: str, record: Posted, failure: Failure) -> None:
-        """Once, however often a post that waits is tried again."""
-        line = self._say(f"bridge.post_{phase}", post=record.id, cause=failure.cause)
+        """Logs it once, however often a post that waits is tried again."""
+        line = self._log.say(f"bridge.post_{phase}", post=record.id, cause=failure.cause)
         if line not in self._logged:
             self._logged.append(line)
-            self._log(line)
+            self._log.write(line)

@@ -1,20 +1,33 @@
-"""One customer's trouble stops nobody else, and is logged without a word of what they said."""
+"""The bridge's log. It never holds a word of what anybody said."""
 
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipelines.records.findings import Refusal
 from workbench.wording.phrases import Phrases
 
 
-@contextmanager
-def contained(say: Phrases, log: Callable[[str], None]) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        log(described(say, error))
+@dataclass(frozen=True)
+class Log:
+    say: Phrases
+    write: Callable[[str], None]
+
+    def tell(self, name: str, /, **params: object) -> None:
+        self.write(self.say(name, **params))
+
+    def error(self, error: Exception) -> None:
+        self.write(described(self.say, error))
+
+    @contextmanager
+    def contained(self) -> Iterator[None]:
+        """Logs whatever the block raises, so that one customer's trouble stops nobody else."""
+        try:
+            yield
+        except Exception as error:
+            self.error(error)
 
 
 def described(say: Phrases, error: Exception) -> str:
