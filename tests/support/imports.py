@@ -1,4 +1,4 @@
-"""Imports into a home, what they leave there, and a few lines of the predecessor's ledger."""
+"""Imports into a home, what they leave there, and a little of the predecessor's data."""
 
 import json
 
@@ -48,3 +48,35 @@ CORRECTION = row(
 
 
 HOLD = row("c", d(3), "safety_audit", safety={"signals": ["pain"]})
+
+
+# The predecessor's file of customers.
+REGISTRY = {
+    "customers": [
+        {
+            "customer_key": "demo_017",
+            "display_name": "=고객 017",
+            "enabled": False,
+            "telegram": {"user_id": "1017", "chat_id": "-1001234567890", "topic_id": "7"},
+            "trainer": {"user_id": "2001", "chat_id": "2001", "topic_id": "0"},
+            "ai_processing_consent": {
+                "granted": True,
+                "recorded_on": "2026-02-27",
+                "notice_version": "ai-2",
+            },
+            "schedule": {"daily_time": "08:00:00"},
+            "plan": {
+                "starts_on": "2026-03-02",
+                "weeks": [
+                    {
+                        "week": week,
+                        "calories_kcal": 2000 if week < 5 else 1900,
+                        "protein_g": 120,
+                        "fat_g": 55,
+                    }
+                    for week in range(1, 13)
+                ],
+            },
+        }
+    ]
+}

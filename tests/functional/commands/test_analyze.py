@@ -10,12 +10,11 @@ from html.parser import HTMLParser
 import polars as pl
 import pytest
 from rich.cells import cell_len
-from typer.testing import CliRunner
 
 from pipelines.importers.options import ReadOptions
 from pipelines.importers.reader import read_logs
+from tests.support.terminal import invoke
 from workbench.charts.daily import GoalCorridor, expenditure_chart, intake_chart, weight_chart
-from workbench.cli.main import app
 from workbench.insight.analysis import analyses_of, trend_days_of_logs
 from workbench.wording.phrases import Phrases
 
@@ -47,8 +46,7 @@ def write_log(tmp_path):
 def analyze(tmp_path):
     def run(*arguments, lang="en"):
         home = tmp_path / "home"
-        words = ["--home", home, "--lang", lang, "analyze", *arguments]
-        result = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+        result = invoke(home, "analyze", *arguments, language=lang)
         assert not home.exists()
         return result
 

@@ -7,10 +7,10 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.ledger.rows import Entry
 from pipelines.records.event import Event
+from tests.support import terminal
 from tests.support.builders import OPERATOR
 from tests.support.chats import Chats
 from tests.support.desk import desk_after, stalled
@@ -18,7 +18,6 @@ from workbench.care import backups, health
 from workbench.care.archive import Archive, pack
 from workbench.care.recovery.restoring import restore
 from workbench.care.verifying import verify
-from workbench.cli.main import app
 
 PASSPHRASE = "네 단어 암호 구절"
 
@@ -41,12 +40,8 @@ def backup(tmp_path_factory):
 
 
 def coachbench(home, *arguments, status=0, passphrase=PASSPHRASE):
-    arguments = ["--home", home, "--lang", "en", *arguments]
-    variables = {backups.PASSPHRASE_VARIABLE: passphrase}
-    result = CliRunner().invoke(app, list(map(str, arguments)), env=variables)
-    assert result.exit_code == status, result.output
-    assert isinstance(result.exception, SystemExit | None)
-    return result.output
+    env = {backups.PASSPHRASE_VARIABLE: passphrase}
+    return terminal.coachbench(home, *arguments, status=status, env=env).output
 
 
 def refused(desk, *arguments, **options):

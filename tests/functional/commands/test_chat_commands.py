@@ -5,14 +5,13 @@ import re
 from datetime import time
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.records.units import system_clock
 from tests.support.builders import Bench
 from tests.support.chats import MORNING, Chats
 from tests.support.paths import SAMPLES
+from tests.support.terminal import coachbench
 from workbench.chat.incoming import Photo
-from workbench.cli.main import app
 
 
 @pytest.fixture
@@ -22,10 +21,7 @@ def bench(bench):
 
 
 def customer(bench, *arguments, status=0):
-    options = ["--home", str(bench.home.path), "--lang", "en"]
-    result = CliRunner().invoke(app, [*options, "customer", *map(str, arguments)])
-    assert result.exit_code == status, result.output
-    return result
+    return coachbench(bench.home.path, "customer", *arguments, status=status)
 
 
 def test_an_invite_carries_the_flow_and_the_prompt_time(bench):

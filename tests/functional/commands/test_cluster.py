@@ -10,7 +10,6 @@ from logging.handlers import BufferingHandler
 
 import pytest
 from distributed import LocalCluster
-from typer.testing import CliRunner
 
 from bridge.sandbox import running
 from pipelines.evaluation.coaching_rules import OURS, Rule
@@ -19,8 +18,8 @@ from pipelines.ledger import partition
 from pipelines.records.findings import Refusal
 from tests.support.clinic import Clinic
 from tests.support.dying_work import dying_once
+from tests.support.terminal import invoke
 from workbench import cluster
-from workbench.cli.main import app
 from workbench.cluster import Cluster
 
 ON_LOOPBACK = {
@@ -68,8 +67,7 @@ def impatient(monkeypatch):
 
 
 def candidates(home, *options):
-    arguments = ["--home", str(home.path), "--lang", "en", "candidates", "--json", *options]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+    return invoke(home.path, "candidates", "--json", *options)
 
 
 def refusal_of(home, address):

@@ -6,6 +6,7 @@ import re
 import runpy
 from base64 import b64decode
 from datetime import UTC, date, datetime
+from functools import partial
 from io import BytesIO
 
 import altair as alt
@@ -14,16 +15,15 @@ import marimo as mo
 import polars as pl
 import pytest
 from fontTools.ttLib import TTFont
-from typer.testing import CliRunner
 
 from pipelines.cohort.views import VIEW_NAMES
 from pipelines.history.practice import read_practice
 from tests.support.builders import OPERATOR
 from tests.support.clinic import MARKUP, PASSWORD, Clinic, serving
 from tests.support.processes import started
+from tests.support.terminal import coachbench
 from workbench import api
 from workbench.bridge_process import BridgeProcess
-from workbench.cli.main import app
 from workbench.notebooks import notebooks_folder
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
@@ -63,13 +63,7 @@ def bench(clinic):
 
 @pytest.fixture
 def command(clinic):
-    def run(*arguments, status=0):
-        words = ["--home", clinic.home.path, "--lang", "en", *arguments]
-        result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return run
+    return partial(coachbench, clinic.home.path)
 
 
 def words_of(page):

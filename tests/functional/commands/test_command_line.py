@@ -3,16 +3,13 @@
 import json
 import subprocess
 import sys
-from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
 
-from pipelines.records.units import kst_day, system_clock
+from pipelines.records.units import system_clock
 from tests.support.paths import SAMPLES
-from workbench.cli.main import app
+from tests.support.terminal import TODAY, Terminal, ago
 
-TODAY = kst_day(system_clock())
 CANDIDATE_KEYS = {
     "customer",
     "as_of",
@@ -34,41 +31,6 @@ DAY_KEYS = MACRO_KEYS | {
     "expenditure_kcal",
     "expenditure_sd_kcal",
 }
-
-
-def ago(days):
-    return TODAY - timedelta(days=days)
-
-
-class Terminal:
-    def __init__(self, folder, language="en"):
-        self.folder, self.home, self.language = folder, folder / "home", language
-
-    def __call__(self, *arguments, status=0, stdin=None):
-        words = ["--home", self.home, "--lang", self.language, *arguments]
-        result = CliRunner().invoke(app, list(map(str, words)), input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    def json(self, *arguments):
-        return json.loads(self(*arguments, "--json").stdout)
-
-    def file(self, name, text):
-        (self.folder / name).write_text(text, encoding="utf-8")
-        return self.folder / name
-
-    def customer_file(self, key="c001", chat="1001"):
-        """The sample customer, on D+22 today."""
-        text = (SAMPLES / "customer.toml").read_text(encoding="utf-8")
-        text = text.replace("2026-11-02", str(ago(21))).replace("2027-01-24", str(ago(-62)))
-        return self.file(f"{key}.toml", text.replace("c001", key).replace("1001", chat))
-
-    def everything(self):
-        return {
-            path: path.read_bytes()
-            for path in self.home.rglob("*")
-            if path.is_file() and path.suffix != ".lock"
-        }
 
 
 @pytest.fixture(params=["en"])

@@ -2,22 +2,14 @@
 
 import json
 
-from typer.testing import CliRunner
-
 from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home
 from pipelines.records.candidate import DECISIONS
 from pipelines.shards import IN_PROCESS, LocalProcesses
-from workbench.cli.main import app
+from tests.support.terminal import coachbench
 from workbench.demo import crowding
 from workbench.demo.cast import crowd
 from workbench.practice.settings import create_home
-
-
-def coachbench(home, *arguments, status=0):
-    result = CliRunner().invoke(app, ["--home", str(home), "--lang", "en", *arguments])
-    assert result.exit_code == status, result.output
-    return result
 
 
 def listed(home, command):

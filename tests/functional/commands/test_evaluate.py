@@ -4,14 +4,13 @@ import json
 import re
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.evaluation.coaching_rules import RULES
 from pipelines.shards import LocalProcesses
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
 from tests.support.screens import PASSWORD, Page
-from workbench.cli.main import app
+from tests.support.terminal import invoke
 from workbench.practice.staff import add_staff
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.screen import CohortScreen
@@ -20,8 +19,7 @@ HOSTILE = "<b>Kim</b>"
 
 
 def evaluate(*arguments, language="en", home="nowhere"):
-    options = ["--lang", language, "--home", str(home)]
-    return CliRunner().invoke(app, [*options, "evaluate", *map(str, arguments)])
+    return invoke(home, "evaluate", *arguments, language=language)
 
 
 @pytest.fixture

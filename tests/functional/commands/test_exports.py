@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.functional.commands.test_command_line import Terminal
 from tests.support.import_files import EXPORTS, read_all
+from tests.support.terminal import Terminal
 
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))["files"]
 CUSTOMER = EXPORTS.parents[1] / "data-samples" / "customer.toml"

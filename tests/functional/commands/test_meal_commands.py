@@ -5,13 +5,12 @@ import json
 from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.ledger.home import Home
 from pipelines.records.units import kst_day, system_clock
 from tests.support.builders import OPERATOR, Bench, customer_form
 from tests.support.food_tables import standard_table
-from workbench.cli.main import app
+from tests.support.terminal import coachbench
 from workbench.roster import enrolment
 
 MEALS = {"count": 3, "allergies": ["우유"], "budget": "standard", "cooking": "full"}
@@ -32,8 +31,7 @@ def cli(tmp_path, monkeypatch):
     bench.register(meals=MEALS, schedule=SCHEDULE, program=program())
 
     def run(*arguments, status=0):
-        result = CliRunner().invoke(app, ["--home", "home", "--lang", "en", *map(str, arguments)])
-        assert result.exit_code == status, result.output
+        result = coachbench("home", *arguments, status=status)
         return json.loads(result.stdout) if "--json" in arguments else result.output
 
     return run

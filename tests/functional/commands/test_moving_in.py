@@ -10,39 +10,12 @@ import pytest
 from pipelines.history.customer import read_customer
 from pipelines.importers.files.grids import read_grids
 from pipelines.ledger.home import Home
-from tests.functional.commands.test_command_line import SAMPLES, Terminal
 from tests.support.import_files import sample, workbook
+from tests.support.imports import REGISTRY
+from tests.support.paths import SAMPLES
+from tests.support.terminal import Terminal
 
 ROSTER = SAMPLES / "roster.csv"
-REGISTRY = {
-    "customers": [
-        {
-            "customer_key": "demo_017",
-            "display_name": "=고객 017",
-            "enabled": False,
-            "telegram": {"user_id": "1017", "chat_id": "-1001234567890", "topic_id": "7"},
-            "trainer": {"user_id": "2001", "chat_id": "2001", "topic_id": "0"},
-            "ai_processing_consent": {
-                "granted": True,
-                "recorded_on": "2026-02-27",
-                "notice_version": "ai-2",
-            },
-            "schedule": {"daily_time": "08:00:00"},
-            "plan": {
-                "starts_on": "2026-03-02",
-                "weeks": [
-                    {
-                        "week": week,
-                        "calories_kcal": 2000 if week < 5 else 1900,
-                        "protein_g": 120,
-                        "fat_g": 55,
-                    }
-                    for week in range(1, 13)
-                ],
-            },
-        }
-    ]
-}
 
 
 @pytest.fixture

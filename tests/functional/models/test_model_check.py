@@ -3,15 +3,14 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from tests.support.builders import OPERATOR
 from tests.support.clinic import PASSWORD
 from tests.support.model_server import KEY, WARM, Http, Stall, selection
 from tests.support.processes import eventually
 from tests.support.screens import Page
+from tests.support.terminal import coachbench
 from workbench.care import health
-from workbench.cli.main import app
 from workbench.models.selector import telemetry
 from workbench.practice.staff import add_staff
 from workbench.web.apps.practice.screen import PracticeScreen
@@ -20,10 +19,10 @@ KIND_WORDS = "Your weight has held steady, so the plan asks for a little less. Y
 
 
 def check(bench, *arguments, status, language="en"):
-    arguments = ["--home", str(bench.home.path), "--lang", language, "models", "check", *arguments]
-    result = CliRunner().invoke(app, arguments)
-    assert (result.exit_code, KEY in result.output) == (status, False), result.output
-    assert isinstance(result.exception, SystemExit | None)
+    result = coachbench(
+        bench.home.path, "models", "check", *arguments, status=status, language=language
+    )
+    assert KEY not in result.output
     return result
 
 

@@ -6,10 +6,10 @@ import re
 from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.records.adaptive import Choices
 from pipelines.records.units import LANGUAGES
+from tests.support import terminal
 from tests.support.builders import OPERATOR
 from tests.support.chats import Chats
 from tests.support.clinic import MARKUP, Clinic
@@ -32,7 +32,6 @@ from tests.support.screens import Page, fields_in
 from workbench.care import health
 from workbench.care.archive import pack
 from workbench.care.recovery.restoring import restore
-from workbench.cli.main import app
 from workbench.model_check import trial
 from workbench.models.settings import configured
 from workbench.practice.principles import approve_principles, read_principles
@@ -60,8 +59,7 @@ def desk(tmp_path, model_server):
 
 
 def coachbench(desk, *arguments, exit_code=0):
-    result = CliRunner().invoke(app, ["--home", str(desk.home.path), "--lang", "en", *arguments])
-    assert result.exit_code == exit_code, result.output
+    result = terminal.coachbench(desk.home.path, *arguments, status=exit_code)
     return json.loads(result.stdout) if "--json" in arguments else result.output
 
 

@@ -1,19 +1,18 @@
 """The agenda's items and the review topic, on the screens and in the terminal."""
 
 import pytest
-from typer.testing import CliRunner
 
 from pipelines.history.practice import read_practice
 from pipelines.records.authority import Destination
 from pipelines.records.units import LANGUAGES
-from tests.functional.web.test_screens import Page
 from tests.support.builders import OPERATOR, d
 from tests.support.chats import Chats
 from tests.support.clinic import MARKUP, PASSWORD, Clinic
 from tests.support.desk import desk_after
+from tests.support.screens import Page
+from tests.support.terminal import coachbench
 from workbench.agenda import outages
 from workbench.agenda.timetable import Agenda
-from workbench.cli.main import app
 from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.roster.standing import set_coach
@@ -96,10 +95,7 @@ def test_the_terminal_does_the_same(tmp_path):
     clinic.register(program={"starts_on": clinic.days_ago(22), "extended_through": None})
 
     def run(line, status=0):
-        arguments = ["--home", str(clinic.home.path), "--lang", "en", *line.split()]
-        result = CliRunner().invoke(app, arguments)
-        assert result.exit_code == status, result.output
-        return result.output
+        return coachbench(clinic.home.path, *line.split(), status=status).output
 
     assert "2 or more" in run("review-topic set --chat -100 --topic 1", status=1)
     assert "Nobody may act" in run("review-topic set --chat -100 --topic 2")

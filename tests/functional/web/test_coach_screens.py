@@ -22,6 +22,8 @@ from workbench.web.apps.review.screen import ReviewScreen
 from workbench.web.apps.trends.screen import TrendsScreen
 from workbench.web.apps.what_if.screen import WhatIfScreen
 
+pytestmark = pytest.mark.usefixtures("nothing_logged")
+
 SCREENS = (TrendsScreen, CohortScreen, WhatIfScreen)
 
 
@@ -41,12 +43,6 @@ def odd(desk):
 @pytest.fixture
 def desk(tmp_path):
     return desk_after(odd, tmp_path)
-
-
-@pytest.fixture(autouse=True)
-def _nothing_unexpected(caplog):
-    yield
-    assert [record.getMessage() for record in caplog.get_records("call")] == []
 
 
 @pytest.mark.parametrize(("kind", "language"), [(TrendsScreen, "ko"), (WhatIfScreen, "en")])

@@ -4,8 +4,7 @@ import pytest
 
 from pipelines.history.customer import read_customers
 from tests.support.builders import OPERATOR, d
-from tests.support.desk import desk_after
-from tests.support.screens import Page, busy
+from tests.support.screens import Page
 from workbench.agenda import prompts
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
@@ -14,11 +13,6 @@ from workbench.shelf import Shelf
 from workbench.web.apps.review.screen import ReviewScreen
 
 EVERYONE = ["c001", "flagged", "lost", "new", "told", "withdrawn"]
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return desk_after(busy, tmp_path)
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ from workbench.practice.staff import add_staff
 from workbench.web.apps.practice.screen import PracticeScreen
 from workbench.web.uploads import Upload
 
+pytestmark = pytest.mark.usefixtures("nothing_logged")
+
 
 def staffed(desk):
     add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
@@ -28,12 +30,6 @@ def staffed(desk):
 @pytest.fixture
 def desk(tmp_path):
     return desk_after(staffed, tmp_path)
-
-
-@pytest.fixture(autouse=True)
-def _nothing_unexpected(caplog):
-    yield
-    assert caplog.get_records("call") == []
 
 
 def care_tab(bench, language="en"):

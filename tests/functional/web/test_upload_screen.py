@@ -11,13 +11,13 @@ from starlette.routing import Route, Router
 
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
-from tests.functional.commands.test_moving_in import REGISTRY
-from tests.functional.web.test_screens import Page
 from tests.support.builders import OPERATOR, d
 from tests.support.clinic import PASSWORD
 from tests.support.desk import desk_after
 from tests.support.import_files import as_bytes, sample, workbook, zipped
+from tests.support.imports import REGISTRY
 from tests.support.processes import eventually
+from tests.support.screens import Page
 from workbench.practice.staff import add_staff
 from workbench.web.apps.customers.importing import reading
 from workbench.web.apps.customers.screen import CustomersScreen
