@@ -46,7 +46,7 @@ def upload(page, *contents):
 
 def with_open(page, archive):
     """As after its passphrase, whose key takes a second to derive. The first test derives it."""
-    upload(page, b"sealed").screen.recovery.archive = archive
+    upload(page, b"sealed").screen.tabs["care"].recovery.archive = archive
     return page.send("tab", "care")
 
 

@@ -1,37 +1,50 @@
-"""The tab that looks after the data: what needs a person, a full check, and a backup."""
+"""The Data care tab: what needs a person, a full check, and a backup."""
 
 from pipelines.records.findings import Refusal
 from workbench.care import backups, health
 from workbench.care.verifying import Verdict, verify
-from workbench.web.page.screen import Command, Screen
+from workbench.web.apps.practice.recovery import RecoveryPanel
+from workbench.web.apps.practice.tab import Tab
+from workbench.web.page.screen import Act, Command, Look, Screen
 
 
-class CarePanel:
+class CareTab(Tab):
     def __init__(self, screen: Screen) -> None:
-        self._screen, self._home = screen, screen.home
+        super().__init__(screen)
+        self.recovery = RecoveryPanel(screen)
         self.status: health.Health | None = None
         self.verdict: Verdict | None = None
         self.preflight: health.Health | None = None
 
+    def looks(self) -> dict[str, Look]:
+        return self.recovery.looks()
+
+    def acts(self) -> dict[str, Act]:
+        return {"verify": self._check, "back_up": self._back_up, **self.recovery.acts()}
+
+    def context(self) -> dict[str, object]:
+        return {"care": self, "recovery": self.recovery}
+
     @property
     def backup_is_ready(self) -> bool:
-        visit = self._screen.visit
+        visit = self.screen.visit
         return visit.token in visit.site.backups
 
     def read(self) -> None:
-        self.status = health.status(self._home)
+        self.status = health.status(self.home)
+        self.recovery.read()
 
-    def check(self, _: Command, by: str) -> None:
-        self.verdict = verify(self._home)
-        self.preflight = health.preflight(self._home, self.verdict)
+    def _check(self, _: Command, by: str) -> None:
+        self.verdict = verify(self.home)
+        self.preflight = health.preflight(self.home, self.verdict)
 
-    def back_up(self, command: Command, by: str) -> None:
+    def _back_up(self, command: Command, by: str) -> None:
         """It waits in memory for its download, since a file on the server would be no backup."""
-        passphrase, visit = command.text("passphrase"), self._screen.visit
+        passphrase, visit = command.text("passphrase"), self.screen.visit
         if passphrase != command.text("passphrase_again"):
             raise Refusal("passphrases_differ", field="passphrase_again")
-        sealed = backups.sealed(self._home, passphrase)
-        backups.opened(sealed.data, passphrase)
+        sealed = backups.sealed(self.home, passphrase)
+        backups.opened(sealed.data, passphrase)  # to be sure that it can be
         visit.site.backups = {visit.token: sealed}
         if sealed.unsound_keys:
             raise Refusal("backup_holds_damage", keys=sealed.unsound_keys)

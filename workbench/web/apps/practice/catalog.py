@@ -1,9 +1,8 @@
-"""The Practice page's catalog: an edited sheet on its way to approval, and a government table."""
+"""The Catalog tab: an edited sheet on its way to approval, and a government table."""
 
 from base64 import b64encode
 from typing import Final
 
-from pipelines.history.practice import Practice
 from pipelines.importers.files.grids import grids_in
 from pipelines.importers.food_tables import TableFood, food_header, search, table_foods
 from pipelines.records.findings import Refusal
@@ -13,14 +12,15 @@ from workbench.catalog.columns import column_named
 from workbench.catalog.sheet import catalog_in, rows_of, sheet_file, starter_catalog
 from workbench.catalog.versions import Differences, approve_catalog, differences_by_version
 from workbench.queue.notices import keys_with_allergens
-from workbench.web.page.screen import Command, Look, Notice, Screen
+from workbench.web.apps.practice.tab import Tab
+from workbench.web.page.screen import Act, Command, Look, Notice, Screen
 
 FOUND_SHOWN: Final = 30
 
 
-class CatalogPanel:
+class CatalogTab(Tab):
     def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+        super().__init__(screen)
         self.sheet_name = self.sheet_problem = ""
         self.proposed: Catalog | None = None
         self.table_name = ""
@@ -37,23 +37,12 @@ class CatalogPanel:
             "pick_food": self._pick,
         }
 
-    def approve(self, command: Command, by: str) -> None:
-        """The command names the version that its author saw, and the one that they saw replaced."""
-        catalog = self.proposed or starter_catalog()
-        if command.text("catalog") != catalog.digest:
-            raise Refusal("changed_meanwhile")
-        confirmed = bool(command.text("confirmed"))
-        screen = self._screen
-        made = approve_catalog(screen.home, catalog, by, confirmed=confirmed, replaces=command.id)
-        self.proposed, self.picked = None, []
-        screen.done("catalog.approved", changed=bool(made), summary=made.summary(screen.say))
-        if made and (keys := keys_with_allergens(screen.home)):
-            approved = screen.say("catalog.approved", summary=made.summary(screen.say))
-            warning = screen.say("catalog.allergens_in_force", keys=keys)
-            screen.notice = Notice("problem", f"{approved} {warning}")
+    def acts(self) -> dict[str, Act]:
+        return {"approve_catalog": self._approve}
 
-    def context(self, practice: Practice) -> dict[str, object]:
-        say, current = self._screen.say, practice.catalog or starter_catalog()
+    def context(self) -> dict[str, object]:
+        say, practice = self.say, self.practice
+        current = practice.catalog or starter_catalog()
         rows = rows_of(say, current)
         workbook = sheet_file(say, with_foods(rows, self.picked, self.table_name), "xlsx")
         differences = Differences.between(practice.catalog, self.proposed or current)
@@ -70,20 +59,35 @@ class CatalogPanel:
             "shown": (self.found or [])[:FOUND_SHOWN],
         }
 
+    def _approve(self, command: Command, by: str) -> None:
+        """The command names the version that its author saw, and the one that they saw replaced."""
+        catalog = self.proposed or starter_catalog()
+        if command.text("catalog") != catalog.digest:
+            raise Refusal("changed_meanwhile")
+        confirmed = bool(command.text("confirmed"))
+        made = approve_catalog(self.home, catalog, by, confirmed=confirmed, replaces=command.id)
+        self.proposed, self.picked = None, []
+        summary = made.summary(self.say)
+        self.screen.done("catalog.approved", changed=bool(made), summary=summary)
+        if made and (keys := keys_with_allergens(self.home)):
+            approved = self.say("catalog.approved", summary=summary)
+            warning = self.say("catalog.allergens_in_force", keys=keys)
+            self.screen.notice = Notice("problem", f"{approved} {warning}")
+
     def _read_sheet(self, command: Command) -> None:
-        upload = self._screen.uploads(command)[0]
+        upload = self.screen.uploads(command)[0]
         self._discard_sheet(command)
         self.sheet_name = upload.name
         try:
             self.proposed = catalog_in(grids_in(upload.source(), column_named))
         except Refusal as refusal:  # too long a list for a notice
-            self.sheet_problem = self._screen.say.refusal_on_screen(refusal)
+            self.sheet_problem = self.say.refusal_on_screen(refusal)
 
     def _discard_sheet(self, _: Command) -> None:
         self.proposed, self.sheet_problem = None, ""
 
     def _read_table(self, command: Command) -> None:
-        upload = self._screen.uploads(command)[0]
+        upload = self.screen.uploads(command)[0]
         self.table = table_foods(grids_in(upload.source(), food_header))
         self.table_name, self.found, self.picked = upload.name.rsplit(".", 1)[0], None, []
 

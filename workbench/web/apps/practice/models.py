@@ -1,4 +1,4 @@
-"""The tab of the language models: how each role is set up, and a check on an invented customer."""
+"""The Models tab: how each role is set up, and a check on an invented customer."""
 
 from concurrent.futures import Future
 from functools import partial
@@ -12,39 +12,43 @@ from workbench.models.selector.choosing import Selector
 from workbench.models.selector.telemetry import daily_outcomes
 from workbench.models.settings import unknown_roles
 from workbench.models.transport.endpoints import Endpoint, Role
-from workbench.web.page.screen import Command, Screen
+from workbench.web.apps.practice.tab import Tab
+from workbench.web.page.screen import Act, Command, Screen
 
 
 class _RoleForm(Value):
     role: Role
 
 
-class ModelsPanel:
+class ModelsTab(Tab):
     def __init__(self, screen: Screen) -> None:
-        self._screen, self._home = screen, screen.home
+        super().__init__(screen)
         self._checked: dict[Role, Checked] = {}
         self._under_way: dict[Role, Future[Checked]] = {}
 
+    def acts(self) -> dict[str, Act]:
+        return {"check_model": self._check}
+
     def context(self) -> dict[str, object]:
-        found, names = readiness_of_all(self._home.path), unknown_roles(self._home.path)
-        selector = Selector.of(self._home)
+        found, names = readiness_of_all(self.home.path), unknown_roles(self.home.path)
+        selector = Selector.of(self.home)
         return {
             "roles": [(each, self._check_of(each.role, each.endpoint)) for each in found],
             "under_way": list(self._under_way),
             "unknown": finding("model_role_unknown", names=names) if names else None,
             "selector_mode": selector.mode if selector.may_ask else "disabled",
-            "outcomes": daily_outcomes(self._home).most_common(),
+            "outcomes": daily_outcomes(self.home).most_common(),
         }
 
-    def check(self, command: Command, by: str) -> None:
-        """In a thread, since a model may take minutes. `take_results` finds what came of it."""
+    def _check(self, command: Command, by: str) -> None:
+        """In a thread, since a model may take minutes. `refresh` finds what came of it."""
         role = command.read(_RoleForm).role
         if role not in self._under_way:
             self._checked.pop(role, None)
-            work = partial(check, self._home.path, role, self._screen.say.language)
+            work = partial(check, self.home.path, role, self.say.language)
             self._under_way[role] = begin(work, "model check")
 
-    def take_results(self) -> bool:
+    def refresh(self) -> bool:
         """Returns whether any check has ended since the last look."""
         ended = [role for role, result in self._under_way.items() if result.done()]
         for role in ended:

@@ -1,6 +1,5 @@
-"""The Practice page's principles: a row for each, what would change, and the earlier versions."""
+"""The Principles tab: a row for each, what would change, and the earlier versions."""
 
-from pipelines.history.practice import Practice
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import Principle
 from workbench.practice.principles import (
@@ -9,69 +8,66 @@ from workbench.practice.principles import (
     is_filled,
     starter_principles,
 )
+from workbench.web.apps.practice.tab import Tab
 from workbench.web.page.fields import flattened
-from workbench.web.page.screen import Command, Notice, Screen
+from workbench.web.page.screen import Act, Command, Notice, Screen
 from workbench.wording.opinions import principle_differences
 
 
-class PrinciplesPanel:
+class PrinciplesTab(Tab):
     def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+        super().__init__(screen)
         self._proposed: tuple[Principle, ...] | None = None
         self._rows_typed = 0
 
+    def acts(self) -> dict[str, Act]:
+        return {"approve_principles": self._approve}
+
     def preview(self, command: Command) -> None:
-        self._screen.visit.operator()
+        self.screen.visit.operator()
         self._proposed = tuple(filter(is_filled, self._rows(command)))
 
-    def approve(self, command: Command, by: str) -> None:
+    def _approve(self, command: Command, by: str) -> None:
         """The command names the version that its author was changing."""
         if not command.id.isdecimal():
             raise Refusal("changed_meanwhile")
-        screen, rows = self._screen, self._rows(command)
+        rows = self._rows(command)
         try:
-            changed = approve_principles(screen.home, rows, by, replaces=int(command.id))
+            changed = approve_principles(self.home, rows, by, replaces=int(command.id))
         except Refusal as refusal:
             if refusal.code == "changed_meanwhile":  # the form that would have said so is gone
-                screen.notice = Notice("problem", screen.say.refusal(refusal))
+                self.screen.notice = Notice("problem", self.say.refusal(refusal))
             raise
         self._proposed, self._rows_typed = None, 0
-        self._screen.done("principles.approved", changed=changed)
+        self.screen.done("principles.approved", changed=changed)
 
-    def forget(self, practice: Practice) -> None:
-        self._screen.clear_form("principles", str(len(practice.principle_versions)))
+    def forget(self) -> None:
+        self.screen.clear_form("principles", str(len(self.practice.principle_versions)))
         self._proposed, self._rows_typed = None, 0
 
-    def context(self, practice: Practice) -> dict[str, object]:
-        say, rows = self._screen.say, practice.principle_versions
+    def context(self) -> dict[str, object]:
+        say, practice, rows = self.say, self.practice, self.practice.principle_versions
         starting = practice.principles if rows else starter_principles(say)
         proposed = starting if self._proposed is None else self._proposed
-        versions = [
-            (
-                row.envelope,
-                principle_differences(say, practice.principles_at(at), row.event.principles),
-            )
-            for at, row in enumerate(rows)
-        ]
+        differences = principle_differences(say, practice.principles, proposed) if rows else []
+        versions = []
+        for at, row in enumerate(rows):
+            before, after = practice.principles_at(at), row.event.principles
+            versions.append((row.envelope, principle_differences(say, before, after)))
         return {
             "fields": flattened({"principles": starting}),
             "rows": min(max(len(starting), self._rows_typed) + 1, MAX_PRINCIPLES),
-            "differences": principle_differences(say, practice.principles, proposed)
-            if rows
-            else [],
+            "differences": differences,
             "versions": versions[::-1],
         }
 
     def _rows(self, command: Command) -> list[Principle]:
         """Empty ones too, so that an error is shown at the row that it is about."""
-        rows = [
-            Principle(
-                **{
-                    name: command.text(f"principles.{place}.{name}").strip()
-                    for name in Principle.__struct_fields__
-                }
-            )
-            for place in range(MAX_PRINCIPLES)
-        ]
+        rows = [_row_at(place, command) for place in range(MAX_PRINCIPLES)]
         self._rows_typed = max((at for at, row in enumerate(rows, 1) if is_filled(row)), default=0)
         return rows
+
+
+def _row_at(place: int, command: Command) -> Principle:
+    names = Principle.__struct_fields__
+    return Principle(**{name: command.text(f"principles.{place}.{name}").strip() for name in names})

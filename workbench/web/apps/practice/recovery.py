@@ -39,9 +39,6 @@ class RecoveryPanel:
     def acts(self) -> dict[str, Act]:
         return {"open_backup": self._open, "repair": self._repair, "restore": self._restore}
 
-    def context(self) -> dict[str, object]:
-        return {"recovery": self}
-
     def read(self) -> None:
         everyone = read_customers(self._home.customers())
         damaged = [each.ledgers for each in everyone if isinstance(each, Damaged)]

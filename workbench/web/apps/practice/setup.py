@@ -1,9 +1,14 @@
-"""The steps from an empty home to the first message, each judged done from the ledgers."""
+"""The Set-up tab: the steps to the first message, each judged done from the ledgers."""
 
 from dataclasses import dataclass
 
+from pipelines.candidates.policy import SHIPPED
 from pipelines.history.customer import Customer
 from pipelines.history.practice import Practice
+from workbench.practice import features
+from workbench.web.apps.practice.tab import Tab
+from workbench.web.page.screen import Act, Command
+from workbench.wording.policy import policy_lines
 
 
 @dataclass(frozen=True)
@@ -21,3 +26,17 @@ def setup_steps(practice: Practice, customers: list[Customer]) -> list[SetupStep
         SetupStep("customer", bool(customers)),
         SetupStep("first_plan", any(tracked.delivery for tracked in revisions)),
     ]
+
+
+class SetupTab(Tab):
+    def acts(self) -> dict[str, Act]:
+        return {"start_planning": self._start_planning}
+
+    def context(self) -> dict[str, object]:
+        steps = setup_steps(self.practice, self.customers)
+        return {"steps": steps, "shipped": policy_lines(self.say, SHIPPED)}
+
+    def _start_planning(self, _: Command, by: str) -> None:
+        features.enable(self.home, "candidates", by)
+        features.enable(self.home, "activation", by)
+        self.screen.done("cli.feature_on", feature=("candidates", "activation"))

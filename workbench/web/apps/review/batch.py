@@ -1,6 +1,7 @@
 """Routine plans that are read on one page, and approved or sent together."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Final
 
 from pipelines.records.findings import Refusal
@@ -12,23 +13,27 @@ from workbench.web.visit import Visit
 BATCH_SIZE: Final = 25  # as many messages as anyone reads with care at one go
 
 
+class Ticks:
+    """Which plans the operator has unticked. It outlives a batch, so that they stay unticked."""
+
+    def __init__(self) -> None:
+        self._unticked: set[str] = set()
+
+    def note(self, fields: Mapping[str, str]) -> None:
+        self._unticked.difference_update(fields)
+        self._unticked.update(identity for identity, tick in fields.items() if not tick)
+
+    def fields_for(self, items: list[Item]) -> dict[str, str]:
+        return {item.id: "" if item.id in self._unticked else "true" for item in items}
+
+
 @dataclass
 class Batch:
     items: list[Item]
-    unticked: set[str] = field(default_factory=set)  # shared, so that it outlives this batch
-
-    @property
-    def ticks(self) -> dict[str, str]:
-        return {item.id: "" if item.id in self.unticked else "true" for item in self.items}
-
-    def note_ticks(self, command: Command) -> None:
-        self.unticked.difference_update(command.fields)
-        self.unticked.update(identity for identity, tick in command.fields.items() if not tick)
 
     def act(self, visit: Visit, action: str, command: Command, by: str) -> Notice:
         """Each by its own digest, so one that has changed is refused while the rest go ahead."""
         ticked = [item for item in self.items if command.text(item.id)]
-        self.note_ticks(command)
         if not ticked:
             raise Refusal("nothing_ticked")
         count, problems = 0, []

@@ -1,5 +1,6 @@
 """The form in which a plan or note is written or edited, and the revision that it would make."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
 
 from msgspec import structs
@@ -11,8 +12,7 @@ from pipelines.records.units import Load
 from workbench.case import Case
 from workbench.review.actions import revising
 from workbench.review.compiler import notes, orders, plans, successors
-from workbench.web.page.fields import flattened
-from workbench.web.page.screen import Command
+from workbench.web.page.fields import flattened, read_fields
 from workbench.wording.messages import plan, report
 from workbench.wording.plain_text import normalised
 
@@ -44,9 +44,9 @@ def starting_fields(case: Case, tracked: Tracked | None) -> dict[str, str]:
     }
 
 
-def choices_in(command: Command, case: Case, tracked: Tracked | None) -> Choices:
+def choices_in(fields: Mapping[str, str], case: Case, tracked: Tracked | None) -> Choices:
     """What was left as the code or a model had it is no choice, and so follows the numbers."""
-    form = command.read(_EditorForm)
+    form = read_fields(fields, _EditorForm)
     wording, actions = _words_not_theirs(case, tracked)
     scheduled = scheduled_loads(case)
     kept_loads = tracked.content.choices.loads if tracked else {}
@@ -81,6 +81,7 @@ def scheduled_loads(case: Case) -> dict[date, Load]:
 
 
 def _words_not_theirs(case: Case, tracked: Tracked | None) -> tuple[str, str]:
+    """The explanation and the actions that it would have if the operator wrote neither."""
     if tracked and tracked.content.report:
         profile, content = case.customer.authority.profile, tracked.content
         week = report.ReportStory(profile, content.candidate, tracked.content.report)

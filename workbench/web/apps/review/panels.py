@@ -1,4 +1,4 @@
-"""What an action asks for before it goes ahead, and how its form starts out."""
+"""A panel is the form that an action opens on a card. This is what each starts out with."""
 
 from typing import Final
 

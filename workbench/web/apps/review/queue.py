@@ -85,6 +85,7 @@ class Queue:
 
     @property
     def gist(self) -> list[tuple[object, ...]]:
+        """For each item, its id and all else that a poll compares."""
         return [
             (item.id, item.group, item.status, item.tracked and len(item.tracked.steps))
             for item in self.items
