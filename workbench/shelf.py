@@ -3,6 +3,7 @@
 Whatever concerns a customer lies inside their folder, so erasing that folder erases it too.
 """
 
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Self, TypeVar
@@ -21,6 +22,15 @@ PHOTO_PREFIX: Final = "photo-"
 _FOLDER: Final = "chat"
 
 T = TypeVar("T")
+
+
+class _OpenMenu(msgspec.Struct):
+    """All of a customer's conversation that outlasts a withdrawal.
+
+    In the chat, a withdrawal is a press on this menu, which is taken again after a crash.
+    """
+
+    menu: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,11 +73,22 @@ class Shelf:
     def remove(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
+    def kept_lock(self) -> AbstractContextManager[object]:
+        """Guards `KEPT_FILE` and the photos."""
+        return self.home.lock(f"{self.owner}.kept")
+
     def remove_what_was_said(self) -> None:
-        """Every draft, kept message and photo, even if its file is damaged or half written."""
-        with self.home.lock(f"{self.owner}.kept"):
+        """Deletes every draft, kept message and photo, even from a damaged or half-written file."""
+        if not self.folder.is_dir():
+            return
+        name, menu = CONVERSATION_FILES["customer"], None
+        with suppress(Refusal):
+            menu = self.read(name, _OpenMenu)
+        with self.kept_lock():
             for start in (*CONVERSATION_FILES.values(), KEPT_FILE, PHOTO_PREFIX):
                 for path in self.folder.glob(f"{start}*"):
-                    path.unlink(missing_ok=True)
-            if self.folder.is_dir():
-                disk.sync_folder(self.folder)
+                    if menu is None or path.name != name:
+                        path.unlink(missing_ok=True)
+        if menu:
+            self.write(name, menu)
+        disk.sync_folder(self.folder)

@@ -91,7 +91,7 @@ def _attach(shelf: Shelf, message: KeptMessage, photo: bytes) -> None:
 @contextmanager
 def _changing(shelf: Shelf) -> Iterator[dict[str, KeptMessage]]:
     """The messages by id. When the block ends they are stored, and spare photos deleted."""
-    with shelf.home.lock(f"{shelf.owner}.kept"):
+    with shelf.kept_lock():
         messages = {each.id: each for each in kept_messages(shelf)}
         yield messages
         newest = list(messages.values())[-MAX_MESSAGES:]

@@ -4,13 +4,13 @@ It is one row in the customer's authority stream. Whatever a consent covers look
 just before it acts, and so stops by itself:
 
     recording a day                 `case.LockedCase.observe_once`
-    showing days                    `case.Case.shows_days`, `insight.reading`
-    a page that is open             `web`'s `ConsentWatch`
-    sending a plan or a report      `review.checks.recheck`
-    sending a post or a card        `outbox.post_dispatch`
+    showing days                    `case.Case.shows_days`, `insight.reading.require_consent`
+    a page that is open             `web.page.consent_watch`
+    sending a plan or a report      `review.blocking`, asked by `outbox`
+    sending a post or a card        `posts.dispatch`
     prompts, check-ins, trainers    `Authority.is_open_to_telegram`, `is_open_to_trainer`
     asking a model                  `models.consent`
-    a restore                       `care.tombstones`, which carries the row over
+    a restore                       `care.tombstones`, `care.recovery.carry_over`
 
 What lies outside the ledgers is deleted by `clear_away`. The ledgers themselves wait for an
 erasure, which the withdrawal of `health_data` puts on the queue.

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.support.builders import GRANTED, OPERATOR
-from tests.support.chats import MORNING, files_holding
+from tests.support.chats import MORNING, Chats, files_holding
 from tests.support.desk import desk_after, stalled
+from workbench.chat import consents
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import assign_trainer
 from workbench.review_topic.cards import post_owed_cards
@@ -43,6 +44,21 @@ def test_whatever_was_typed_and_is_in_no_ledger_is_deleted(desk, chats, withdraw
     assert all(files_holding(desk, each) for each in typed)
     withdraw(desk, chats, "health_data")
     assert [each for each in typed if files_holding(desk, each)] == []
+
+
+def test_one_that_is_cut_short_in_the_chat_is_taken_again(desk, monkeypatch):
+    def no_space(*_):
+        raise OSError(28, "No space left on device", "posts.json")
+
+    chats = Chats(desk)
+    operators, kim = chats.with_review_topic(), chats.person()
+    kim.go_through("/consent", [WITHDRAW["health_data"]])
+    with monkeypatch.context() as patches:
+        patches.setattr(consents, "alert", no_space)
+        assert kim.press("철회합니다") == []
+    [answer] = kim.send(kim.last)
+    assert "철회" in answer
+    assert "철회" in operators.card.text
 
 
 @pytest.mark.parametrize("withdraw", [by_an_operator, by_leaving_it_out_of_the_terms])
