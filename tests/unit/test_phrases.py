@@ -112,6 +112,9 @@ def test_every_step_of_a_check_in_has_its_words():
 
 def test_every_code_has_its_words():
     names = [f"{table}.{check.reason}" for check in CHECKS for table in ("reason", "why", "next")]
+    # The customer reads why their targets stay, but of `not_told` the plan itself is the news.
+    keeping = {check.reason for check in CHECKS if check.decision == "maintain"} - {"not_told"}
+    names += [f"because.{reason}" for reason in keeping]
     names += [f"warning.{code}" for code in WARNINGS | PAST_POLICY]
     names += [f"bound.{code}" for code in PLAN_BOUNDS]
     names += [f"group.{group}" for group in GROUPS]

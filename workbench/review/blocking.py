@@ -23,8 +23,11 @@ _LAST_GATE: Final[dict[Kind, Gate]] = {
 
 
 def blocks(case: Case, tracked: Tracked) -> list[Finding]:
-    """Everything that stops the revision from being approved, activated or sent."""
-    return as_findings(blocking_causes(case, tracked))
+    """Everything that stops the revision from being approved, activated or sent, for a card.
+
+    Nothing stops one that has gone out or is closed.
+    """
+    return as_findings(blocking_causes(case, tracked)) if tracked.could_still_go_out else []
 
 
 def blocking_causes(case: Case, tracked: Tracked) -> Iterator[str]:

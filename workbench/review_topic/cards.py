@@ -21,7 +21,7 @@ from workbench.posts.posting import Audience, Button, Post, post, posted
 from workbench.queue.items import Item, items_of
 from workbench.queue.notices import Notice
 from workbench.review.actions.by_name import ACTIONS_BY_NAME
-from workbench.review.blocking import blocks, is_stale_by
+from workbench.review.blocking import blocks
 from workbench.review.card.offers import offers_for
 from workbench.review.card.opinion import OpinionOffers, opinion_offers
 from workbench.review.delivery import Status, status_of
@@ -95,17 +95,11 @@ class RevisionCard:
 
     @cached_property
     def _blocks(self) -> list[Finding]:
-        return list(blocks(self.case, self.tracked)) if self.tracked.could_still_go_out else []
+        return blocks(self.case, self.tracked)
 
     @cached_property
     def _offers(self) -> list[str]:
-        offers = offers_for(
-            self.case,
-            self.tracked,
-            self.status,
-            is_blocked=bool(self._blocks),
-            is_stale=is_stale_by(self._blocks),
-        )
+        offers = offers_for(self.case, self.tracked, self.status, self._blocks)
         return offers.in_view + offers.more
 
     @cached_property

@@ -17,7 +17,7 @@ def told(bench):
 
 def first_button(bench):
     [plan] = bench.run()
-    return offers_for(bench.case(), plan, None, is_blocked=False, is_stale=False).in_view[0]
+    return offers_for(bench.case(), plan, None, blocks=[]).in_view[0]
 
 
 def test_the_first_day_asks_for_the_starting_plan_and_not_for_records(bench):

@@ -290,9 +290,7 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
     plan, backup = desk.stalled(telegram=None), pack(desk.home)
     desk.handed_over(plan)
     go_back(desk, backup)
-    offers = offers_for(
-        desk.case(), desk.revision(plan), "unknown", is_blocked=False, is_stale=False
-    )
+    offers = offers_for(desk.case(), desk.revision(plan), "unknown", blocks=[])
     assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
     staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
     assert Page(desk, DeliveriesScreen).submit("was_handed_over").is_well_drawn()

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Final
 
 from pipelines.history.revisions import Tracked
+from pipelines.records.findings import Finding
 from workbench.case import Case
 from workbench.review.actions.settling import may_have_been_handed_over
-from workbench.review.blocking import blocking_reasons, telegram_causes
+from workbench.review.blocking import blocking_reasons, is_stale_by, telegram_causes
 from workbench.review.delivery import Status
 from workbench.review.staleness import has_unseen_correction
 
@@ -23,8 +24,9 @@ class Offers:
 
 
 def offers_for(
-    case: Case, tracked: Tracked | None, status: Status | None, *, is_blocked: bool, is_stale: bool
+    case: Case, tracked: Tracked | None, status: Status | None, blocks: list[Finding]
 ) -> Offers:
+    """`blocks` are the revision's, which the card has found already in order to show them."""
     if tracked is None or tracked.content.message is None:
         first = _without_a_message(case, tracked)
     elif tracked.state == "rolled_back" and status != "unknown":
@@ -32,9 +34,9 @@ def offers_for(
     elif status in ("unknown", "delivered", "sending"):
         first = _after_a_send(case, tracked, status)
     elif tracked.state == "activated":
-        first = _while_active(case, status, is_blocked)
+        first = _while_active(case, status, is_blocked=bool(blocks))
     else:
-        first = _while_open(case, tracked, status, is_blocked, is_stale)
+        first = _while_open(case, tracked, status, blocks)
     more = first[_IN_VIEW:] + [each for each in _always(case, tracked) if each not in first]
     return Offers(first[:_IN_VIEW], more)
 
@@ -98,22 +100,23 @@ def _after_a_send(case: Case, tracked: Tracked, status: Status) -> list[str]:
     return ["acknowledge"] if status == "delivered" and is_corrected else []
 
 
-def _while_active(case: Case, status: Status | None, is_blocked: bool) -> list[str]:
+def _while_active(case: Case, status: Status | None, *, is_blocked: bool) -> list[str]:
     if status == "waiting":
         return [each for each in _ways_to_deliver(case) if each != "send"]
     return ["reissue"] if is_blocked else [*_ways_to_deliver(case), "reissue"]
 
 
 def _while_open(
-    case: Case, tracked: Tracked, status: Status | None, is_blocked: bool, is_stale: bool
+    case: Case, tracked: Tracked, status: Status | None, blocks: list[Finding]
 ) -> list[str]:
     if not tracked.is_open:
         return []
     if tracked.state == "held":
         return ["release", "edit", "reject"]
-    if is_blocked:
+    if blocks:
         is_gated = blocking_reasons(case, tracked.content.kind, tracked.content.origin)
-        return ["regenerate", *(["edit"] if is_stale and not is_gated else []), "hold", "reject"]
+        can_edit = is_stale_by(blocks) and not is_gated  # an edit is compiled on today's data
+        return ["regenerate", *(["edit"] if can_edit else []), "hold", "reject"]
     if tracked.state == "proposed":
         return ["approve", "edit", "hold", "reject"]
     ways = [each for each in _ways_to_deliver(case) if each != "send" or status != "waiting"]

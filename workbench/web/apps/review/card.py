@@ -16,7 +16,7 @@ from workbench.case import Case, read_case
 from workbench.chat.kept_messages import KeptMessage
 from workbench.queue.notices import message_notice
 from workbench.reports.cohort_text import outcome_sentence
-from workbench.review.blocking import blocks, is_stale_by
+from workbench.review.blocking import blocks
 from workbench.review.card.offers import Offers, offers_for
 from workbench.review.card.opinion import OpinionOffers, opinion_offers
 from workbench.review.card.remarks import model_warnings, remarks_on
@@ -94,7 +94,7 @@ def read_card(visit: Visit, identity: str) -> Card:
     authority = case.customer.authority
     tracked = None if identity == ledgers.id else case.revision(identity)
     status = status_of(visit.home, tracked.delivery) if tracked else None
-    found = list(blocks(case, tracked)) if tracked and tracked.could_still_go_out else []
+    found = blocks(case, tracked) if tracked else []
     report = _report_beside(case, tracked)
     found_in_report = blocks(case, report) if report else ()
     return Card(
@@ -114,9 +114,7 @@ def read_card(visit: Visit, identity: str) -> Card:
         last_change=_last_change(say, case),
         corrections=_corrections(say, case),
         history=_history(say, case),
-        offers=offers_for(
-            case, tracked, status, is_blocked=bool(found), is_stale=is_stale_by(found)
-        ),
+        offers=offers_for(case, tracked, status, found),
         opinion=opinion_offers(say, visit.home, case, tracked) if tracked else None,
         report=report,
         report_blocks=[say.finding_on_screen(each) for each in found_in_report],
