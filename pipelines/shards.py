@@ -39,7 +39,7 @@ class Workers(Protocol):
         """Each shard's result, in the shards' order. What `work` raises is raised here."""
 
 
-class Progress(Protocol):
+class ProgressCounter(Protocol):
     def __call__(self, items: Sequence[S], /) -> Iterable[S]:
         """The same items, counted for somebody who is waiting. `iter` counts nothing."""
 

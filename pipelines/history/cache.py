@@ -21,7 +21,7 @@ from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.partition import Shard, partition
 from pipelines.ledger.streams import Checkpoint
 from pipelines.ledger.verification import Chain, LedgerDamaged
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 
 FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
 _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
@@ -30,7 +30,7 @@ _Known = tuple[Cached, Diary]
 
 
 def read_for_looking(
-    home: Home, wanted: list[Ledgers], progress: Progress = iter
+    home: Home, wanted: list[Ledgers], progress: ProgressCounter = iter
 ) -> list[Customer | Damaged]:
     """Uses the cache only if the whole practice is wanted, since its files are whole shards."""
     if len(wanted) < FEWEST_CUSTOMERS or sorted(each.id for each in wanted) != home.customer_ids():

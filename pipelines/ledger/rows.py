@@ -40,7 +40,8 @@ class Envelope(Struct, frozen=True, kw_only=True, omit_defaults=True):
     v: int  # last, so that it stands next to the event's type
 
     @property
-    def batch(self) -> range:
+    def appended_together(self) -> range:
+        """The numbers of all the rows of this row's append, which may be this one alone."""
         return range(self.batch_first or self.seq, (self.batch_last or self.seq) + 1)
 
 

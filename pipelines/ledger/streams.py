@@ -186,7 +186,7 @@ class Stream(msgspec.Struct, Generic[E], frozen=True):
 
 
 def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) -> list[bytes]:
-    is_batch = len(entries) > 1
+    are_several = len(entries) > 1
     first, last = head.rows + 1, head.rows + len(entries)
     lines, previous = [], head.hash
     for seq, (identity, entry) in enumerate(entries.items(), first):
@@ -198,8 +198,8 @@ def _sealed(head: Head, entries: dict[str, Entry[E]], by: str, now: datetime) ->
             at=(entry.at or now).astimezone(UTC),
             recorded_at=now,
             by=by,
-            batch_first=first if is_batch else None,
-            batch_last=last if is_batch else None,
+            batch_first=first if are_several else None,
+            batch_last=last if are_several else None,
         )
         lines.append(seal(envelope, entry.event))
         previous = stated_hash(lines[-1])

@@ -100,12 +100,12 @@ def _whole_appends(head: Head, tail: bytes) -> list[bytes]:
     """The rows past the head that a crash left complete."""
     *lines, _ = tail.split(b"\n")
     count, _ = _follow(lines, head.hash.encode(), first_seq=head.rows + 1)
-    while count and decode_envelope(lines[count - 1]).batch[-1] != head.rows + count:
+    while count and decode_envelope(lines[count - 1]).appended_together[-1] != head.rows + count:
         count -= 1
     # Only one append can be torn. A sound row of any other means that rows between were lost.
     torn_from = head.rows + count + 1
     for line in lines[count:]:
-        if own_hash(line) and decode_envelope(line).batch[0] != torn_from:
+        if own_hash(line) and decode_envelope(line).appended_together[0] != torn_from:
             offset = head.length + _size(lines[:count])
             raise LedgerDamaged(head.stream, "row_corrupt", torn_from, offset)
     return lines[:count]

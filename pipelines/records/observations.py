@@ -84,7 +84,7 @@ class Marked(Event):
 class ImportFinished(Event):
     """The last row of an import's append. Its `batch` is the same for all of its customers."""
 
-    batch: str
+    batch: str  # the import's id
     formats: tuple[str, ...]
     files: tuple[str, ...] = ()
 
@@ -92,7 +92,7 @@ class ImportFinished(Event):
 class ImportUndone(Event):
     """The first row of the append that voids an import's records."""
 
-    batch: str
+    batch: str  # the import's id
 
 
 ObservationEvent = Observed | Corrected | ConflictResolved | Marked | ImportFinished | ImportUndone

@@ -23,7 +23,7 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged, verify
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.care.verifying import require_private
 
 MAX_UNPACKED_GB: Final = 8
@@ -104,7 +104,7 @@ class Archive:
             raise Refusal("backup_from_newer_release" if is_newer else "backup_not_ours") from None
 
 
-def pack(home: Home, progress: Progress = iter) -> Archive:
+def pack(home: Home, progress: ProgressCounter = iter) -> Archive:
     """Each customer as they were at one moment. Work can go on meanwhile."""
     require_private(home)
     files: dict[str, bytes] = {}

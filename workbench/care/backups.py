@@ -13,7 +13,7 @@ from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home
 from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.care import outgoing_files
 from workbench.care.archive import MAX_UNPACKED_GB, Archive, Manifest, pack
 from workbench.care.missing_customers import missing_customers, note_backed_up
@@ -33,7 +33,7 @@ class Sealed:
 
 
 def back_up(
-    home: Home, path: Path, passphrase: str, progress: Progress = iter
+    home: Home, path: Path, passphrase: str, progress: ProgressCounter = iter
 ) -> tuple[Path, Sealed]:
     """Writes a backup and reads it back from the disk. Returns it, and where it went.
 
@@ -49,7 +49,7 @@ def back_up(
     return path, backup
 
 
-def sealed(home: Home, passphrase: str, progress: Progress = iter) -> Sealed:
+def sealed(home: Home, passphrase: str, progress: ProgressCounter = iter) -> Sealed:
     if len(passphrase) < SHORTEST_PASSPHRASE:
         raise Refusal("passphrase_too_short", field="passphrase", fewest=SHORTEST_PASSPHRASE)
     archive = pack(home, progress)

@@ -17,7 +17,7 @@ from pipelines.ledger.streams import Stream
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.event import Value, stored_type
 from pipelines.records.findings import Finding, Refusal
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.care.missing_customers import missing_customers
 from workbench.models.selector.decisions import Decisions
 
@@ -53,7 +53,7 @@ class Verdict:
         return not (self.damaged or self.exposures)
 
 
-def verify(home: Home, progress: Progress = iter) -> Verdict:
+def verify(home: Home, progress: ProgressCounter = iter) -> Verdict:
     """It takes no lock and changes nothing."""
     types: set[str] = set()
     streams = [_report(home, None, home.practice, types)]

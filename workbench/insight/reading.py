@@ -9,7 +9,7 @@ from pipelines.history.customer import Customer, read_customer, read_customers
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.findings import Finding, Refusal, finding
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.practice.features import require_feature
 from workbench.times import evaluation_day
 
@@ -25,7 +25,7 @@ def read_views(
     everyone: list[Ledgers],
     as_of: date | None = None,
     known_at: datetime | None = None,
-    progress: Progress = iter,
+    progress: ProgressCounter = iter,
 ) -> Reading:
     """Nobody outside `everyone` is read, so nobody else can appear in anything made from it."""
     current = read_for_looking(home, everyone, progress)

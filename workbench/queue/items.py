@@ -10,7 +10,7 @@ from pipelines.history.customer import Customer, Damaged
 from pipelines.history.practice import read_practice
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.case import Case
 from workbench.queue.notices import Kind, Notice, all_notices
 from workbench.review.delivery import Status, status_of
@@ -74,7 +74,7 @@ class Item:
 
 
 def read_queue(
-    home: Home, everyone: list[Ledgers] | None = None, progress: Progress = iter
+    home: Home, everyone: list[Ledgers] | None = None, progress: ProgressCounter = iter
 ) -> list[Item]:
     practice, now = read_practice(home), home.clock()
     items: list[Item] = []

@@ -23,9 +23,8 @@ from pipelines.records.findings import Refusal
 from pipelines.records.units import nfc
 
 T = TypeVar("T")
-FileProgress = Callable[
-    [str, float], None
-]  # a file's name, and how much of it is done, from 0 to 1
+# Is told a file's name, and how much of it has been read, from 0 to 1.
+FileProgress = Callable[[str, float], None]
 
 ZIP_DAMAGE: Final = (
     zipfile.BadZipFile,

@@ -79,7 +79,8 @@ def test_a_dry_run_counts_the_same_and_writes_nothing(desk):
 
 def test_a_customers_share_of_several_files_is_one_batch(desk):
     bring(desk, TWO_DAYS, THREE_DAYS)
-    assert {row.envelope.batch for row in desk.ledgers.observations.rows()} == {range(1, 6)}
+    rows = desk.ledgers.observations.rows()
+    assert {row.envelope.appended_together for row in rows} == {range(1, 6)}
 
 
 def test_an_unknown_customer_refuses_everyones_rows(desk):

@@ -32,7 +32,7 @@ def desk(tmp_path):
 
 
 def undo(desk, imported):
-    return undo_import(desk.home, imported[0].batch, desk.home.customers(), OPERATOR)
+    return undo_import(desk.home, imported[0].import_id, desk.home.customers(), OPERATOR)
 
 
 def test_meals_imported_again_are_not_added_and_the_dry_run_says_so(desk):  # nutrition-mcp 69

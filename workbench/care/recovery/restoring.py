@@ -23,7 +23,7 @@ from pipelines.ledger.salvage import longest_chain
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import AddressSet, Destination
 from pipelines.records.findings import Refusal
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.agenda.prompts import skip_today
 from workbench.bells import OPINIONS
 from workbench.bridge_lock import bridge_is_running, sole_bridge
@@ -67,7 +67,7 @@ def restore(
     archive: Archive,
     by: str,
     kept_apart: Tombstones | None = None,
-    progress: Progress = iter,
+    progress: ProgressCounter = iter,
 ) -> Restored:
     """`kept_apart` is a tombstones file, for a home that has lost its own."""
     if bridge_is_running(home):
@@ -114,7 +114,7 @@ class _Restore:
         if taken := tuple(each.key for each in others if each.key.encode() in keys):
             raise Refusal("restore_keys_taken", keys=taken)
 
-    def run(self, progress: Progress) -> Restored:
+    def run(self, progress: ProgressCounter) -> Restored:
         is_whole = self._restore_practice()
         remove_erased(self.home)
         backed_up, erased = self.archive.manifest.customers, read_practice(self.home).erased

@@ -38,7 +38,7 @@ class PastImportDocument(Value):
 def share_document(share: Imported) -> ShareDocument:
     return ShareDocument(
         customer=share.key,
-        import_id=share.batch,
+        import_id=share.import_id,
         first_day=share.first_day,
         last_day=share.last_day,
         new=share.new,

@@ -73,8 +73,8 @@ def _print_outcome(
     shell.tell("cli.dry_run" if dry_run else "cli.imported", count=count)
     if left_out := sum(len(log.problems) for log in logs):
         shell.tell("cli.cells_left_out", count=left_out)
-    if batch := next((share.batch for share in shares if share.batch), None):
-        shell.tell("importing.how_to_undo", batch=batch)
+    if import_id := next((share.import_id for share in shares if share.import_id), None):
+        shell.tell("importing.how_to_undo", import_id=import_id)
 
 
 def _share_cells(shell: Shell, share: Imported) -> list[str]:

@@ -34,6 +34,10 @@ class PastShare:
     events: dict[str, Observed | Corrected] = field(repr=False)  # by id
     is_undone: bool
 
+    @property
+    def import_id(self) -> str:
+        return self.finished.batch
+
 
 @dataclass(frozen=True)
 class PastImport:
@@ -72,26 +76,26 @@ def past_imports(everyone: Sequence[Ledgers]) -> list[PastImport]:
     for ledgers in everyone:
         with suppress(LedgerDamaged):
             for share in _shares_of(ledgers):
-                shares[share.finished.batch][ledgers] = share
-    imports = [PastImport(identity, own) for identity, own in shares.items()]
+                shares[share.import_id][ledgers] = share
+    imports = [PastImport(import_id, own) for import_id, own in shares.items()]
     return sorted(imports, key=lambda each: each.first.at)[::-1]
 
 
-def undo_import(home: Home, identity: str, everyone: Sequence[Ledgers], by: str) -> Undone:
+def undo_import(home: Home, import_id: str, everyone: Sequence[Ledgers], by: str) -> Undone:
     """All or nothing for each of these customers. A repeat finishes the rest."""
     holders, damaged = [], []
     for ledgers in everyone:
         try:
-            if any(share.finished.batch == identity for share in _shares_of(ledgers)):
+            if any(share.import_id == import_id for share in _shares_of(ledgers)):
                 holders.append(ledgers)
         except LedgerDamaged:
             damaged.append(ledgers.key)
     if not holders:
-        raise Refusal("import_unknown", batch=identity)
+        raise Refusal("import_unknown", import_id=import_id)
     events: list[Observed | Corrected] = []
     for ledgers in holders:
         with locked_case(home, ledgers, by) as case:
-            events += _undo(case, identity)
+            events += _undo(case, import_id)
     flags_kept = sum(bool(event.flags) for event in events)
     return Undone(tuple(holders), len(events), flags_kept, tuple(damaged))
 
@@ -119,7 +123,7 @@ def _shares_in(rows: Rows) -> list[PastShare]:
     undone = {row.event.batch for row in rows if isinstance(row.event, ImportUndone)}
     appends: defaultdict[range, list[Row[ObservationEvent]]] = defaultdict(list)
     for row in rows:
-        appends[row.envelope.batch].append(row)
+        appends[row.envelope.appended_together].append(row)
     shares = []
     for append in appends.values():
         if finished := _ending(append[-1]):
@@ -144,14 +148,14 @@ def _ending(row: Row[ObservationEvent]) -> ImportFinished | None:
     return row.event if isinstance(row.event, ImportFinished) else None
 
 
-def _undo(case: LockedCase, identity: str) -> list[Observed | Corrected]:
+def _undo(case: LockedCase, import_id: str) -> list[Observed | Corrected]:
     """Its corrections are set aside, which restores what they replaced. Its records are voided."""
     rows = case.customer.observations()
-    share = next(each for each in _shares_in(rows) if each.finished.batch == identity)
+    share = next(each for each in _shares_in(rows) if each.import_id == import_id)
     if share.is_undone:
         return []
     corrections = tuple(key for key, event in share.events.items() if isinstance(event, Corrected))
-    set_aside = [ConflictResolved(discards=corrections, reason=identity)] if corrections else []
+    set_aside = [ConflictResolved(discards=corrections, reason=import_id)] if corrections else []
     own = [row for row in rows if not _is_other_record(row, share)]
     records, conflicts = apply_corrections([*own, *(Row(rows[-1].envelope, e) for e in set_aside)])
     if any(conflict.kind == "fork" for conflict in conflicts):
@@ -161,7 +165,7 @@ def _undo(case: LockedCase, identity: str) -> list[Observed | Corrected]:
         for record in records
         if not record.is_void
     ]
-    case.observe(ImportUndone(batch=identity), *set_aside, *voids)
+    case.observe(ImportUndone(batch=import_id), *set_aside, *voids)
     return list(share.events.values())
 
 

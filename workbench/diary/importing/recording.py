@@ -17,7 +17,7 @@ from pipelines.ledger.rows import Entry
 from pipelines.ledger.verification import LedgerDamaged
 from pipelines.records.findings import Finding, Refusal
 from pipelines.records.observations import VALUE_FIELDS, ImportFinished, ObservationEvent, Observed
-from pipelines.shards import Progress
+from pipelines.shards import ProgressCounter
 from workbench.case import LockedCase, locked_case
 from workbench.diary.importing.column_memory import remember_columns
 from workbench.diary.importing.differences import Comparison, Difference, compared
@@ -42,7 +42,7 @@ class Imported:
     differences: tuple[Difference, ...] = ()
     overtaken: tuple[Difference, ...] = ()  # already there, but the day has another value since
     problem: Finding | None = None
-    batch: str | None = field(default=None, compare=False)  # the import's id, if it wrote here
+    import_id: str | None = field(default=None, compare=False)  # if it wrote here
 
     @property
     def key(self) -> str:
@@ -56,15 +56,15 @@ def import_logs(
     by: str,
     *,
     dry_run: bool = False,
-    progress: Progress = iter,
+    progress: ProgressCounter = iter,
 ) -> list[Imported]:
     """A file that cannot be used refuses the whole import. A damaged ledger stops its own share."""
     shares = shares_of(home, logs, key)
     for customer in read_customers(list(shares)):
         if isinstance(customer, Customer):
             _require_usable(customer, shares[customer.ledgers])
-    batch = None if dry_run else secrets.token_hex(4)
-    imported = [_import(home, each, shares[each], by, batch) for each in progress(list(shares))]
+    import_id = None if dry_run else secrets.token_hex(4)
+    imported = [_import(home, each, shares[each], by, import_id) for each in progress(list(shares))]
     if not dry_run:
         remember_columns(home, logs)
     return imported
@@ -93,17 +93,17 @@ def _require_usable(customer: Customer, shares: list[Share]) -> None:
 
 
 def _import(
-    home: Home, ledgers: Ledgers, shares: list[Share], by: str, batch: str | None
+    home: Home, ledgers: Ledgers, shares: list[Share], by: str, import_id: str | None
 ) -> Imported:
-    """`batch` is the import's id. Without one, it is a dry run."""
+    """Without an `import_id`, it is a dry run."""
     days = [day for share in shares for day in share.records["day"].unique()]
     rows = sum(_size(share.log, share.records) for share in shares)
     offered = Imported(ledgers, min(days, default=None), max(days, default=None), rows)
     try:
         with locked_case(home, ledgers, by) as case:
-            entries, comparison = _new_entries(case.customer, shares, batch)
-            if batch and entries:
-                _write(case, batch, shares, entries)
+            entries, comparison = _new_entries(case.customer, shares, import_id)
+            if import_id and entries:
+                _write(case, import_id, shares, entries)
     except LedgerDamaged as damage:
         return replace(offered, problem=damage.finding)
     return replace(
@@ -113,17 +113,17 @@ def _import(
         already_there=rows - len(entries),
         differences=comparison.differences,
         overtaken=comparison.overtaken,
-        batch=batch if entries else None,
+        import_id=import_id if entries else None,
     )
 
 
 def _new_entries(
-    customer: Customer, shares: list[Share], batch: str | None
+    customer: Customer, shares: list[Share], import_id: str | None
 ) -> tuple[list[Entry[ObservationEvent]], Comparison]:
     tables = [share.records for share in shares if not share.log.ledger]
     foreign = [share.log.ledger for share in shares if share.log.ledger]
     fresh = new_records(customer, _observed(tables))
-    entries = [Entry(each, f"import {batch} {place}") for place, each in enumerate(fresh)]
+    entries = [Entry(each, f"import {import_id} {place}") for place, each in enumerate(fresh)]
     return [*entries, *new_foreign_entries(customer, foreign)], compared(customer, tables, fresh)
 
 
@@ -135,15 +135,13 @@ def _observed(tables: list[pl.DataFrame]) -> list[Observed]:
 
 
 def _write(
-    case: LockedCase, batch: str, shares: list[Share], entries: list[Entry[ObservationEvent]]
+    case: LockedCase, import_id: str, shares: list[Share], entries: list[Entry[ObservationEvent]]
 ) -> None:
     # A sheet of many customers may be named after any of them, so only its format is kept.
-    names = (
-        share.log.name if len(share.records) == len(share.log.records) else "" for share in shares
-    )
+    own_files = [each.log.name for each in shares if len(each.records) == len(each.log.records)]
     finished = ImportFinished(
-        batch=batch,
+        batch=import_id,
         formats=tuple(dict.fromkeys(share.log.format for share in shares)),
-        files=tuple(name for name in names if name)[:_FILES_RECORDED],
+        files=tuple(own_files[:_FILES_RECORDED]),
     )
-    case.observe_once([*entries, Entry(finished, f"import {batch}")])
+    case.observe_once([*entries, Entry(finished, f"import {import_id}")])

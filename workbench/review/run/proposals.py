@@ -20,7 +20,7 @@ from pipelines.records.adaptive import Revision
 from pipelines.records.candidate import Candidate
 from pipelines.records.findings import Refusal
 from pipelines.records.units import kst_day
-from pipelines.shards import Progress, shards_of
+from pipelines.shards import ProgressCounter, shards_of
 from workbench.case import Case, Erased, Position, locked_case, read_case
 from workbench.models.selector.choosing import Selector
 from workbench.review.actions import opinions
@@ -57,12 +57,12 @@ class _Owed:
 def run(
     home: Home,
     by: str,
-    progress: Progress = iter,
+    progress: ProgressCounter = iter,
     *,
     everyone: list[Ledgers] | None = None,
     with_reports: bool = False,
     explainer: Explainer | None = None,
-    reading: Progress = iter,
+    reading: ProgressCounter = iter,
 ) -> Run:
     """Those who need no model come first, so that no matter of safety waits for one."""
     explainer, result, owed = explainer or Explainer(home), Run(), []
@@ -101,7 +101,9 @@ def with_opinions(
     return replace(result, proposed=[answered.get(each.id, each) for each in result.proposed])
 
 
-def _decided(home: Home, everyone: list[Ledgers], reading: Progress) -> Iterator[Case | Damaged]:
+def _decided(
+    home: Home, everyone: list[Ledgers], reading: ProgressCounter
+) -> Iterator[Case | Damaged]:
     """Each customer with today's candidate, a shard at a time."""
     now, practice = home.clock(), read_practice(home)
     for shard in reading(shards_of(everyone, MOST_CUSTOMERS)):
