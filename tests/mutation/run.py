@@ -49,6 +49,9 @@ def move_into(scratch):
 
 
 def score(subject, modules, killers):
+    # Where the pipeline is not what is mutated, tests may share its results.
+    shares = all(module.parts[0] != "pipelines" for module in modules)
+    os.environ["PYTEST_ADDOPTS"] = "-o usefixtures=shared_candidates" if shares else ""
     every_test, lines = tests_by_line(subject["tests"], modules)
     killed = total = 0
     for module in modules:

@@ -5,12 +5,14 @@ import multiprocessing
 import os
 import signal
 import sys
+from pathlib import Path
 
 import coverage
 import pytest
 
 # They are only imported: once used, Polars has a pool of threads, which a fork would lose.
 _LIBRARIES = "polars pandera.polars numpy pyarrow highspy hypothesis jinja2 babel.dates telegram"
+_COLLECTED = Path("collected.txt")  # in the scratch copy
 _PATIENCE_S = 60  # for one test
 
 
@@ -27,7 +29,7 @@ def first_failure(tests):
 
 
 def tests_by_line(files, modules):
-    """For each module and line, the tests that run it. "" stands for an import."""
+    """Every test, and for each module and line the tests that run it. "" stands for an import."""
 
     def measure():
         recorder = coverage.Coverage(include=list(map(str, modules)))
@@ -41,7 +43,7 @@ def tests_by_line(files, modules):
     data = coverage.CoverageData()
     data.read()
     lines = {module: data.contexts_by_lineno(str(module.resolve())) for module in modules}
-    return sorted(data.measured_contexts() - {""}), lines
+    return _COLLECTED.read_text().splitlines(), lines
 
 
 class _InOrder:
@@ -60,8 +62,13 @@ class _InOrder:
 
 
 class _Recording:
+    """A pytest plugin that lists the tests, and tells coverage which one is running."""
+
     def __init__(self, recorder):
         self.recorder = recorder
+
+    def pytest_collection_finish(self, session):
+        _COLLECTED.write_text("\n".join(item.nodeid for item in session.items))
 
     def pytest_runtest_logstart(self, nodeid):
         self.recorder.switch_context(nodeid)
