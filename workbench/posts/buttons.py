@@ -32,9 +32,10 @@ def callback_data(shelf: Shelf, record: Posted, place: int) -> str:
 
 
 def chosen(home: Home, data: str, user_id: int, at: Destination, message_id: int) -> Choice | None:
-    """None unless user, chat, topic and message are the post's. Its version is for the caller.
+    """The button that was pressed, or None unless user, chat, topic and message are its post's.
 
-    It also settles a post whose send was uncertain, since somebody has evidently received it.
+    Whether the post is out of date is for the caller to judge. One whose send was uncertain is
+    settled here, since somebody has evidently received it.
     """
     parts = _DATA.fullmatch(data)
     shelf = Shelf.of(home, parts["owner"]) if parts else None

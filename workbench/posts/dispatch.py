@@ -1,4 +1,4 @@
-"""The bridge's side of the posts, by the rules of `dispatch`: recheck, reserve, call, record."""
+"""The bridge's side of the posts, by the outbox's rules: recheck, reserve, call, record."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ Keyboard = list[list[tuple[str, str]]]  # rows of labels, each with its callback
 
 @dataclass(frozen=True)
 class Ready:
-    """Leave to make one call."""
+    """Permission to make one call."""
 
     text: str
     keyboard: Keyboard
@@ -60,7 +60,7 @@ def lane_named(home: Home, name: str) -> Lane | None:
 
 
 def next_waiting(lane: Lane) -> Posted | None:
-    """Cancels on its way those that may no longer be sent."""
+    """The lane's oldest post that may still be sent. Older ones that may not are cancelled."""
     first = next(filter(lane.waits_with, posted(lane.shelf)), None)
     if first and not _obstacle(lane.shelf, first):
         return first  # the usual case, which needs no lock
@@ -113,7 +113,7 @@ def settle(
     cause: str | None = None,
     retry_after_s: int | None = None,
 ) -> None:
-    """What came of a reservation. Only a call that provably never left may wait again."""
+    """Records what came of a reservation. Only a call that provably never left may wait again."""
     with changing(shelf) as records:
         if record.id not in records:  # its customer was erased while it was in flight
             return

@@ -1,4 +1,4 @@
-"""Chat messages that need no approval: cards, prompts and alerts. Each is sent at most once.
+"""Asking for a post to be sent, and the records of the posts on a shelf.
 
 A post's record says what became of it, and holds no text. Its words lie beside the record only
 until it has had its one chance.
@@ -36,6 +36,8 @@ class Button(Value):
 
 
 class Post(Value):
+    """A message as it is asked for."""
+
     key: str  # a second post with this key on the same shelf is dropped
     audience: Audience
     destination: Destination
@@ -49,6 +51,8 @@ class Post(Value):
 
 
 class Posted(Value):
+    """The record that is kept of a `Post`, whose fields of the same names it repeats."""
+
     id: str
     key: str
     audience: Audience
@@ -116,7 +120,7 @@ def posted(shelf: Shelf) -> list[Posted]:
 
 
 def blot_out(shelf: Shelf, names: Collection[str]) -> None:
-    """From the posts that have yet to leave. They still go: one could be another's safety alert."""
+    """Removes the names from unsent posts. Those still go, since one may be a safety alert."""
     named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
     with shelf.home.lock(f"{shelf.owner}.posts"):
         for path in list(shelf.folder.glob("unsent-*")):
