@@ -108,6 +108,14 @@ a,Another,f,1990,163,61,2026-11-02,1800,110,50,,,"""
     assert Home.open(run.home).customers() == []
 
 
+def test_an_unreadable_pause_is_named_beside_the_rows_other_faults(run):
+    sheet = """key,name,sex,birth_year,height,weight,start,kcal,protein,fat,paused
+a,A,f,1990,163,,2026-11-02,1800,110,50,perhaps"""
+    said = run("customer", "add", run.file("roster.csv", sheet), status=1).stderr
+    assert "Row 2: “Weight (kg)” is blank" in said
+    assert "Row 2: “Paused” cannot be read" in said
+
+
 @pytest.mark.parametrize("language", ["ko", "en"])
 def test_the_template_is_an_empty_roster_and_overwrites_nothing(run, language):
     run.language, path = language, run.folder / "roster.xlsx"

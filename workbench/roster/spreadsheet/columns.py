@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, Final
+from typing import Final, TypeVar
 
 from pipelines.importers.cells.amounts import STORED_PER_UNIT, DecimalMark, number_and_unit
 from pipelines.importers.cells.headers import key_of
 from pipelines.records.units import LANGUAGES, WEEKDAYS
 from workbench.wording.phrases import Phrases
 
+T = TypeVar("T")
 Reader = Callable[[str, DecimalMark], object]
 
 _SEXES: Final = {"female": "f|female|woman|여|여자|여성", "male": "m|male|man|남|남자|남성"}
@@ -47,7 +48,7 @@ def _list(cell: str, _: DecimalMark) -> list[str]:
     return [part for part in parts if part and key_of(part) not in _NONE]
 
 
-def _one_of(patterns: Mapping[Any, str], cell: str, _: DecimalMark) -> object:
+def _one_of(patterns: Mapping[T, str], cell: str, _: DecimalMark) -> T | str:
     fitting = (value for value, pattern in patterns.items() if re.fullmatch(pattern, key_of(cell)))
     return next(fitting, cell)
 
@@ -77,6 +78,7 @@ def _rates(cell: str, mark: DecimalMark) -> list[object]:
 def _digits(pattern: str, cell: str, _: DecimalMark) -> object:
     """Strictly: a spreadsheet shortens a long id to 1.00123E+12, which is somebody else's."""
     found = re.fullmatch(pattern, unicodedata.normalize("NFKC", cell).replace("−", "-"))
+    # In brackets, or the form would still take the cell for a number.
     return int(found[1].replace(",", "")) if found else f"({cell})"
 
 
@@ -97,6 +99,15 @@ class SheetColumn:
     read: Reader | None  # None for a date, which is read together with the sheet's other dates
     also: str = ""  # a pattern for the keys of further headers
     in_template: bool = True
+
+    @property
+    def section(self) -> str:
+        """The table of the form that it belongs in, or "" for the top one."""
+        return self.path.rpartition(".")[0]
+
+    @property
+    def field(self) -> str:
+        return self.path.rpartition(".")[2]
 
 
 COLUMNS: Final = (
@@ -158,7 +169,7 @@ COLUMNS: Final = (
     SheetColumn("chat_id", "telegram.chat_id", _id, "telegramid|텔레그램id"),
     SheetColumn("topic_id", "telegram.topic_id", _id),
     SheetColumn("prompt_at", "telegram.prompt_at", _clock),
-    SheetColumn("paused", "paused", partial(_one_of, _YES_OR_NO)),
+    SheetColumn("paused", "standing.paused", partial(_one_of, _YES_OR_NO)),  # in no form
     *(
         SheetColumn(weekday, f"schedule.{weekday}", partial(_one_of, _LOADS), pattern)
         for weekday, pattern in _WEEKDAYS.items()

@@ -8,31 +8,27 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Final
+from typing import Final
 
 from msgspec import structs
 
 from pipelines.importers.files.sources import Source
 from pipelines.importers.options import DateOrder
 from pipelines.ledger.home import Home
-from pipelines.records.authority import PURPOSES
-from pipelines.records.event import Value
+from pipelines.records.authority import PURPOSES, Purpose
 from pipelines.records.findings import Finding, Refusal, finding
 from workbench.inputs import typed
 from workbench.roster.enrolment import Enrolled, register
 from workbench.roster.form import CustomerForm
 from workbench.roster.spreadsheet.columns import COLUMNS, SheetColumn
-from workbench.roster.spreadsheet.rows import Sheet, SheetRow, read_sheet
+from workbench.roster.spreadsheet.rows import Section, Sheet, SheetRow, read_sheet
 from workbench.roster.standing import set_paused
 from workbench.roster.terms import terms_of
 
 _BY_NAME: Final = {column.name: column for column in COLUMNS}
 _FAULTS_SHOWN: Final = 50
+_KEYS_SHOWN: Final = 10
 _WEEK_PATH: Final = re.compile(r"program\.weeks\[(\d+)\]")
-
-
-class _Standing(Value):
-    paused: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,13 +45,16 @@ def read_roster(source: Source, today: date, date_order: DateOrder | None = None
     forms, paused, faults = [], set(), list[Finding]()
     for rows in _by_customer(sheet):
         faults += _layout_faults(rows)
+        is_paused = rows[0].values.get(_BY_NAME["paused"], False)
+        if not isinstance(is_paused, bool):
+            faults.append(finding("roster_cell_invalid", row=rows[0].number, column="paused"))
         try:
-            form, standing = _form(rows)
+            form = _form(rows)
         except Refusal as refusal:
             faults += _faults_in(refusal, rows, sheet)
             continue
         forms.append((form, rows))
-        if standing.paused:
+        if is_paused:
             paused.add(form.key)
     faults += _broken_rules(forms, sheet, today)
     # A missing column is a fault of every customer's, and is said once.
@@ -88,46 +87,43 @@ def _layout_faults(rows: list[SheetRow]) -> Iterator[Finding]:
         says_more = any(
             first.values.get(column) != value
             for column, value in row.values.items()
-            if not column.path.startswith("week.")
+            if column.section != "week"
         )
         if says_more or _BY_NAME["week"] not in row.values:
             yield finding("roster_key_repeated", row=row.number, first=first.number)
 
 
-def _form(rows: list[SheetRow]) -> tuple[CustomerForm, _Standing]:
+def _form(rows: list[SheetRow]) -> CustomerForm:
     """Lays one customer's cells out as their TOML file would be, to be checked in the same way."""
-    table = _nested(rows[0])
-    program = table.setdefault("program", {})
-    program["weeks"] = [{"week": 1, **_nested(row).get("week", {})} for row in rows]
-    if isinstance(goal := program.get("goal_pct_per_week"), dict):
-        program["goal_pct_per_week"] = [goal.get("from"), goal.get("to")]
-    consents = table.get("consent", {})
-    notice = {"notice": consents.pop("notice")} if "notice" in consents else {}
-    table["consent"] = {
-        purpose: notice | consents[purpose]
-        for purpose in PURPOSES
-        if "granted_on" in consents.get(purpose, {})
+    first = rows[0]
+    table = first.section("") | {
+        "program": _program(rows),
+        "consent": _consents(first),
+        "telegram": _telegram(first) or None,
+        "schedule": first.section("schedule") or None,
     }
-    if isinstance(chat_id := table.get("telegram", {}).get("chat_id"), int) and chat_id > 0:
-        table["telegram"].setdefault("user_id", chat_id)  # a private chat has its user's id
-    table.pop("week", None)
-    standing = {"paused": table.pop("paused", False)}
-    refusal = Refusal("customer_unusable")
-    return typed(table, CustomerForm, refusal), typed(standing, _Standing, refusal)
+    return typed(table, CustomerForm, Refusal("customer_unusable"))
 
 
-def _nested(row: SheetRow) -> dict[str, Any]:
-    """Each value at its column's dotted path."""
-    table: dict[str, Any] = {}
-    for column, value in row.values.items():
-        *parents, leaf = column.path.split(".")
-        inner = table
-        for parent in parents:
-            if not isinstance(inner.get(parent), dict):
-                inner[parent] = {}
-            inner = inner[parent]
-        inner[leaf] = value
-    return table
+def _program(rows: list[SheetRow]) -> Section:
+    program = rows[0].section("program")
+    if band := rows[0].section("program.goal_pct_per_week"):
+        program["goal_pct_per_week"] = [band.get("from"), band.get("to")]
+    return program | {"weeks": [{"week": 1} | row.section("week") for row in rows]}
+
+
+def _consents(row: SheetRow) -> dict[Purpose, Section]:
+    """Those that have a day. The sheet's one notice serves each that has none of its own."""
+    stated = {purpose: row.section(f"consent.{purpose}") for purpose in PURPOSES}
+    notice = row.section("consent")
+    return {purpose: notice | own for purpose, own in stated.items() if "granted_on" in own}
+
+
+def _telegram(row: SheetRow) -> Section:
+    telegram = row.section("telegram")
+    if isinstance(chat_id := telegram.get("chat_id"), int) and chat_id > 0:
+        telegram.setdefault("user_id", chat_id)  # a private chat has its user's id
+    return telegram
 
 
 def _broken_rules(
@@ -182,4 +178,4 @@ def _notes(sheet: Sheet, forms: list[CustomerForm]) -> Iterator[Finding]:
     if sheet.ignored:
         yield finding("roster_columns_ignored", headers=sheet.ignored)
     if keys := [form.key for form in forms if form.consent.health_data is None]:
-        yield finding("roster_without_consent", count=len(keys), keys=tuple(keys[:10]))
+        yield finding("roster_without_consent", count=len(keys), keys=tuple(keys[:_KEYS_SHOWN]))

@@ -22,11 +22,18 @@ MOST_ROWS: Final = 50_000
 _HEADERS_NEEDED: Final = 3
 
 
+Section = dict[str, object]  # one table of a customer's form, as yet unchecked
+
+
 @dataclass(frozen=True)
 class SheetRow:
     number: int
     values: dict[SheetColumn, object]  # of the cells that are not blank
     is_shifted: bool  # it has cells beyond the header's
+
+    def section(self, name: str) -> Section:
+        """The values that belong directly in this table of the form, by their fields."""
+        return {each.field: value for each, value in self.values.items() if each.section == name}
 
 
 @dataclass(frozen=True)
