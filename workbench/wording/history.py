@@ -57,8 +57,9 @@ def delivery_details(say: Phrases, delivery: Delivery, status: str | None) -> li
         return [say("place.recalled", message=delivery.recalled_id)]
     if status == "unknown":
         cause = say(f"send_failure.{delivery.cause or 'interrupted'}")
-        outlook = say("place.abandoned" if delivery.is_abandoned else "place.never_resent")
-        return [f"{cause} {outlook}"]
+        # After a restore it may have gone by hand, to somebody who has no chat to look in.
+        advice = "place.find_out" if delivery.cause == "restored" else "place.never_resent"
+        return [f"{cause} {say('place.abandoned' if delivery.is_abandoned else advice)}"]
     return [say(f"send_failure.{delivery.cause}")] if delivery.cause else []
 
 

@@ -1,5 +1,6 @@
 """Going back to a backup, for everyone or for one damaged customer, and what may not go back."""
 
+import re
 import shutil
 
 import pytest
@@ -293,6 +294,7 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
     offers = offers_for(desk.case(), desk.revision(plan), "unknown", blocks=[])
     assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
     staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    assert "look in the chat" not in Page(desk, DeliveriesScreen).text
     assert Page(desk, DeliveriesScreen).submit("was_handed_over").is_well_drawn()
     assert not settling.confirm_hand_over(desk.home, plan, OPERATOR).changed
     assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
@@ -314,6 +316,7 @@ def test_all_that_was_delivered_before_a_restore_is_settled_at_one_press(desk):
     go_back(desk, backup)
     page = Page(desk, DeliveriesScreen)
     assert "as delivered before the restore: 2." in page.text
+    assert re.search(f'"revisions": "({sent[0]} {sent[1]}|{sent[1]} {sent[0]})"', page.html)
     assert page.send("recall", revisions=" ".join(sent)).is_well_drawn()
     assert [desk.revision(each).delivery.message_id for each in sent] == [7, 8]
     assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])

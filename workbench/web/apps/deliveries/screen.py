@@ -44,6 +44,7 @@ class Line:
 
     @property
     def recalled(self) -> Evidence | None:
+        """The receipt that the ledgers held for it before a restore, if they held one."""
         return recalled_evidence(self.delivery) if self.needs_settling else None
 
 
@@ -94,7 +95,7 @@ class DeliveriesScreen(Screen):
             unknown=[line for line in self.lines if line.needs_settling],
             under_way=[line for line in self.lines if line.is_under_way],
             settled=settled[:SETTLED_SHOWN],
-            recalled=[line.tracked.id for line in self.lines if line.recalled],
+            recalled=[line for line in self.lines if line.recalled],
             evidence_fields=evidence_fields,
             may_have_been_handed_over=may_have_been_handed_over,
         )
