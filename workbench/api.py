@@ -24,8 +24,8 @@ from pipelines.cohort.user_sql import run_query
 from pipelines.cohort.views import ViewName, Views
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
-from pipelines.records.units import KST, LANGUAGES, Language, kst_day, nfc
-from workbench.charts.canvas import standalone
+from pipelines.records.units import LANGUAGES, Language, kst_day, nfc
+from workbench.charts.assembly import standalone
 from workbench.charts.cohort import progress_scatter
 from workbench.charts.progress import TrendCharts
 from workbench.insight import what_if
@@ -33,6 +33,7 @@ from workbench.insight.progress import Progress
 from workbench.insight.reading import read_views
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import default_home_path, default_language
+from workbench.times import read_moment
 from workbench.wording.phrases import Phrases
 
 __all__ = ["CoachbenchError", "Workbench", "open_home"]
@@ -172,10 +173,9 @@ def open_home(
 
 def _moment(given: date | str, name: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(str(given))
+        return read_moment(str(given))
     except ValueError:
         raise Refusal("api_time_unreadable", name=name) from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=KST)
 
 
 @contextmanager

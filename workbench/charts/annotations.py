@@ -6,11 +6,12 @@ from typing import Final
 
 import polars as pl
 
-from workbench.charts.canvas import ACCENT, DASHES, INK, MUTED, Canvas, Symbol
+from workbench.charts.canvas import Canvas
 from workbench.charts.day_axis import AT, DAY_MS
+from workbench.charts.style import ACCENT, AMBER, DASHES, INK, MUTED, Symbol
 
 PROJECTED: Final = Symbol("projected", DASHES, ACCENT)
-SUPPOSED: Final = Symbol("supposed", "M-1.4,-0.3H1.4V0.3H-1.4Z", "#b45309")
+SUPPOSED: Final = Symbol("supposed", "M-1.4,-0.3H1.4V0.3H-1.4Z", AMBER)
 _CHANGE: Final = Symbol("plan_change", "M-0.15,-1.2H0.15V1.2H-0.15Z", MUTED)
 _MOST_LABELLED_CHANGES: Final = 8
 

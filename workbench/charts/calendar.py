@@ -8,7 +8,8 @@ import polars as pl
 from pipelines.candidates.gates import ADHERENCE_BP
 from pipelines.frames import divide
 from pipelines.records.units import BP_PER_WHOLE, WEEKDAYS
-from workbench.charts.canvas import INK, plain_chart, titled_axis
+from workbench.charts.assembly import layer_of, plain_chart
+from workbench.charts.style import INK, titled_axis
 from workbench.wording.phrases import Phrases
 
 MOST_WEEKS: Final = 12
@@ -41,18 +42,14 @@ def adherence_calendar(days: pl.DataFrame, say: Phrases) -> alt.LayerChart:
     }
     tips = [{"field": name, "title": say(f"chart.{name}")} for name in ("date", "eaten", "target")]
     fill = {"field": "fill", "type": "nominal", "scale": None}
+    box = {"type": "rect", "stroke": "white", "strokeWidth": 2}
+    sign = {"type": "text", "fontSize": 10, "color": INK}
     layers = [
-        {
-            "mark": {"type": "rect", "stroke": "white", "strokeWidth": 2, "aria": False},
-            "encoding": place | {"fill": fill, "tooltip": tips},
-        },
-        {
-            "mark": {"type": "text", "fontSize": 10, "color": INK, "aria": False},
-            "encoding": place | {"text": {"field": "text"}, "tooltip": tips},
-        },
+        layer_of(cells, box, place | {"fill": fill, "tooltip": tips}),
+        layer_of(cells, sign, place | {"text": {"field": "text"}, "tooltip": tips}),
     ]
     height = _ROW_PX * len({cell["week"] for cell in cells})
-    return plain_chart([{"data": {"values": cells}, **layer} for layer in layers], title, height)
+    return plain_chart(layers, title, height)
 
 
 def _judged(days: pl.DataFrame) -> list[dict[str, Any]]:

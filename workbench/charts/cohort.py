@@ -7,21 +7,23 @@ import polars as pl
 
 from pipelines.candidates.gates import ADHERENCE_BP
 from pipelines.cohort.rows import Standing
-from workbench.charts.canvas import (
+from workbench.charts.assembly import layer_of, plain_chart
+from workbench.charts.canvas import extent_of
+from workbench.charts.style import (
     ACCENT,
     ACCENT_SOFT,
     ALERT,
+    AMBER,
     MUTED,
     OWN_LEGENDS,
+    VIOLET,
+    Spec,
     Symbol,
     axis_below,
-    extent_of,
     legend_of,
     looks_of,
-    plain_chart,
     titled_axis,
 )
-from workbench.charts.day_axis import Spec
 from workbench.insight.selection import PLOTTED
 from workbench.wording.phrases import Phrases
 
@@ -31,8 +33,8 @@ _MOST_WITH_DOUBT: Final = 100
 _MANY: Final = 300
 _SYMBOLS: Final[dict[Standing, Symbol]] = {
     "needs_review": Symbol("needs_review", "triangle-up", ALERT),
-    "dropping_out": Symbol("dropping_out", "triangle-down", "#7a4fb5"),
-    "drifting": Symbol("drifting", "diamond", "#b45309"),
+    "dropping_out": Symbol("dropping_out", "triangle-down", VIOLET),
+    "drifting": Symbol("drifting", "diamond", AMBER),
     "watching": Symbol("watching", "circle", "white", stroke=MUTED),
     "on_track": Symbol("on_track", "circle", ACCENT),
 }
@@ -41,26 +43,15 @@ _SYMBOLS: Final[dict[Standing, Symbol]] = {
 def progress_scatter(cohort: pl.DataFrame, say: Phrases) -> alt.LayerChart:
     """Left or right of the band, the plan is not followed; above or below it, it does not fit."""
     points = _points(cohort, say)
-    x = _linear("intake_pct", points, around=(70, 130)) | {
-        "axis": axis_below(say("chart.intake_pct"))
-    }
     title = say("chart.off_goal")
-    y = _linear("off_goal_pct", points, around=(-0.6, 0.6)) | {"axis": titled_axis(title)}
+    x = _linear("intake_pct", points, (70, 130), axis_below(say("chart.intake_pct")))
+    y = _linear("off_goal_pct", points, (-0.6, 0.6), titled_axis(title))
     symbols = [each for standing, each in _SYMBOLS.items() if standing in points["standing"]]
     tips = [{"field": name, "title": say(f"chart.{name}")} for name in ("name", "rate", "eaten")]
     size, opacity = (14, 0.5) if len(points) > _MANY else (80, 0.9)
-    dots = {
-        "data": {"values": points.to_dicts()},
-        "mark": {
-            "type": "point",
-            "size": size,
-            "opacity": opacity,
-            "strokeWidth": 1,
-            "aria": False,
-        },
-        "encoding": {"x": x, "y": y, **looks_of(symbols, "standing"), "tooltip": tips},
-        "params": [_brush("x", "y")],
-    }
+    mark = {"type": "point", "size": size, "opacity": opacity, "strokeWidth": 1}
+    encoding = {"x": x, "y": y, **looks_of(symbols, "standing"), "tooltip": tips}
+    dots = layer_of(points.to_dicts(), mark, encoding) | {"params": [_brush("x", "y")]}
     legend = legend_of(symbols, say, "bottom")  # on a phone, the title takes all of the top
     layers = [*_guides(x, y), *_doubts(points, x, y), dots, *_names(points, x, y), legend]
     return plain_chart(layers, title, _HEIGHT, resolve=OWN_LEGENDS)
@@ -103,27 +94,23 @@ def _points(cohort: pl.DataFrame, say: Phrases) -> pl.DataFrame:
     ).with_columns(rate=pl.Series(rates, dtype=pl.String), eaten=pl.Series(eaten, dtype=pl.String))
 
 
-def _linear(field: str, points: pl.DataFrame, around: tuple[float, float]) -> Spec:
+def _linear(field: str, points: pl.DataFrame, around: tuple[float, float], axis: Spec) -> Spec:
+    """A channel whose scale holds every point, and at least `around`."""
     extent = extent_of([points[field], pl.Series(around)], at_least=0)
     extent = extent.widened(extent.size / 12)
     scale = {"domain": [extent.low, extent.high], "nice": False, "zero": False}
-    return {"field": field, "type": "quantitative", "scale": scale}
+    return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 
 def _guides(x: Spec, y: Spec) -> list[Spec]:
     """The intake that counts as following the plan, and the middle of the goal."""
     low, high = 100 - ADHERENCE_BP / 100, 100 + ADHERENCE_BP / 100
-    band = {
-        "data": {"values": [{"intake_pct": low, "until": high}]},
-        "mark": {"type": "rect", "color": ACCENT, "opacity": 0.06, "aria": False},
-        "encoding": {"x": x, "x2": {"field": "until"}},
-    }
-    goal = {
-        "data": {"values": [{"off_goal_pct": 0}]},
-        "mark": {"type": "rule", "color": MUTED, "strokeDash": [4, 3], "aria": False},
-        "encoding": {"y": y},
-    }
-    return [band, goal]
+    band = {"type": "rect", "color": ACCENT, "opacity": 0.06}
+    goal = {"type": "rule", "color": MUTED, "strokeDash": [4, 3]}
+    return [
+        layer_of([{"intake_pct": low, "until": high}], band, {"x": x, "x2": {"field": "until"}}),
+        layer_of([{"off_goal_pct": 0}], goal, {"y": y}),
+    ]
 
 
 def _doubts(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
@@ -132,9 +119,9 @@ def _doubts(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
         return []
     middle, sd = pl.col("off_goal_pct"), pl.col("sd_pct")
     ends = points.select("intake_pct", off_goal_pct=middle - sd, until=middle + sd)
-    mark = {"type": "rule", "color": MUTED, "opacity": 0.35, "clip": True, "aria": False}
+    mark = {"type": "rule", "color": MUTED, "opacity": 0.35, "clip": True}
     encoding = {"x": x, "y": y, "y2": {"field": "until"}}
-    return [{"data": {"values": ends.to_dicts()}, "mark": mark, "encoding": encoding}]
+    return [layer_of(ends.to_dicts(), mark, encoding)]
 
 
 def _names(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
@@ -142,9 +129,9 @@ def _names(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
     named = points.filter(~pl.col("standing").is_in(["on_track", "watching"]))
     if len(named) > _MOST_NAMED:
         return []
-    mark = {"type": "text", "color": MUTED, "fontSize": 11, "dy": -11, "limit": 90, "aria": False}
+    mark = {"type": "text", "color": MUTED, "fontSize": 11, "dy": -11, "limit": 90}
     encoding = {"x": x, "y": y, "text": {"field": "name"}}
-    return [{"data": {"values": named.to_dicts()}, "mark": mark, "encoding": encoding}]
+    return [layer_of(named.to_dicts(), mark, encoding)]
 
 
 def _brush(*encodings: str) -> Spec:

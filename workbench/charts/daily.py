@@ -14,7 +14,9 @@ import polars as pl
 
 from pipelines.records.units import BP_PER_WHOLE
 from workbench.charts.annotations import draw_changes, draw_goal_weight, draw_projection
-from workbench.charts.canvas import (
+from workbench.charts.canvas import Canvas, Extent, extent_of
+from workbench.charts.day_axis import AT, DAY_MS
+from workbench.charts.style import (
     ACCENT,
     ACCENT_SOFT,
     ALERT,
@@ -22,12 +24,9 @@ from workbench.charts.canvas import (
     DASHES,
     INK,
     LINE,
-    Canvas,
-    Extent,
+    VIOLET,
     Symbol,
-    extent_of,
 )
-from workbench.charts.day_axis import AT, DAY_MS
 from workbench.wording.phrases import Phrases
 
 Paths = Mapping[Symbol, pl.DataFrame]  # projections, each with the look that it is drawn in
@@ -48,7 +47,7 @@ _LIKELY: Final = Symbol("likely", "square", "#dbeae9")
 _MARKS: Final = (
     Symbol("period", "diamond", "#b0467d"),
     Symbol("away", "triangle-right", "#3563b0"),
-    Symbol("ill", "cross", "#7a4fb5"),
+    Symbol("ill", "cross", VIOLET),
 )
 
 _WEIGHT_KG: Final = pl.col("weight_g") / 1_000

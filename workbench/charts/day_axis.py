@@ -6,13 +6,12 @@ time scales would do, but lose a fixed domain where eval is forbidden.
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Final, Self
+from typing import Final, Self
 
 import polars as pl
 
+from workbench.charts.style import Spec
 from workbench.wording.phrases import Phrases
-
-Spec = dict[str, Any]  # a piece of Vega-Lite
 
 DAY_MS: Final = 86_400_000
 AT: Final = pl.col("day").dt.epoch("ms")

@@ -10,33 +10,33 @@ import polars as pl
 from pipelines.evaluation.backtest import Backtest
 from pipelines.evaluation.coaching_rules import OURS
 from pipelines.evaluation.scores import Score
-from workbench.charts.canvas import (
+from workbench.charts.assembly import layer_of, plain_chart
+from workbench.charts.canvas import Canvas, extent_of
+from workbench.charts.style import (
     ACCENT,
     ALERT,
+    AMBER,
     DASHES,
     INK,
     LINE,
     MUTED,
     OWN_LEGENDS,
-    Canvas,
+    VIOLET,
+    Spec,
     Symbol,
     axis_below,
-    extent_of,
     legend_of,
     looks_of,
-    plain_chart,
     titled_axis,
 )
-from workbench.charts.day_axis import Spec
 from workbench.wording.phrases import Phrases
 
-_AMBER: Final = "#b45309"
 _rule: Final = partial(Symbol, table="rule")
 _SYMBOLS: Final = (
     _rule("never", "cross", MUTED),
     _rule("weekly_means", "triangle-up", ALERT),
-    _rule("smoothing", "triangle-down", "#7a4fb5"),
-    _rule("regression", "diamond", _AMBER),
+    _rule("smoothing", "triangle-down", VIOLET),
+    _rule("regression", "diamond", AMBER),
     _rule("basic_filter", "square", "#7fa7d6"),
     _rule(OURS, "circle", ACCENT),
     _rule("oracle", "circle", "white", stroke=INK),
@@ -71,11 +71,11 @@ def weeks_chart(scores: Sequence[Score], say: Phrases) -> alt.LayerChart:
     x = {"field": "week", "type": "quantitative", "scale": scale, "axis": axis}
     y = {"field": "miss", "type": "quantitative", "axis": titled_axis(title)}
     lines = [
-        {
-            "data": {"values": [row for row in rows if row["rule"] == symbol.name]},
-            "mark": {"type": "line", "color": _ink(symbol), "strokeWidth": 1.2, "aria": False},
-            "encoding": {"x": x, "y": y},
-        }
+        layer_of(
+            [row for row in rows if row["rule"] == symbol.name],
+            {"type": "line", "color": _ink(symbol), "strokeWidth": 1.2},
+            {"x": x, "y": y},
+        )
         for symbol in _SYMBOLS
     ]
     layers = [*lines, _points(rows, x, y, 45), legend_of(_SYMBOLS, say, "bottom")]
@@ -114,7 +114,7 @@ def forecasts_chart(forecasts: pl.DataFrame, say: Phrases) -> alt.LayerChart:
     extent = extent_of(in_kg.drop("day").get_columns(), at_least=2)
     canvas = Canvas(in_kg, say, extent.widened(extent.size / 20), legend_side="bottom")
     for column, symbol, look in (
-        ("regression", _rule("regression", DASHES, _AMBER), {"strokeDash": [3, 2]}),
+        ("regression", _rule("regression", DASHES, AMBER), {"strokeDash": [3, 2]}),
         ("change_g", Symbol("came", LINE, INK), {}),
         (OURS, _rule(OURS, LINE, ACCENT), {"strokeWidth": 2.2}),
     ):
@@ -124,9 +124,8 @@ def forecasts_chart(forecasts: pl.DataFrame, say: Phrases) -> alt.LayerChart:
 
 
 def _points(rows: list[Spec], x: Spec, y: Spec, size: int = 80) -> Spec:
-    looks = looks_of(_SYMBOLS, "rule")
-    mark = {"type": "point", "size": size, "opacity": 1, "strokeWidth": 1, "aria": False}
-    return {"data": {"values": rows}, "mark": mark, "encoding": {"x": x, "y": y, **looks}}
+    mark = {"type": "point", "size": size, "opacity": 1, "strokeWidth": 1}
+    return layer_of(rows, mark, {"x": x, "y": y, **looks_of(_SYMBOLS, "rule")})
 
 
 def _named_rows(field: str) -> Spec:

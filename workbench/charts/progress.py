@@ -8,9 +8,15 @@ from typing import Final
 import altair as alt
 import polars as pl
 
-from workbench.charts import daily as charts
 from workbench.charts.annotations import PROJECTED, SUPPOSED
 from workbench.charts.calendar import adherence_calendar
+from workbench.charts.daily import (
+    GoalCorridor,
+    Paths,
+    expenditure_chart,
+    intake_chart,
+    weight_chart,
+)
 from workbench.charts.wellbeing import MEASURES, measure_chart
 from workbench.insight.progress import Forecast, Progress
 from workbench.wording.phrases import Phrases
@@ -42,10 +48,10 @@ class TrendCharts:
         return self._weight(_extended(self.days, weeks_ahead), paths, height=280, with_goal=False)
 
     def intake(self, height: int = 110) -> alt.LayerChart:
-        return charts.intake_chart(self._days_and_ahead, self.say, height=height)
+        return intake_chart(self._days_and_ahead, self.say, height=height)
 
     def expenditure(self, height: int = 110) -> alt.LayerChart:
-        return charts.expenditure_chart(self._days_and_ahead, self.say, height=height)
+        return expenditure_chart(self._days_and_ahead, self.say, height=height)
 
     def calendar(self) -> alt.LayerChart | None:
         has_both = not self.days.drop_nulls(["energy_kcal", "target_kcal"]).is_empty()
@@ -65,13 +71,13 @@ class TrendCharts:
         return _extended(self.days, min(max(len(self.days) // 14, fewest), most))
 
     def _weight(
-        self, days: pl.DataFrame, paths: charts.Paths, height: int, *, with_goal: bool = True
+        self, days: pl.DataFrame, paths: Paths, height: int, *, with_goal: bool = True
     ) -> alt.LayerChart:
         program = self.progress.program
         goal, corridor = program.goal, None
         if goal and with_goal:
-            corridor = charts.GoalCorridor(program.starts_on, goal.low_bp, goal.high_bp)
-        return charts.weight_chart(
+            corridor = GoalCorridor(program.starts_on, goal.low_bp, goal.high_bp)
+        return weight_chart(
             days,
             self.say,
             goal=corridor,

@@ -6,7 +6,8 @@ from typing import Final
 import altair as alt
 import polars as pl
 
-from workbench.charts.canvas import ACCENT, Canvas, extent_of
+from workbench.charts.canvas import Canvas, extent_of
+from workbench.charts.style import ACCENT
 from workbench.wording.phrases import Phrases
 
 

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from pipelines.importers.options import DateOrder
-from pipelines.records.units import KST, Language, scaled
+from pipelines.records.units import Language, scaled
 from workbench.cli.usage import Misused
+from workbench.times import read_moment
 
 
 def parse_day(text: str) -> date:
@@ -20,12 +21,10 @@ def parse_day(text: str) -> date:
 
 
 def parse_moment(text: str) -> datetime:
-    """A time without an offset is Seoul's."""
     try:
-        moment = datetime.fromisoformat(text)
+        return read_moment(text)
     except ValueError:
         raise Misused("moment", text=text) from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=KST)
 
 
 def parse_kilograms(text: str) -> int:

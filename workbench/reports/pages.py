@@ -9,8 +9,8 @@ import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from workbench.charts.day_axis import Spec
 from workbench.charts.font import font_face_for, load_font
+from workbench.charts.style import Spec
 from workbench.wording.phrases import Phrases
 
 _WIDE_PX: Final = 780

@@ -8,7 +8,7 @@ from tests.support.builders import OPERATOR, Bench, d
 from tests.support.desk import desk_after
 from tests.support.screens import Page, busy
 from workbench.care.erasure import erase
-from workbench.charts.canvas import standalone
+from workbench.charts.assembly import standalone
 from workbench.diary.flags import raise_flag
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
