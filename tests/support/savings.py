@@ -41,9 +41,8 @@ def compute_each_candidate_once(monkeypatch):
         if case.decided:
             return case.decided
         customer = case.customer
-        inputs = pickle.dumps(
-            (case.today, case.practice, customer.authority, customer.diary, customer.timeline)
-        )
+        history = (customer.authority, customer.diary, customer.timeline)
+        inputs = pickle.dumps((case.today, case.practice, history, not customer.untold(case.today)))
         if inputs not in _CANDIDATES:
             _CANDIDATES[inputs] = compute(case)
         return _CANDIDATES[inputs]

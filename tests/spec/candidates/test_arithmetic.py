@@ -5,7 +5,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.candidates.chosen import solve_plan
-from pipelines.candidates.policy import SHIPPED, overridden, policy_findings
+from pipelines.candidates.policy import GOAL_BP, SHIPPED, overridden, policy_findings
 from pipelines.frames import divide
 from pipelines.records.adaptive import Choices
 from pipelines.records.findings import Refusal
@@ -412,9 +412,33 @@ class TestOverrides:
             ("cooldown_days", 7, 6),
             ("deficit_max_bp", 4_000, 4_001),
             ("carb_spread_pct", 40, 41),
+            ("carb_spread_pct", 0, -1),
+            ("deficit_max_bp", 0, -1),
+            ("fat_min_mg_per_kg", 2_000, 2_001),
+            ("step_kcal", 50, 0),
+            ("cooldown_days", 84, 85),
         ],
     )
     def test_no_policy_loosens_an_absolute_bound(self, setting, edge, past):
         assert policy_findings(structs.replace(SHIPPED, **{setting: edge})) == []
         [finding] = policy_findings(structs.replace(SHIPPED, **{setting: past}))
         assert (finding.code, finding.params["setting"]) == ("policy_out_of_bounds", setting)
+
+
+def test_the_shipped_policy_and_the_bounds_of_a_goal():
+    assert structs.asdict(SHIPPED) == {
+        "protein_min_mg_per_kg": 1_600,
+        "protein_max_mg_per_kg": 2_700,
+        "fat_min_mg_per_kg": 600,
+        "step_kcal": 300,
+        "cooldown_days": 14,
+        "deficit_max_bp": 3_000,
+        "carb_spread_pct": 20,
+    }
+    assert GOAL_BP == (-100, 50)
+
+
+def test_a_range_of_protein_may_be_a_single_value():
+    assert (
+        policy_findings(Overrides(protein_min_mg_per_kg=2_000, protein_max_mg_per_kg=2_000)) == []
+    )

@@ -5,10 +5,12 @@ Unless a log says otherwise it is D+29: the current window is D+22 to D+28, the 
 
 from datetime import date
 
+import polars as pl
 import pytest
 
 from pipelines.candidates.decide import decide
-from pipelines.candidates.gates import CHECKS
+from pipelines.candidates.gates import CHECKS, checks_named, is_about_safety
+from pipelines.candidates.warnings import WARNINGS
 from pipelines.history.customer import read_customers
 from pipelines.history.practice import read_practice
 from pipelines.records.authority import (
@@ -237,6 +239,13 @@ class TestProgramme:
             *(at(75_001, gaining), at(74_999, gaining)),
             at(75_000, holding),
         ) == [True, False, True, False, False]
+
+    def test_a_goal_weight_is_reached_only_on_a_weigh_in_of_the_current_window(self):
+        def last_weighed(day):
+            log = Log(goal_weight_g=75_000).days(1, day, weight_g=75_200)
+            return log.estimated(trend_weight_g=74_900)
+
+        assert given("goal_reached", last_weighed(21), last_weighed(22)) == [False, True]
 
 
 class TestSamples:
@@ -521,3 +530,54 @@ def test_the_checks_stand_in_the_order_of_their_gates_and_each_has_its_own_reaso
     gates = [check.gate for check in CHECKS]
     assert gates == sorted(gates)
     assert len({check.reason for check in CHECKS}) == len(CHECKS)
+
+
+class TestToTheLastBasisPoint:
+    """Edges that no log of whole kcal and grams lands on, so the figures are given directly."""
+
+    def holds(self, code, **figures):
+        checks = checks_named([code])
+        condition = checks[0].fails if checks else WARNINGS[code]
+        return pl.select(**figures).select(condition).item()
+
+    @pytest.mark.parametrize(
+        ("code", "figure", "just_inside", "just_outside"),
+        [
+            ("low_adherence", "intake_ratio_bp", 8_500, 8_499),
+            ("low_adherence", "intake_ratio_bp", 11_500, 11_501),
+            ("very_low_intake", "intake_ratio_bp", 6_500, 6_499),
+            ("low_protein", "protein_ratio_bp", 8_500, 8_499),
+            ("steady_offset", "long_intake_ratio_bp", 9_200, 9_199),
+            ("steady_offset", "long_intake_ratio_bp", 10_800, 10_801),
+            ("fast_change_few_weigh_ins", "rate_bp", -150, -151),
+        ],
+    )
+    def test_each_edge(self, code, figure, just_inside, just_outside):
+        rest = {"nutrition_days": 7, "long_nutrition_days": 14, "very_low_days": 0}
+        rest |= {"weekly_change_bp": 0, "current_weigh_ins": 2, "prior_weigh_ins": 2}
+        assert not self.holds(code, **rest, **{figure: just_inside})
+        assert self.holds(code, **rest, **{figure: just_outside})
+
+    def test_a_crash_diet_is_both_a_rapid_loss_with_its_water_and_under_85_percent(self):
+        def is_rapid(rate_bp, intake_bp):
+            weighed = {"current_weigh_ins": 7, "prior_weigh_ins": 7, "rate_bp": -100}
+            return self.holds(
+                "rapid_change", rate_with_glycogen_bp=rate_bp, intake_ratio_bp=intake_bp, **weighed
+            )
+
+        assert is_rapid(-151, 8_499)
+        assert not is_rapid(-150, 8_499)
+        assert not is_rapid(-151, 8_500)
+
+    @pytest.mark.parametrize(
+        ("rate_bp", "means_bp", "disagree"),
+        [(-1, 49, True), (49, -1, True), (0, 60, False), (-60, 0, False), (-10, -90, False)],
+    )
+    def test_the_means_disagree_only_if_they_point_the_other_way(self, rate_bp, means_bp, disagree):
+        assert self.holds("means_disagree", rate_bp=rate_bp, weekly_change_bp=means_bp) == disagree
+
+
+def test_the_reasons_about_safety_are_the_third_gates():
+    reasons = [check.reason for check in CHECKS if is_about_safety(["on_track", check.reason])]
+    assert reasons == ["safety_hold", "medical_review", "very_low_intake", "rapid_change"]
+    assert is_about_safety(["cooldown", "safety_hold"])

@@ -1,15 +1,20 @@
 """A customer gets only what was approved, and gets it at most once."""
 
+from datetime import timedelta
+
 import pytest
 from msgspec import structs
 
-from pipelines.records.adaptive import SendReserved, Sent
+from pipelines.ledger.home import Home
+from pipelines.records.adaptive import SendDeferred, SendReserved, Sent
 from pipelines.records.authority import Destination
 from tests.support.builders import BOT, OPERATOR, d
+from tests.support.desk import details
+from workbench.bells import REQUESTS
 from workbench.bridge_lock import sole_bridge
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
-from workbench.review.actions import settling
+from workbench.review.actions import delivering, settling
 from workbench.review.actions.settling import Evidence
 from workbench.review.delivery import body_digest, status_of
 from workbench.roster.withdrawal import withdraw_consent
@@ -88,6 +93,54 @@ def test_a_reservation_that_outlives_its_bridge_is_unknown_and_never_waits_again
     assert list(blank.outbox.waiting()) == []
 
 
+def test_a_reservation_is_in_flight_for_two_minutes_and_only_while_a_bridge_lives(blank):
+    note = blank.requested(blank.note())
+    blank.reserve()
+    delivery = blank.revision(note).delivery
+
+    def status_after(seconds):
+        now = delivery.last.recorded_at + timedelta(seconds=seconds)
+        return status_of(Home(blank.home.path, lambda: now), delivery)
+
+    assert status_after(1) == "unknown"
+    with sole_bridge(blank.home):
+        assert (status_after(119), status_after(120)) == ("sending", "unknown")
+
+
+def test_a_bell_rings_while_a_request_waits_and_a_restart_mends_a_lost_one(blank):
+    note = blank.requested(blank.note())
+    REQUESTS.silence(blank.home, blank.ledgers.id)
+    blank.outbox.recover()
+    assert blank.reserve().reservation.revision == note
+    assert (list(blank.outbox.waiting()), REQUESTS.ringing(blank.home)) == ([], [])
+
+
+def test_a_restart_keeps_the_longest_pause_that_telegram_asked_for(blank):
+    for text, seconds in (("하나", 600), ("둘", 5)):
+        blank.requested(blank.note(text))
+        blank.outbox.record_unknown(blank.reserve(), "rate_limited", retry_after_s=seconds)
+    assert blank.outbox.recover().paused_until > blank.clock.now + timedelta(seconds=590)
+
+
+def test_a_deferral_is_recorded_once_for_each_cause_and_not_for_a_void_request(blank):
+    note = blank.requested(blank.note())
+    [request] = blank.outbox.waiting()
+    for cause in ("timeout", "timeout", "unreachable"):
+        blank.outbox.defer(request, cause)
+    blank.act("reject", note)
+    blank.outbox.defer(request, "timeout")
+    assert count(blank, SendDeferred) == 2
+
+
+def test_the_bot_needs_an_address_and_a_consent(blank):
+    blank.update(telegram=None)
+    withdraw_consent(blank.home, blank.ledgers, "telegram", OPERATOR)
+    note = blank.approved(blank.note())
+    with blank.refuses("revision_blocked") as raised:
+        blank.act("send", note)
+    assert details(raised, "cause") == ["telegram_consent_missing", "address_missing"]
+
+
 def test_a_hand_over_needs_no_telegram_and_records_the_texts_digest(blank):
     blank.update(telegram=None)
     note = blank.approved(blank.note("내일 봬요."))
@@ -130,6 +183,30 @@ def test_only_matching_evidence_reconciles_an_unknown_delivery(blank):
         blank.reissued(note)
 
 
+def test_one_message_in_a_chat_is_evidence_for_only_one_revision(blank):
+    first, second = (blank.lost(blank.note(text)) for text in ("하나", "둘"))
+    settling.reconcile(blank.home, first, SEEN, OPERATOR)
+    for message_id in (SEEN.message_id, 2**53):  # JSON keeps no larger number exactly
+        with blank.refuses("evidence_mismatch"):
+            evidence = structs.replace(SEEN, message_id=message_id)
+            settling.reconcile(blank.home, second, evidence, OPERATOR)
+    very_first = structs.replace(SEEN, message_id=1)
+    assert settling.reconcile(blank.home, second, very_first, OPERATOR).changed
+
+
+def test_only_an_unknown_delivery_can_be_settled(blank):
+    note = blank.requested(blank.note())
+    blank.outbox.record_receipt(blank.reserve(), message_id=8)
+    for settle in (
+        lambda: settling.abandon(blank.home, note, OPERATOR, "phoned"),
+        lambda: settling.confirm_hand_over(blank.home, note, OPERATOR),
+        lambda: settling.reconcile(blank.home, note, SEEN, OPERATOR),
+    ):
+        with blank.refuses("delivery_not_unknown") as raised:
+            settle()
+        assert raised.value.finding.params["status"] == "delivered"
+
+
 def test_an_abandoned_delivery_stays_unknown(blank):
     note = blank.lost(blank.note())
     delivery = settling.abandon(blank.home, note, OPERATOR, "phoned").tracked.delivery
@@ -143,6 +220,37 @@ def test_a_reissue_is_a_new_revision_that_needs_a_new_approval(desk, plan):
     assert desk.message(again) == desk.message(plan)
     with desk.refuses("wrong_state"):
         desk.act("send", again)
+
+
+def test_reissuing_again_changes_nothing_while_the_reissue_is_on_its_way_or_there(desk, plan):
+    def is_a_repeat():
+        outcome = delivering.reissue(desk.home, plan, OPERATOR)
+        return (outcome.tracked.id, outcome.changed) == (again, False)
+
+    again = desk.requested(desk.reissued(desk.lost(plan)))
+    assert is_a_repeat()
+    with sole_bridge(desk.home):
+        reserved = desk.reserve()
+        assert is_a_repeat()
+    desk.outbox.record_receipt(reserved, message_id=7)
+    assert is_a_repeat()
+
+
+def test_a_plan_is_not_reissued_while_its_request_waits_or_once_another_applies(desk, plan):
+    desk.requested(plan)
+    with desk.refuses("delivery_not_unknown"):
+        desk.reissued(plan)
+    desk.outbox.record_unknown(desk.reserve(), "timeout")
+    desk.activated(desk.own_plan(energy_kcal=2100))
+    with desk.refuses("plan_not_in_force"):
+        desk.reissued(plan)
+
+
+def test_a_reissue_keeps_the_first_reason_unless_it_is_given_another(blank):
+    second = blank.reissued(blank.lost(blank.own_plan(energy_kcal=2400)))
+    assert blank.revision(second).content.reason == "as agreed"
+    third = delivering.reissue(blank.home, blank.lost(second), OPERATOR, "lost twice").tracked
+    assert third.content.reason == "lost twice"
 
 
 def test_a_plan_can_be_reissued_again_when_its_reissue_is_lost_too(desk, plan):

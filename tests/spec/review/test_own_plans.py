@@ -81,6 +81,25 @@ def test_no_plan_lowers_energy_for_someone_who_is_undereating(blank, happens):
         blank.own_plan(energy_kcal=2299)
 
 
+@pytest.mark.parametrize("happens", [eats_very_little, loses_fast])
+def test_a_plan_may_keep_their_energy_where_it_is(blank, happens):
+    happens(blank)
+    assert blank.activated(blank.own_plan(energy_kcal=2300, protein_g=160))
+
+
+def test_a_rapid_gain_may_be_answered_with_a_cut(blank):
+    blank.log(8, 29, weight_g=74_000, g_per_day=300)
+    plan = blank.revision(blank.activated(blank.own_plan(energy_kcal=2200)))
+    assert "rapid_change" in plan.content.warnings
+
+
+def test_an_own_change_is_warned_of_thin_data_once_the_programme_has_begun(blank):
+    thin = {"too_few_weights", "too_few_nutrition_days"}
+    assert thin <= set(blank.revision(blank.own_plan(energy_kcal=2400)).content.warnings)
+    has_not_started(blank)
+    assert thin.isdisjoint(blank.revision(blank.own_plan(energy_kcal=2450)).content.warnings)
+
+
 def test_a_cut_is_a_cut_even_from_a_raise_that_the_customer_never_heard_of(blank):
     blank.activated(blank.own_plan(energy_kcal=2600))
     cut = blank.own_plan(energy_kcal=2400)

@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.candidates.policy import SHIPPED
-from pipelines.records.observations import Observed
+from pipelines.records.observations import MARKS, Corrected, Observed
 from tests.support.builders import BOT, OPERATOR, d
 from tests.support.desk import details
 from workbench.diary.corrections import correct_day
@@ -72,6 +72,38 @@ def test_what_it_did_not_use_leaves_it_fresh(desk, plan, change):
     assert desk.stale(plan) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "was", "now"),
+    [
+        ("sleep_min", 420, 300),
+        ("sleep_quality", 4, 2),
+        ("condition", 4, 2),
+        ("bristol_type", 4, 6),
+        ("session", "as_planned", "not_done"),
+    ],
+)
+def test_so_does_a_correction_of_how_they_slept_felt_or_trained(blank, name, was, now):
+    [record] = blank.observe(Observed(flow="daily", day=d(28), **{name: was}))
+    note = blank.note()
+    blank.observe(Corrected(flow="daily", day=d(28), supersedes=record, **{name: now}))
+    assert blank.stale(note) == ["corrected"]
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_so_does_any_mark_on_an_earlier_day_but_today_only_one_about_the_weight(desk, plan, mark):
+    desk.mark(mark, 29)
+    assert bool(desk.stale(plan)) == (mark in ("period", "weight_confirmed"))
+    desk.mark(mark, 28)
+    assert desk.stale(plan) == ["corrected"]
+
+
+def test_a_temporary_plan_is_stale_after_its_last_day(blank):
+    plan = blank.own_plan(energy_kcal=2400, until=d(29))
+    assert blank.stale(plan) == []
+    blank.go_to(d(30))
+    assert blank.stale(plan) == ["age"]
+
+
 def test_a_stale_plan_is_refused_until_it_is_regenerated(desk, plan):
     change_policy(desk)
     with desk.refuses("revision_blocked") as raised:
@@ -126,7 +158,10 @@ def test_a_correction_under_a_delivered_plan_waits_until_it_is_acknowledged(desk
     assert not is_waiting()
     correct(desk, 28, weight_g=77_000)
     assert is_waiting()
-    deciding.acknowledge(desk.home, plan, OPERATOR)
+    assert deciding.acknowledge(desk.home, plan, OPERATOR).changed
     assert not is_waiting()
     correct(desk, 27, weight_g=77_000)
     assert is_waiting()
+    deciding.acknowledge(desk.home, plan, OPERATOR)
+    desk.mark("ill", 26)  # which is no correction of a value
+    assert not deciding.acknowledge(desk.home, plan, OPERATOR).changed

@@ -1,14 +1,20 @@
 """Every action on a revision, from every state, and what stops it."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Barrier
 
 import pytest
 
+from pipelines.ledger.home import PRACTICE
+from pipelines.ledger.locks import Busy
 from pipelines.records.adaptive import Choices
 from pipelines.records.findings import Refusal
 from tests.support.builders import BOT, OPERATOR
 from tests.support.desk import ACTIONS, details
+from tests.support.review_topic import with_review_topic
+from workbench.bells import CARDS
+from workbench.case import LockedCase
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
 from workbench.review.actions import revising
@@ -94,7 +100,34 @@ def test_an_id_that_was_never_issued_is_refused(desk, plan):
             desk.act("approve", wrong)
 
 
+def test_only_a_plan_can_be_activated(blank):
+    note = blank.approved(blank.note())
+    with blank.refuses("nothing_to_activate"):
+        blank.act("activate", note)
+
+
+def test_approving_a_note_that_has_gone_out_is_a_repeat(blank):
+    assert not blank.act("approve", blank.handed_over(blank.note())).changed
+
+
+def test_an_action_rings_for_a_card_only_where_there_is_a_review_topic(desk, plan):
+    desk.act("hold", plan)
+    assert CARDS.ringing(desk.home) == []
+    with_review_topic(desk.home)
+    CARDS.silence(desk.home, desk.ledgers.id)
+    desk.act("release", plan)
+    assert CARDS.customers(desk.home) == [desk.ledgers]
+
+
 # Gates
+
+
+@pytest.mark.parametrize("action", ["approve", "send", "hand_over"])
+def test_a_plan_without_targets_goes_nowhere(blank, action):
+    raise_flag(blank.home, blank.ledgers, "fainting", OPERATOR)
+    [review] = blank.run()
+    with blank.refuses("plan_has_no_targets"):
+        blank.act(action, review.id)
 
 
 @pytest.mark.parametrize("action", ["approve", "activate", "send", "hand_over"])
@@ -161,6 +194,30 @@ def test_taking_a_note_back_cancels_its_request(blank, action):
 
 
 # Races
+
+
+def test_no_feature_or_policy_can_change_during_a_step_towards_the_customer(
+    desk, plan, monkeypatch
+):
+    def is_free():
+        with suppress(Busy), desk.home.lock(PRACTICE, patience_s=0):
+            return True
+        return False
+
+    def record(case, *events):
+        free.extend(at_once(is_free))
+        really_record(case, *events)
+
+    free, really_record = [], LockedCase.record
+    monkeypatch.setattr(LockedCase, "record", record)
+    for action in ("approve", "activate", "send"):
+        desk.act(action, plan)
+    desk.reserve()
+    assert free == [False] * 4
+    desk.handed_over(desk.note())
+    assert free[-2:] == [False] * 2
+    desk.act("rollback", plan)  # whereas stopping a plan waits for nobody else
+    assert free[-1]
 
 
 def test_of_two_operators_who_race_one_wins_and_the_other_is_told_who(desk, plan):
