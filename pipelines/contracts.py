@@ -52,12 +52,12 @@ class Contract:
 
 def checked(contract: Contract | type[pa.DataFrameModel], frame: pl.DataFrame) -> pl.DataFrame:
     """The collected frame, if it holds to the contract. Call it once a batch: each call is slow."""
-    if not isinstance(contract, Contract):
-        name, failed = contract.__name__, _failures(contract.to_schema(), frame)
-    elif failed := _failures(contract.as_a_whole, frame):
-        name, failed = contract.name, _failures(contract.rule_by_rule, frame) or failed
-    if failed:
-        raise ContractBroken(f"{name}: {failed}")
+    if isinstance(contract, Contract):
+        if failed := _failures(contract.as_a_whole, frame):
+            by_name = _failures(contract.rule_by_rule, frame)
+            raise ContractBroken(f"{contract.name}: {by_name or failed}")
+    elif failed := _failures(contract.to_schema(), frame):
+        raise ContractBroken(f"{contract.__name__}: {failed}")
     return frame
 
 

@@ -101,11 +101,10 @@ def _too_short() -> Refusal:
 
 
 def _forecasts(days: pl.DataFrame, customers: Sequence[Customer]) -> pl.DataFrame:
+    by_basic_filter = estimated_again(days, customers, rival_estimates.BASIC_FILTER)
     expenditures = {
         "regression": rival_estimates.by_regression(days)["expenditure_kcal"],
-        "basic_filter": estimated_again(days, customers, rival_estimates.BASIC_FILTER)[
-            "expenditure_kcal"
-        ],
+        "basic_filter": by_basic_filter["expenditure_kcal"],
         OURS: days["expenditure_kcal"],
     }
     weight_g = pl.col("sample_g").rolling_mean(7, min_samples=MIN_WEIGH_INS, center=True)

@@ -79,10 +79,10 @@ class Trial:
 
 def trial_of(customers: int, seed: int, cohorts: Sequence[str], bodies: Sequence[str]) -> Trial:
     """Of the cohorts and bodies that are named, or of all where none is."""
-    for name in set(cohorts) - COHORTS.keys():
-        raise Refusal("no_such_cohort", name=name, known=tuple(COHORTS))
-    for name in set(bodies) - set(BODY_NAMES):
-        raise Refusal("no_such_body", name=name, known=BODY_NAMES)
+    if unknown := [name for name in cohorts if name not in COHORTS]:
+        raise Refusal("no_such_cohort", name=unknown[0], known=tuple(COHORTS))
+    if unknown := [name for name in bodies if name not in BODY_NAMES]:
+        raise Refusal("no_such_body", name=unknown[0], known=BODY_NAMES)
     return Trial(
         customers,
         seed,

@@ -7,7 +7,7 @@ The cache holds nothing that depends on the day or the policy.
 
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import Final
+from typing import Final, NamedTuple
 
 import polars as pl
 
@@ -26,7 +26,12 @@ from pipelines.shards import ProgressCounter
 FEWEST_CUSTOMERS: Final = 100  # for fewer, a second copy of their data would save nothing
 _STALE_SHARE: Final = 0.1  # of records that are not in the file, at which it is written anew
 
-_Known = tuple[Cached, Diary]
+
+class _Known(NamedTuple):
+    """A customer's entry in the cache, with the diary that it stands for."""
+
+    entry: Cached
+    diary: Diary
 
 
 def read_for_looking(
@@ -45,7 +50,7 @@ def read_shard(shard: Shard) -> list[Customer | Damaged]:
     if shard.bits == 0 and len(shard.ids) < FEWEST_CUSTOMERS:
         return read_customers(shard.customers())
     stored = load(shard)
-    known = _known(stored) if stored else {}
+    known = _by_customer(stored) if stored else {}
     customers: dict[str, Customer | Damaged] = {}
     fresh: dict[str, _Known] = {}
     for ledgers in shard.customers():
@@ -56,20 +61,20 @@ def read_shard(shard: Shard) -> list[Customer | Damaged]:
             continue
         customers[ledgers.id] = customer
         if may_be_cached(customer.authority):
-            fresh[ledgers.id] = entry, customer.diary
+            fresh[ledgers.id] = _Known(entry, customer.diary)
     if _is_outdated(known, fresh):
         stored = Stored([entry for entry, _ in fresh.values()], _records(fresh))
         store(shard, stored)
-        for identity, (_, diary) in _known(stored).items():  # so that nothing is parsed twice
+        for identity, (_, diary) in _by_customer(stored).items():  # so that nothing is parsed twice
             if isinstance(each := customers[identity], Customer):
                 customers[identity] = replace(each, diary=diary)
     return list(customers.values())
 
 
 def _read(ledgers: Ledgers, known: _Known | None) -> tuple[Customer, Cached]:
-    """The streams in the same order as `read_customer`, and for its reason."""
+    """As in `read_customer`, the adaptive stream comes first, since it refers to the others."""
     revisions = fold_revisions(ledgers.adaptive.rows())
-    authority_through, authority = _authority(ledgers, known[0] if known else None)
+    authority_through, authority = _authority(ledgers, known.entry if known else None)
     chain, diary_through, diary = _diary(ledgers, known if may_be_cached(authority) else None)
     entry = Cached(
         customer=ledgers.id,
@@ -97,10 +102,10 @@ def _authority(ledgers: Ledgers, entry: Cached | None) -> tuple[Checkpoint, Auth
 
 def _diary(ledgers: Ledgers, known: _Known | None) -> tuple[Chain, Checkpoint, Diary]:
     stream = ledgers.observations
-    chain, through = stream.chain_since(known[0].diary_through if known else None)
+    chain, through = stream.chain_since(known.entry.diary_through if known else None)
     if not (known and chain.skipped):
         return chain, through, read_diary(stream, chain.lines)
-    diary = extended(known[1], stream, chain.lines)
+    diary = extended(known.diary, stream, chain.lines)
     return (chain, through, diary) if diary else _diary(ledgers, known=None)
 
 
@@ -111,13 +116,13 @@ def _is_outdated(known: dict[str, _Known], fresh: dict[str, _Known]) -> bool:
     return bool(known.keys() - fresh.keys()) or unparsed > _STALE_SHARE * records
 
 
-def _known(stored: Stored) -> dict[str, _Known]:
+def _by_customer(stored: Stored) -> dict[str, _Known]:
     edges = pairwise(accumulate((entry.records for entry in stored.entries), initial=0))
     known = {}
     for entry, (first, end) in zip(stored.entries, edges, strict=True):
         rows, parsed = entry.diary_through.head.rows, Parsed(stored.records, slice(first, end))
         diary = Diary(rows, [], entry.marks, entry.flags, entry.conflicts, parsed)
-        known[entry.customer] = entry, diary
+        known[entry.customer] = _Known(entry, diary)
     return known
 
 

@@ -78,7 +78,10 @@ class Ledgers:
 
     @property
     def streams(self) -> tuple[Stream[Any], ...]:
-        """Each before those that its rows refer to, so that going back in this order is safe."""
+        """Each before those that its rows refer to.
+
+        A restore puts them back in this order, so that no row is left referring to a lost one.
+        """
         return (self.adaptive, self.observations, self.authority)
 
 

@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass
 from datetime import time
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from pipelines.records.foods import MealTime
 from pipelines.records.meals import Sitting
 
-# Its usual hour, the foods that suit it, and its size beside the others.
-_SITTINGS: Final[dict[Sitting, tuple[float, MealTime, int]]] = {
-    "breakfast": (8, "breakfast", 8),
-    "morning_snack": (10.5, "snack", 4),
-    "lunch": (12.5, "lunch", 10),
-    "afternoon_snack": (16, "snack", 4),
-    "dinner": (19.5, "dinner", 10),
-    "late_snack": (22, "snack", 4),
+
+class _Usual(NamedTuple):
+    hour: float
+    time: MealTime  # which says what foods suit it
+    size: int  # beside the others
+
+
+_SITTINGS: Final[dict[Sitting, _Usual]] = {
+    "breakfast": _Usual(8, "breakfast", 8),
+    "morning_snack": _Usual(10.5, "snack", 4),
+    "lunch": _Usual(12.5, "lunch", 10),
+    "afternoon_snack": _Usual(16, "snack", 4),
+    "dinner": _Usual(19.5, "dinner", 10),
+    "late_snack": _Usual(22, "snack", 4),
 }
 _NEAR_TRAINING_H: Final = 4
 
@@ -35,20 +41,21 @@ class Seat:
 
 
 def meal_time(sitting: Sitting) -> MealTime:
-    return _SITTINGS[sitting][1]
+    return _SITTINGS[sitting].time
 
 
 def seats(count: int, training_time: time | None) -> list[Seat]:
     trains = training_time.hour + training_time.minute / 60 if training_time else None
     sittings = _sittings(count, trains)
-    whole = sum(_SITTINGS[each][2] for each in sittings)
+    sizes = {each: _SITTINGS[each].size for each in sittings}
+    whole = sum(sizes.values())
     around, fuelling = {}, None
     if trains is not None:
         around = _around(sittings, trains)
         full = (each for each in sittings if meal_time(each) != "snack")
         fuelling = min(full, key=lambda each: abs(_hour(each) - trains))
     return [
-        Seat(each, meal_time(each), _SITTINGS[each][2] / whole, around.get(each), each == fuelling)
+        Seat(each, meal_time(each), sizes[each] / whole, around.get(each), each == fuelling)
         for each in sittings
     ]
 
@@ -74,4 +81,4 @@ def _around(sittings: list[Sitting], trains: float) -> dict[Sitting, Literal["be
 
 
 def _hour(sitting: Sitting) -> float:
-    return _SITTINGS[sitting][0]
+    return _SITTINGS[sitting].hour

@@ -1,4 +1,4 @@
-"""Every number that the estimate assumes. `docs/method.md` says what each one is worth."""
+"""What the estimate assumes of bodies and of logs. `docs/method.md` gives the evidence."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Final
 
 GLYCOGEN_MEMORY: Final = math.exp(-1 / 3)
 GLYCOGEN_KG_PER_KCAL: Final = 0.8 / 1000  # of daily balance, once it has settled
-USUAL_INTAKE_DAYS: Final = 14
+USUAL_INTAKE_DAYS: Final = 14  # of logs, in the moving average of what they usually eat
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,10 @@ from pipelines.trends.kalman import Inputs, run_filter
 from pipelines.trends.offset import steady_offset_bp
 
 LONG_GAP_DAYS: Final = 14
-KCAL_PER_KG_OF_BODY: Final = 30
+KCAL_PER_KG_OF_BODY: Final = 30  # the first guess of expenditure, without a baseline
+# The largest SD of expenditure at which confidence is still high, and still medium.
+_HIGH_CONFIDENCE_KCAL: Final = 100
+_MEDIUM_CONFIDENCE_KCAL: Final = 175
 
 _IS_LOGGED: Final = pl.col("intake_kcal").is_not_null()
 _IS_FIRST_DAY: Final = pl.col("customer").ne_missing(pl.col("customer").shift())
@@ -181,9 +184,9 @@ def _with_rates(days: pl.DataFrame) -> pl.DataFrame:
 def _confidence() -> pl.Expr:
     doubt = pl.col("expenditure_sd_kcal")
     return (
-        pl.when(doubt <= 100)
+        pl.when(doubt <= _HIGH_CONFIDENCE_KCAL)
         .then(pl.lit("high"))
-        .when(doubt <= 175)
+        .when(doubt <= _MEDIUM_CONFIDENCE_KCAL)
         .then(pl.lit("medium"))
         .when(doubt.is_not_null())
         .then(pl.lit("low"))

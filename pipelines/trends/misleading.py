@@ -10,7 +10,10 @@ from pipelines.records.event import Value
 OUTLIER_PCT: Final = 5
 NEIGHBOUR_DAYS: Final = 7
 MIN_NEIGHBOURS: Final = 3
-USUAL_INTAKE_DAYS: Final = 28
+REFERENCE_DAYS: Final = 28  # whose median intake stands in for a target
+# Energy disagrees with the macros only if it misses them by both of these.
+_MISMATCH_KCAL: Final = 200
+_MISMATCH_PCT: Final = 20
 
 
 class Judged(Value):
@@ -88,7 +91,7 @@ def _could_be_outlier() -> pl.Expr:
 def _usual_intake(days: pl.DataFrame) -> pl.Series:
     """The median of earlier days. It takes three, so that one stray entry condemns no other."""
     earlier = pl.when(~pl.col("incomplete"), pl.col("energy_kcal") > 0).then("energy_kcal").shift()
-    median = earlier.rolling_median(USUAL_INTAKE_DAYS, min_samples=3).over("customer")
+    median = earlier.rolling_median(REFERENCE_DAYS, min_samples=3).over("customer")
     lacks_a_target = pl.col("target_kcal").is_null().any().over("customer")
     needed = days.select("customer", "incomplete", "energy_kcal", "target_kcal")
     needed = needed.with_row_index("row").filter(lacks_a_target)
@@ -99,4 +102,5 @@ def _usual_intake(days: pl.DataFrame) -> pl.Series:
 def _energy_disagrees_with_macros() -> pl.Expr:
     from_macros = 4 * pl.col("protein_g") + 4 * pl.col("carbs_g") + 9 * pl.col("fat_g")
     gap = (pl.col("energy_kcal") - from_macros).abs()
-    return ((gap > 200) & (5 * gap > pl.col("energy_kcal"))).fill_null(False)
+    is_far = (gap > _MISMATCH_KCAL) & (100 * gap > _MISMATCH_PCT * pl.col("energy_kcal"))
+    return is_far.fill_null(False)

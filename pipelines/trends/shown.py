@@ -44,7 +44,7 @@ def only_recorded_span(days: pl.DataFrame) -> pl.DataFrame:
 
 
 def weigh_ins_stopped_on(days: pl.DataFrame, as_of: date) -> date | None:
-    """`figures_stop_on`, for one customer's days."""
+    """One customer's last weigh-in, if they have stopped weighing in."""
     return figures_stop_on(cast(date | None, days.filter("is_weighed")["day"].last()), as_of)
 
 

@@ -25,12 +25,13 @@ def doubts_about(food: Food, before: Food | None = None) -> Iterator[Finding]:
         yield finding("food_energy_far", food=food.id, stated=food.energy_kcal, summed=from_macros)
     if food.allergens is None:
         return
-    if missing := tuple(e for e in allergens_in_name(food.name_ko) if e not in food.allergens):
+    named = allergens_in_name(food.name_ko)
+    if missing := tuple(each for each in named if each not in food.allergens):
         yield finding("food_allergen_unlisted", food=food.id, allergens=missing)
     had = before.allergens if before and before.allergens else ()
     if removed := tuple(each for each in had if each not in (*food.allergens, *missing)):
         yield finding("food_allergen_removed", food=food.id, allergens=removed)
-    too_strict = DIETS[DIETS.index(food.diet) + 1 :]
-    forbidden = [each for diet in too_strict for each in _NEEDS_DIET[diet]]
+    laxer = DIETS[DIETS.index(food.diet) + 1 :]
+    forbidden = [each for diet in laxer for each in _NEEDS_DIET[diet]]
     if present := tuple(each for each in food.allergens if each in forbidden):
         yield finding("food_diet_contradicted", food=food.id, diet=food.diet, allergens=present)

@@ -45,10 +45,10 @@ class Character:
     sex: Sex
     height_cm: int
     person: Person
-    baseline: tuple[int, int, int]  # energy, protein, fat
+    baseline: WeekForm
     program_day: int
     seed: int = 0
-    goal: tuple[float, float] = _LOSS
+    goal: tuple[float, float] = _LOSS  # in percent of their weight a week
     goal_weight_kg: float | None = None
     schedule: ScheduleForm | None = _SPLIT
     meals: MealsForm | None = None
@@ -66,7 +66,6 @@ class Character:
         starts_on = today - timedelta(days=self.program_day - 1)
         consent = ConsentForm(granted_on=today - timedelta(days=CROWD_PROGRAM_DAY), notice="demo")
         chat_id = chat_of(number)
-        energy_kcal, protein_g, fat_g = self.baseline
         return CustomerForm(
             key=key_of(number),
             name=self.name,
@@ -86,7 +85,7 @@ class Character:
                 extended_through=starts_on + timedelta(days=PROGRAM_DAYS - 1),
                 goal_pct_per_week=self.goal,
                 goal_weight_kg=self.goal_weight_kg,
-                weeks=[WeekForm(week=1, energy_kcal=energy_kcal, protein_g=protein_g, fat_g=fat_g)],
+                weeks=[self.baseline],
             ),
         )
 
@@ -97,10 +96,10 @@ SHOWCASE: Final = (
     Character(
         "김예준",
         "male",
-        176,
-        Person(78.4, 2_640),
-        (2_300, 150, 60),
-        36,
+        height_cm=176,
+        person=Person(weight_kg=78.4, expenditure_kcal=2_640),
+        baseline=WeekForm(week=1, energy_kcal=2_300, protein_g=150, fat_g=60),
+        program_day=36,
         seed=500,
         goal_weight_kg=73,
         meals=replace(_EATS_ANYTHING, count=4, preferences=("닭가슴살",), training_time="19:00"),
@@ -108,10 +107,10 @@ SHOWCASE: Final = (
     Character(
         "이서연",
         "female",
-        163,
-        Person(64.2, 2_260, intake_scatter=0.1),
-        (1_650, 110, 46),
-        43,
+        height_cm=163,
+        person=Person(weight_kg=64.2, expenditure_kcal=2_260, intake_scatter=0.1),
+        baseline=WeekForm(week=1, energy_kcal=1_650, protein_g=110, fat_g=46),
+        program_day=43,
         seed=13,
         goal_weight_kg=58,
         schedule=_THRICE,
@@ -122,10 +121,10 @@ SHOWCASE: Final = (
     Character(
         "박도윤",
         "male",
-        180,
-        Person(88.0, 3_070),
-        (2_250, 115, 66),
-        29,
+        height_cm=180,
+        person=Person(weight_kg=88.0, expenditure_kcal=3_070),
+        baseline=WeekForm(week=1, energy_kcal=2_250, protein_g=115, fat_g=66),
+        program_day=29,
         seed=102,
         goal_weight_kg=80,
         meals=replace(
@@ -135,10 +134,10 @@ SHOWCASE: Final = (
     Character(
         "최현우",
         "male",
-        172,
-        Person(81.5, 2_400),
-        (2_050, 145, 58),
-        50,
+        height_cm=172,
+        person=Person(weight_kg=81.5, expenditure_kcal=2_400),
+        baseline=WeekForm(week=1, energy_kcal=2_050, protein_g=145, fat_g=58),
+        program_day=50,
         seed=103,
         reviewed_days_ago=(21,),
         sleep_h=5.6,
@@ -148,10 +147,10 @@ SHOWCASE: Final = (
     Character(
         "정하은",
         "female",
-        160,
-        Person(59.0, 2_000, skips_weigh_ins=0.7),
-        (1_600, 100, 44),
-        22,
+        height_cm=160,
+        person=Person(weight_kg=59.0, expenditure_kcal=2_000, skips_weigh_ins=0.7),
+        baseline=WeekForm(week=1, energy_kcal=1_600, protein_g=100, fat_g=44),
+        program_day=22,
         seed=204,
         silent_days=5,
         goal=_GENTLE_LOSS,
@@ -161,10 +160,10 @@ SHOWCASE: Final = (
     Character(
         "강민재",
         "male",
-        183,
-        Person(92.3, 3_110, intake_scatter=0.1),
-        (2_300, 165, 64),
-        29,
+        height_cm=183,
+        person=Person(weight_kg=92.3, expenditure_kcal=3_110, intake_scatter=0.1),
+        baseline=WeekForm(week=1, energy_kcal=2_300, protein_g=165, fat_g=64),
+        program_day=29,
         seed=7,
         goal_weight_kg=82,
         meals=replace(
@@ -174,10 +173,10 @@ SHOWCASE: Final = (
     Character(
         "윤지우",
         "female",
-        167,
-        Person(70.6, 2_350, eats_share=1.24),
-        (1_700, 120, 48),
-        36,
+        height_cm=167,
+        person=Person(weight_kg=70.6, expenditure_kcal=2_350, eats_share=1.24),
+        baseline=WeekForm(week=1, energy_kcal=1_700, protein_g=120, fat_g=48),
+        program_day=36,
         seed=106,
         schedule=_THRICE,
         sleep_h=5.7,
@@ -186,10 +185,10 @@ SHOWCASE: Final = (
     Character(
         "Alex Morgan",
         "male",
-        178,
-        Person(68.5, 2_960),
-        (2_700, 130, 76),
-        43,
+        height_cm=178,
+        person=Person(weight_kg=68.5, expenditure_kcal=2_960),
+        baseline=WeekForm(week=1, energy_kcal=2_700, protein_g=130, fat_g=76),
+        program_day=43,
         seed=107,
         goal_weight_kg=72,
         goal=_GAIN,
@@ -205,10 +204,10 @@ SHOWCASE: Final = (
     Character(
         "한수아",
         "female",
-        165,
-        Person(68.9, 2_140),
-        (1_850, 118, 50),
-        57,
+        height_cm=165,
+        person=Person(weight_kg=68.9, expenditure_kcal=2_140),
+        baseline=WeekForm(week=1, energy_kcal=1_850, protein_g=118, fat_g=50),
+        program_day=57,
         seed=7,
         goal_weight_kg=63,
         schedule=None,
@@ -218,10 +217,10 @@ SHOWCASE: Final = (
     Character(
         "오태양",
         "male",
-        174,
-        Person(84.1, 2_640),
-        (2_300, 150, 60),
-        36,
+        height_cm=174,
+        person=Person(weight_kg=84.1, expenditure_kcal=2_640),
+        baseline=WeekForm(week=1, energy_kcal=2_300, protein_g=150, fat_g=60),
+        program_day=36,
         seed=109,
         uses_telegram=False,
         is_invited=True,
@@ -231,10 +230,10 @@ SHOWCASE: Final = (
     Character(
         "송유나",
         "female",
-        158,
-        Person(61.7, 1_990),
-        (1_600, 105, 44),
-        50,
+        height_cm=158,
+        person=Person(weight_kg=61.7, expenditure_kcal=1_990),
+        baseline=WeekForm(week=1, energy_kcal=1_600, protein_g=105, fat_g=44),
+        program_day=50,
         seed=310,
         goal_weight_kg=56,
         goal=_GENTLE_LOSS,
@@ -245,10 +244,10 @@ SHOWCASE: Final = (
     Character(
         "임지호",
         "male",
-        177,
-        Person(86.0, 2_900),
-        (2_200, 155, 60),
-        -2,
+        height_cm=177,
+        person=Person(weight_kg=86.0, expenditure_kcal=2_900),
+        baseline=WeekForm(week=1, energy_kcal=2_200, protein_g=155, fat_g=60),
+        program_day=-2,
         meals=replace(_EATS_ANYTHING, count=4, training_time="21:00"),
     ),
 )
@@ -272,7 +271,8 @@ def _someone(random: np.random.Generator) -> Character:
     weight_kg = round(random.uniform(24.5, 29.5) * (height_cm / 100) ** 2, 1)
     energy_kcal = 50 * round(weight_kg * random.uniform(25, 29) / 50)
     logged_share = min(random.normal(0.93, 0.05), 1.0)
-    deficit_kcal = -sum(_LOSS) / 200 * weight_kg * KCAL_PER_KG / 7
+    weekly_share = sum(_LOSS) / 2 / 100  # the middle of the goal
+    deficit_kcal = -weekly_share * weight_kg * KCAL_PER_KG / 7
     person = Person(
         weight_kg,
         expenditure_kcal=energy_kcal / logged_share + deficit_kcal + random.normal(0, 300),
@@ -280,5 +280,6 @@ def _someone(random: np.random.Generator) -> Character:
         intake_scatter=random.uniform(0.14, 0.32),
     )
     name = random.choice(list(_SURNAMES)) + random.choice(_GIVEN_NAMES[sex])
-    baseline = (energy_kcal, round(1.8 * weight_kg), round(0.75 * weight_kg))
+    protein_g, fat_g = round(1.8 * weight_kg), round(0.75 * weight_kg)
+    baseline = WeekForm(week=1, energy_kcal=energy_kcal, protein_g=protein_g, fat_g=fat_g)
     return Character(name, sex, height_cm, person, baseline, CROWD_PROGRAM_DAY)

@@ -19,10 +19,7 @@ from pipelines.records.targets import Macros
 from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends import projection
 from pipelines.trends.projection import Arrival, Outlook, Projected
-from pipelines.trends.shown import (
-    days_to_chart,
-    weigh_ins_stopped_on,
-)
+from pipelines.trends.shown import days_to_chart, weigh_ins_stopped_on
 
 _PROJECTED_FOR: Final = timedelta(weeks=1)  # after the last weigh-in
 _NEAR_ENOUGH_BP: Final = 100  # to a weight that is only to be kept
@@ -40,6 +37,8 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Progress:
+    """All that is shown of one customer on one day. Each part is computed when first wanted."""
+
     views: Views  # of a batch of one
 
     @property

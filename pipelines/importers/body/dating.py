@@ -60,14 +60,14 @@ def _dated(table: Table) -> pl.DataFrame:
     customer = table.text("customer").str.normalize("NFC").replace("", None)
     dated = cells.hstack(dates).with_columns(customer=customer)
     if options.year:
-        _require_one_year(dated.filter(table.text("day").str.contains(_NO_YEAR)))
+        _require_no_turn_of_year(dated.filter(table.text("day").str.contains(_NO_YEAR)))
     return dated
 
 
-def _require_one_year(yearless: pl.DataFrame) -> None:
+def _require_no_turn_of_year(yearless: pl.DataFrame) -> None:
     """Dates that were all given one year must not run from a December into a January."""
-    is_leap = pl.col("day").diff().abs().over("customer") > HALF_A_YEAR
-    turns = yearless.drop_nulls("day").filter(is_leap)
+    jumps = pl.col("day").diff().abs().over("customer") > HALF_A_YEAR
+    turns = yearless.drop_nulls("day").filter(jumps)
     if turns.height:
         raise Refusal("table_year_turns", row=turns["row"][0])
 

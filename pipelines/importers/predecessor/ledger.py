@@ -5,7 +5,6 @@ Rows are told apart by their payloads. Whatever is not carried over is counted a
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -47,7 +46,8 @@ _NUMBERS: Final = {
     "sleep_quality_1to5": ("sleep_quality", 1),
     "readiness_1to5": ("condition", 1),
 }
-_CARRIED: Final = (*dict(_NUMBERS.values()), "weighed_at", "bristol_type", "session")
+_OUR_NUMBERS: Final = tuple(dict.fromkeys(name for name, _ in _NUMBERS.values()))
+_CARRIED: Final = (*_OUR_NUMBERS, "weighed_at", "bristol_type", "session")
 _INTENSITIES: Final = {"above": "above_plan", "below": "below_plan"}
 _HOLD_TYPES: Final = ("safety_flag", "safety_audit")
 _KNOWN_KEYS: Final = {
@@ -75,7 +75,7 @@ def is_ledger(source: Source) -> bool:
 def read_ledger(source: Source, today: date) -> Log:
     """The customer's key is in no row, but is the name of the folder above `wizard`."""
     folder = source.path.parent
-    owner = folder.parent.name or None if folder.name == "wizard" else None
+    owner = folder.parent.name if folder.name == "wizard" and folder.parent.name else None
     reader = _Reader(today)
     for row, line in enumerate(re.split("\r\n|[\r\n]", source.text()), 1):
         if line.strip():
@@ -166,18 +166,18 @@ class _Reader:
 
     def _read_dated(self, row: int, identity: str, data: _Json, moment: datetime) -> None:
         kind, status = str(data.get("event_type")), data.get("status", "accepted")
-        counts = status in ("accepted", "unsafe")
-        values = self._values(row, data) if counts else {}
+        is_valid = status in ("accepted", "unsafe")
+        values = self._values(row, data) if is_valid else {}
         if "weight_g" in values:
             values["weighed_at"] = moment.time()
         shared: _Json = {"flow": "import", "day": moment.date(), "flags": _signs(data), **values}
-        if counts and (target := self._target(data)):
+        if is_valid and (target := self._target(data)):
             clears = tuple(name for name in _CARRIED if name not in values)  # it replaces it whole
             self._keep(row, identity, Corrected(supersedes=target, clears=clears, **shared))
-        elif values or shared["flags"] or (counts and "check_in" in data):
+        elif values or shared["flags"] or (is_valid and "check_in" in data):
             self._keep(row, identity, Observed(looks_back="trainer_session" not in data, **shared))
         else:
-            self.passed_types[kind if counts else f"{kind}: {status}"] += 1
+            self.passed_types[kind if is_valid else f"{kind}: {status}"] += 1
 
     def _target(self, data: _Json) -> str | None:
         """A correction of a row that was skipped takes that row's place."""
@@ -191,7 +191,7 @@ class _Reader:
             if value is None or (key, value) == ("body_weight_kg", 0):
                 continue
             if key in _NUMBERS:
-                values |= _number(key, value, row, self.problems.append)
+                values |= self._number(row, key, str(value))
             elif key == "digestion_summary" and (
                 found := re.fullmatch("bristol_([1-7])", str(value))
             ):
@@ -202,6 +202,19 @@ class _Reader:
             self.passed_fields.update(session.keys() - {"session_done", "intensity_vs_plan"})
             values |= _session(session)
         return values
+
+    def _number(self, row: int, key: str, written: str) -> dict[str, int]:
+        """The value under our name and in our unit, or nothing if it cannot be used."""
+        name, factor = _NUMBERS[key]
+        lowest, highest = ACCEPTED[name]
+        cell = excerpt(written)
+        if not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", written):
+            self.problems.append(finding("cell_unreadable", row=row, field=name, cell=cell))
+        elif lowest <= (amount := scaled(Decimal(written), factor)) <= highest:
+            return {name: amount}
+        else:
+            self.problems.append(finding("cell_measure_impossible", row=row, field=name, cell=cell))
+        return {}
 
     def _keep_hold(self, row: int, identity: str, signs: tuple[str, ...]) -> None:
         """A hold is never lost with its row. Without a day of its own, it holds from today."""
@@ -217,19 +230,6 @@ class _Reader:
 
 def _table(data: _Json, key: str) -> _Json:
     return value if isinstance(value := data.get(key), dict) else {}
-
-
-def _number(key: str, value: object, row: int, report: Callable[[Finding], None]) -> dict[str, int]:
-    name, factor = _NUMBERS[key]
-    if not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", str(value)):
-        report(finding("cell_unreadable", row=row, field=name, cell=excerpt(str(value))))
-        return {}
-    amount = scaled(Decimal(str(value)), factor)
-    lowest, highest = ACCEPTED[name]
-    if not lowest <= amount <= highest:
-        report(finding("cell_measure_impossible", row=row, field=name, cell=excerpt(str(value))))
-        return {}
-    return {name: amount}
 
 
 def _session(session: _Json) -> dict[str, str]:

@@ -20,8 +20,8 @@ from pipelines.records.units import LOADS
 
 _LEEWAY: Final = 0.6  # the rest of each tolerance is left for rounding to real portions
 _LEEWAY_IN_STEPS: Final = 0.8
-_GOOD_ENOUGH: Final = 6
-_MEALS_A_FAMILY: Final = 2
+_GOOD_ENOUGH: Final = 6  # above the least cost, on the scale of `costs`
+_MEALS_A_FAMILY: Final = 2  # at most, in one day
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,14 @@ def _serve(program: IntegerProgram, option: _Option, amounts: Amounts, *, in_ste
     else:
         steps = dict.fromkeys(LOADS, program.amount(costs.HEAP_CHOSEN / max(most_steps, 1)))
     program.require([(option.chosen, most_steps), (steps["high"], -1)], least=0)
-    least, step = _exactly(food, food.least_g), _exactly(food, food.step_g)
+    least = _unrounded_nutrients(food, food.least_g)
+    step = _unrounded_nutrients(food, food.step_g)
     for load, variable in steps.items():
         for nutrient, in_least, in_step in zip(NUTRIENTS, least, step, strict=True):
             amounts[load, nutrient] += [(option.chosen, in_least), (variable, in_step)]
 
 
-def _exactly(food: Food, grams: int) -> list[float]:
+def _unrounded_nutrients(food: Food, grams: int) -> list[float]:
     in_100_g = (food.energy_kcal, food.protein_mg / 1e3, food.carbs_mg / 1e3, food.fat_mg / 1e3)
     return [amount * grams / 100 for amount in in_100_g]
 

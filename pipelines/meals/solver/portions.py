@@ -15,7 +15,7 @@ from pipelines.records.foods import Food
 from pipelines.records.meals import Course, Item, Meal
 from pipelines.records.units import LOADS, Load
 
-_GOOD_ENOUGH: Final = 5
+_GOOD_ENOUGH: Final = 5  # above the least cost, on the scale of `costs`
 _RICE_APART: Final = 2 / 3  # of a bowl, between two meals of a day
 
 

@@ -13,6 +13,7 @@ from pipelines.records.meals import Course
 
 # How many foods a shortlist starts with, in each attempt.
 _WIDTHS: Final = (2, 2, 3, 3, 4, 4, 6, 6)
+_WIDTH_WHEN_KEEPING: Final = 3  # in the attempts before those, which keep to an earlier plan
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,11 @@ def outlined_days(brief: Brief) -> Iterator[list[Outline]]:
     if not all(styles.values()):
         return
     if brief.kept:
-        yield [_outline(brief, seat, styles[seat][0], 3, is_kept=True) for seat in brief.seats]
-        yield [_outline(brief, seat, styles[seat][0], 3) for seat in brief.seats]
+        for is_kept in (True, False):
+            yield [
+                _outline(brief, seat, styles[seat][0], _WIDTH_WHEN_KEEPING, is_kept=is_kept)
+                for seat in brief.seats
+            ]
     for attempt, width in enumerate(_WIDTHS):
         again = replace(brief, attempt=attempt)
         yield [
@@ -58,7 +62,7 @@ def _in_turn(seat: Seat, styles: list[Style], attempt: int) -> Style:
 
 def _styles(brief: Brief, seat: Seat) -> list[Style]:
     """The styles for which the pantry has every required course and the pins fit, best first."""
-    possible = [style for style in STYLES_AT[seat.time] if _can_lay(brief, seat, style)]
+    possible = [style for style in STYLES_AT[seat.time] if _is_possible(brief, seat, style)]
     kept = brief.kept.get(seat.sitting)
 
     def rank(style: Style) -> tuple[bool, float]:
@@ -72,7 +76,7 @@ def _styles(brief: Brief, seat: Seat) -> list[Style]:
     return sorted(possible, key=rank)
 
 
-def _can_lay(brief: Brief, seat: Seat, style: Style) -> bool:
+def _is_possible(brief: Brief, seat: Seat, style: Style) -> bool:
     required = [course for course, each in courses_of(seat, style).items() if each.cost is None]
     pinned = [pin.course for pin in brief.pins if pin.sitting == seat.sitting]
     return all(_candidates(brief, seat, style, course) for course in required + pinned)
