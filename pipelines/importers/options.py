@@ -24,6 +24,9 @@ Choice = Literal[
     "ignore",
 ]
 CHOICES: Final[tuple[Choice, ...]] = get_args(Choice)
+EARLIEST_YEAR: Final = 1970
+LATEST_YEAR: Final = 2999
+TALLEST_CM: Final = 300
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):

@@ -80,6 +80,10 @@ class Marked(Event):
     removed: bool = False
     by_customer: bool = False
 
+    @property
+    def day_count(self) -> int:
+        return (self.last_day - self.day).days + 1
+
 
 class ImportFinished(Event):
     """The last row of an import's append. Its `batch` is the same for all of its customers."""

@@ -105,8 +105,8 @@ def _unfinished_work(home: Home) -> Iterator[Finding]:
 def _models(home: Home) -> Health:
     """It asks no model. A missing key is no alarm, since the server's environment may have it."""
     found = Health([], [])
-    if names := unknown_roles(home.path):
-        found.alarms.append(finding("model_role_unknown", names=names))
+    if unknown := unknown_roles(home.path):
+        found.alarms.append(unknown)
     for each in readiness_of_all(home.path):
         if each.failure and each.failure.code != "model_key_missing":
             found.alarms.append(finding("care_model_unusable", role=each.role))

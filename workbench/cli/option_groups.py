@@ -8,7 +8,14 @@ from typing import Annotated, Any, Final
 
 import typer
 
-from pipelines.importers.options import IntakeDay, IntakeRows, WeightUnit
+from pipelines.importers.options import (
+    EARLIEST_YEAR,
+    LATEST_YEAR,
+    TALLEST_CM,
+    IntakeDay,
+    IntakeRows,
+    WeightUnit,
+)
 from pipelines.ledger.home import Home
 from workbench.cli.options import AsJson, By, DateOrderOption, OptionalReason, RevisionId
 from workbench.cli.shell import Shell, shell_of
@@ -89,7 +96,11 @@ class LogOptions(OptionGroup):
     year: Annotated[
         int | None,
         typer.Option(
-            "--year", metavar="YEAR", min=1970, max=2999, help="The year of dates that have none."
+            "--year",
+            metavar="YEAR",
+            min=EARLIEST_YEAR,
+            max=LATEST_YEAR,
+            help="The year of dates that have none.",
         ),
     ] = None
     intake_day: Annotated[
@@ -108,6 +119,6 @@ class LogOptions(OptionGroup):
     height: Annotated[
         list[int] | None,
         typer.Option(
-            metavar="CM", min=1, max=300, help="Whose rows to take from a family's scale."
+            metavar="CM", min=1, max=TALLEST_CM, help="Whose rows to take from a family's scale."
         ),
     ] = None

@@ -42,11 +42,8 @@ def repair_customer(
     ledgers = customer_even_if_missing(shell, key)
     archive = backups.read_backup(path, passphrase_from(shell)) if path else None
     loses = _agree_to(shell, repair.recoverable(ledgers, archive), archive, is_confirmed)
-    if repair.repair(shell.home, ledgers, archive, by, accepts_loss=loses):
-        key = shell.home.customer(ledgers.id).key
-        shell.tell("mend.done_with_loss" if loses else "mend.done", key=key, path=ledgers.folder)
-    else:
-        shell.tell("mend.nothing")
+    changed = repair.repair(shell.home, ledgers, archive, by, accepts_loss=loses)
+    shell.print(repair.outcome_text(shell.say, shell.home, ledgers, changed=changed, lost=loses))
 
 
 def repair_practice(shell: Shell, path: Path | None, by: str, *, is_confirmed: bool) -> None:

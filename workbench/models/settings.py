@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta
 
 from pipelines.records.event import Value
-from pipelines.records.findings import Finding, Refusal
+from pipelines.records.findings import Finding, Refusal, finding
 from workbench.inputs import strict_findings
 from workbench.models.failures import ModelFailure
 from workbench.models.transport.endpoints import LOCAL, ROLES, VENDORS, Api, Endpoint, Role
@@ -100,12 +100,13 @@ def endpoint_of(home_path: Path, settings: AnySettings) -> Endpoint:
     )
 
 
-def unknown_roles(home_path: Path) -> tuple[str, ...]:
-    """Tables that switch nothing on, most likely since their names are misspelt."""
+def unknown_roles(home_path: Path) -> Finding | None:
+    """Names the tables that switch nothing on, most likely since their names are misspelt."""
     try:
-        return tuple(name for name in _tables(home_path) if name not in ROLES)
+        names = tuple(name for name in _tables(home_path) if name not in ROLES)
     except ModelFailure:  # which each role reports for itself
-        return ()
+        return None
+    return finding("model_role_unknown", names=names) if names else None
 
 
 def _with_own_advice(problem: Finding, role: Role) -> Finding:

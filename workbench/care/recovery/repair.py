@@ -15,6 +15,7 @@ from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.verifying import require_private
 from workbench.models.selector.decisions import Decisions
 from workbench.practice.ledger import locked_practice
+from workbench.wording.phrases import Phrases
 
 
 def recoverable(ledgers: Ledgers, archive: Archive | None) -> list[RecoveredStream]:
@@ -57,6 +58,14 @@ def repair(
         tombstones.clear_pending_withdrawals(ledgers)
         decisions.set_aside_if_damaged()
     return True
+
+
+def outcome_text(say: Phrases, home: Home, ledgers: Ledgers, *, changed: bool, lost: bool) -> str:
+    """What `repair` did. The key is looked up afresh, since the repair may have brought it back."""
+    if not changed:
+        return say("mend.nothing")
+    key = home.customer(ledgers.id).key
+    return say("mend.done_with_loss" if lost else "mend.done", key=key, path=ledgers.folder)
 
 
 def repair_practice(

@@ -103,8 +103,7 @@ def mark(
     marked = Marked(mark=mark, day=first, last_day=last or first, removed=remove)
     changed = mark_days(shell.home, shell.customer(key), marked, shell.actor(by))
     phrase = "done_to.unmarked" if remove else "done_to.marked"
-    count = (marked.last_day - first).days + 1
-    shell.done(phrase, changed=changed, mark=mark, day=first, count=count)
+    shell.done(phrase, changed=changed, mark=mark, day=first, count=marked.day_count)
 
 
 @app.command()

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from pipelines.records.findings import finding
 from pipelines.records.units import Language
 from workbench.cli.options import AsJson
 from workbench.cli.shell import shell_of
@@ -30,8 +29,8 @@ def check(
 
     shell = shell_of(ctx)
     home_path, results = shell.home.path, []
-    if names := unknown_roles(home_path):
-        shell.warn(shell.say.finding(finding("model_role_unknown", names=names)))
+    if unknown := unknown_roles(home_path):
+        shell.warn(shell.say.finding(unknown))
     for each in [role] if role else ROLES:
         results.append(model_check.check(home_path, each, language or shell.say.language))
         if not as_json:
@@ -40,5 +39,5 @@ def check(
         shell.json([check_document(shell.say, each) for each in results])
     elif all(each.state == "off" for each in results):
         shell.tell("model_check.how_to_start", path=home_path / "settings.toml")
-    if names or any(each.problems for each in results):
+    if unknown or any(each.problems for each in results):
         raise typer.Exit(1)

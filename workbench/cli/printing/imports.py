@@ -8,7 +8,7 @@ from workbench.cli.documents.imports import past_import_document, share_document
 from workbench.cli.printing.layout import column_headers
 from workbench.cli.shell import Shell
 from workbench.diary.importing.past import PastImport
-from workbench.diary.importing.recording import Imported, rows_of_others
+from workbench.diary.importing.recording import Imported, rows_brought, rows_of_others
 from workbench.reports.import_text import (
     difference_lines,
     origin_text,
@@ -69,7 +69,7 @@ def _print_outcome(
 ) -> None:
     if others := rows_of_others(logs, shares):
         shell.tell("importing.others_skipped", count=others)
-    count = sum(share.new + share.different for share in shares)
+    count = rows_brought(shares)
     shell.tell("cli.dry_run" if dry_run else "cli.imported", count=count)
     if left_out := sum(len(log.problems) for log in logs):
         shell.tell("cli.cells_left_out", count=left_out)

@@ -70,6 +70,10 @@ def import_logs(
     return imported
 
 
+def rows_brought(shares: Sequence[Imported]) -> int:
+    return sum(share.new + share.different for share in shares)
+
+
 def rows_of_others(logs: Sequence[Log], shares: Sequence[Imported]) -> int:
     """How many rows were left out, as they name somebody other than the chosen customer."""
     offered = sum(_size(log, log.records) for log in logs)

@@ -72,8 +72,7 @@ def _save_day(asked: Request) -> Result:
 def _mark(asked: Request) -> Result:
     marked = days.mark_in(asked.command)
     changed = mark_days(asked.home, asked.ledgers, marked, asked.by)
-    count = (marked.last_day - marked.day).days + 1
-    params = {"mark": marked.mark, "day": marked.day, "count": count}
+    params = {"mark": marked.mark, "day": marked.day, "count": marked.day_count}
     return Result("unmarked" if marked.removed else "marked", changed, params)
 
 

@@ -4,7 +4,6 @@ from concurrent.futures import Future
 from functools import partial
 
 from pipelines.records.event import Value
-from pipelines.records.findings import finding
 from workbench.background import begin
 from workbench.model_check import Checked, check
 from workbench.models.readiness import readiness_of_all
@@ -30,12 +29,11 @@ class ModelsTab(Tab):
         return {"check_model": self._check}
 
     def context(self) -> dict[str, object]:
-        found, names = readiness_of_all(self.home.path), unknown_roles(self.home.path)
-        selector = Selector.of(self.home)
+        found, selector = readiness_of_all(self.home.path), Selector.of(self.home)
         return {
             "roles": [(each, self._check_of(each.role, each.endpoint)) for each in found],
             "under_way": list(self._under_way),
-            "unknown": finding("model_role_unknown", names=names) if names else None,
+            "unknown": unknown_roles(self.home.path),
             "selector_mode": selector.mode if selector.may_ask else "disabled",
             "outcomes": daily_outcomes(self.home).most_common(),
         }

@@ -76,18 +76,15 @@ class RecoveryPanel:
 
     def _repair(self, command: Command, by: str) -> None:
         """Rows are lost only if the page said so, and the operator has ticked it."""
-        ledgers = next(
-            (each.ledgers for each in self.outlooks if each.ledgers.id == command.id), None
-        )
+        damaged = {each.ledgers.id: each.ledgers for each in self.outlooks}
+        ledgers = damaged.get(command.id)
         if ledgers is None:
             raise Refusal("changed_meanwhile")
         self._screen.visit.log("repair", ledgers)
         loses = bool(command.text("accepts_loss"))
         changed = repair.repair(self._home, ledgers, self.archive, by, accepts_loss=loses)
-        key = self._home.customer(ledgers.id).key
-        phrase = "mend.done_with_loss" if loses else "mend.done"
-        said = self._screen.say(phrase if changed else "mend.nothing", key=key, path=ledgers.folder)
-        self.report = [said]
+        say = self._screen.say
+        self.report = [repair.outcome_text(say, self._home, ledgers, changed=changed, lost=loses)]
 
     def _restore(self, command: Command, by: str) -> None:
         """The command names the backup that the page showed."""

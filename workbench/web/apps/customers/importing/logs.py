@@ -7,6 +7,9 @@ from msgspec import Meta
 
 from pipelines.importers.options import (
     CHOICES,
+    EARLIEST_YEAR,
+    LATEST_YEAR,
+    TALLEST_CM,
     DateOrder,
     IntakeDay,
     IntakeRows,
@@ -30,11 +33,11 @@ class _Answers(Value):
     customer: str | None = None
     weight_unit: WeightUnit | None = None
     date_order: DateOrder | None = None
-    year: Annotated[int, Meta(ge=1970, le=2999)] | None = None
+    year: Annotated[int, Meta(ge=EARLIEST_YEAR, le=LATEST_YEAR)] | None = None
     intake_day: IntakeDay = "same"
     intake_rows: IntakeRows | None = None
     sheet: str | None = None
-    heights: tuple[Annotated[int, Meta(ge=1, le=300)], ...] = ()
+    heights: tuple[Annotated[int, Meta(ge=1, le=TALLEST_CM)], ...] = ()
 
 
 class LogUpload:

@@ -8,7 +8,7 @@ from pipelines.importers.options import CHOICES, DateOrder
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.diary.importing.past import PastImport, past_imports, undo_import
-from workbench.diary.importing.recording import rows_of_others
+from workbench.diary.importing.recording import rows_brought, rows_of_others
 from workbench.reports import import_text as words
 from workbench.roster.spreadsheet.customers import register_roster
 from workbench.web.apps.customers.importing.logs import LogUpload
@@ -102,7 +102,7 @@ class ImportPanel:
         if self.logs is None:
             raise Refusal("upload_gone")
         shares = self.logs.carry_out(command.fields, by)
-        count = sum(share.new + share.different for share in shares)
+        count = rows_brought(shares)
         self._finish()
         self._screen.done("cli.imported", changed=count > 0, count=count)
         if stopped := [share.key for share in shares if share.problem]:

@@ -11,7 +11,7 @@ from pipelines.importers.reader import logs_in, require_one_year
 from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
 from workbench.background import begin
-from workbench.diary.importing.recording import Imported, import_logs
+from workbench.diary.importing.recording import Imported, import_logs, rows_brought
 from workbench.web.uploads import Upload
 
 _PATIENCE_S: Final = 2  # after which the page shows progress instead
@@ -26,7 +26,7 @@ class Preview:
 
     @property
     def count(self) -> int:
-        return sum(share.new + share.different for share in self.shares)
+        return rows_brought(self.shares)
 
 
 class _Abandoned(Exception):
