@@ -1,5 +1,6 @@
 """The docs' commands run, their links lead somewhere, and what is generated is current."""
 
+import pkgutil
 import re
 import shlex
 import shutil
@@ -70,6 +71,20 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors_in(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_are_named_exist(page):
+    paths = re.findall(r"`((?:pipelines|workbench|bridge|tests)/[\w/.-]+)`", text_of(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+@pytest.mark.parametrize("package", ["pipelines", "workbench"])
+def test_the_architecture_lists_exactly_the_parts_that_there_are(package):
+    table = re.search(rf"(?s)\| In `{package}`.*?\n\n", text_of(DOCS / "architecture.md"))[0]
+    first_cells = [row.split("|")[1] for row in table.strip().splitlines()[2:]]
+    modules = pkgutil.iter_modules([str(ROOT / package)])
+    assert set(re.findall(r"`(\w+)`", "".join(first_cells))) == {each.name for each in modules}
 
 
 def test_the_readme_leads_to_every_page():

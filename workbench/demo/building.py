@@ -63,7 +63,7 @@ def build_demo(
     for character, ledgers in zip(showcase, _registered(home, showcase), strict=True):
         if trainer and character in showcase[:_TRAINEES]:
             set_trainer(home, ledgers, trainer, BY)
-        _live_programme(home, character, ledgers)
+        _live_program(home, character, ledgers)
     proposals.run(home, BY, with_reports=with_reports)
     if extras := crowd(customers - len(showcase)):
         add_crowd(home, extras, workers)
@@ -85,7 +85,7 @@ def _registered(home: Home, characters: Sequence[Character]) -> list[Ledgers]:
     return [each.ledgers for each in register(on_day(home, registration_day(forms)), forms, BY)]
 
 
-def _live_programme(home: Home, character: Character, ledgers: Ledgers) -> None:
+def _live_program(home: Home, character: Character, ledgers: Ledgers) -> None:
     """Day by day, so that the customer eats to whatever plan they were given."""
     today, mornings = home.today(), Mornings([character], character.seed, home.clock())
     timeline = read_customer(ledgers).timeline

@@ -78,7 +78,7 @@ def calendar_notices(home: Home, case: Case) -> list[Notice]:
     authority, shelf = case.customer.authority, Shelf(home, case.customer.ledgers)
     if authority.is_paused_on(case.today) or "health_data" not in authority.consents:
         return []
-    notices = list(_of_the_programme(case))
+    notices = list(_of_the_program(case))
     with suppress(Refusal):  # a damaged working file must not take the whole queue with it
         notices += _of_silence(shelf, case)
         dismissed = _dismissed(shelf) if notices else []
@@ -115,7 +115,7 @@ def dismiss(home: Home, ledgers: Ledgers, name: str) -> bool:
     return True
 
 
-def _of_the_programme(case: Case) -> Iterator[Notice]:
+def _of_the_program(case: Case) -> Iterator[Notice]:
     authority, today = case.customer.authority, case.today
     program = authority.program_for(today)
     agreed_through = program.agreed_through

@@ -60,7 +60,7 @@ def report_message(story: ReportStory, wording: str | None, actions: tuple[str, 
         opening = say("weekly.opening_final", name=name, **asdict(totals))
         return paragraphs(
             [say("weekly.title_final")],
-            [opening, *bullets(_whole_programme(say, totals))],
+            [opening, *bullets(_whole_program(say, totals))],
             [wording or comment(story)],
             [say("weekly.to_do_final"), *to_do],
         )
@@ -130,7 +130,7 @@ def _as_it_reads(candidate: Candidate, reason: str) -> str:
     return as_the_week_reads(candidate, reason)
 
 
-def _whole_programme(say: Phrases, totals: Totals) -> list[str]:
+def _whole_program(say: Phrases, totals: Totals) -> list[str]:
     figures, start_g, end_g = asdict(totals), totals.start_g, totals.end_g
     lines = [say("weekly.start_weight", **figures)] if start_g else []
     if start_g and end_g:
