@@ -114,6 +114,11 @@ class Revisions:
     def open(self, kind: Kind) -> Tracked | None:
         return next((tracked for tracked in self.of_kind(kind) if tracked.is_open), None)
 
+    def awaits_opinion(self, tracked: Tracked) -> bool:
+        """Whether a model has yet to answer about it or, for a report, about the plan beside it."""
+        plan = self.open("plan") if tracked.content.kind == "report" else tracked
+        return plan is not None and plan.unanswered_request is not None
+
     def latest_issue(self, tracked: Tracked) -> Tracked:
         """The reissue that has taken this revision's place, or else the revision itself.
 

@@ -60,6 +60,7 @@ class Item:
     tracked: Tracked | None  # None where there is no revision to act on
     status: Status | None = None
     is_stale: bool = False  # as far as shows without folding the days, which only a card does
+    awaits_opinion: bool = False
     notice: Notice | None = None
 
     @property
@@ -120,10 +121,16 @@ def items_of(home: Home, case: Case) -> Iterator[Item]:
     groups = _groups(case, statuses)
 
     def item(group: Group, tracked: Tracked | None) -> Item:
-        status = statuses[tracked.id] if tracked else None
-        is_stale = bool(tracked and tracked.is_open and any(moved_pins(case, tracked)))
-        name = customer.authority.profile.name
-        return Item(group, customer.ledgers, name, program_day, tracked, status, is_stale)
+        return Item(
+            group,
+            customer.ledgers,
+            customer.authority.profile.name,
+            program_day,
+            tracked,
+            status=statuses[tracked.id] if tracked else None,
+            is_stale=bool(tracked and tracked.is_open and any(moved_pins(case, tracked))),
+            awaits_opinion=bool(tracked and customer.revisions.awaits_opinion(tracked)),
+        )
 
     yield from (item(group, case.revision(each)) for each, group in groups.items())
     if customer.open_flags(case.today) and not _has_a_safety_card(case):

@@ -140,6 +140,34 @@ def is_shown_with_the_hold(desk, revision):
     return all(page.screen.say("opinion.hold_warning") in page.text for page in pages)
 
 
+def test_a_report_waits_for_the_opinion_on_the_plan_beside_it(tmp_path, model_server):
+    desk = desk_after(on_track, tmp_path)
+    model_server.serve(desk.home.path, "second_opinion")
+    plan, report, *others = proposals.run(desk.home, OPERATOR, with_reports=True).proposed
+    opinions.request(desk.home, plan.id, OPERATOR, "ko", seen=0)
+    assert routine_ids(desk) == {each.id for each in others}
+    advise(desk, model_server, plan, "maintain")
+    assert routine_ids(desk) == {each.id for each in (plan, report, *others)}
+
+
+@pytest.mark.parametrize("has_come", [False, True])
+def test_an_opinion_asked_for_while_a_batch_is_being_read_takes_its_customer_out(
+    tmp_path, model_server, has_come
+):
+    desk = desk_after(on_track, tmp_path)
+    model_server.serve(desk.home.path, "second_opinion")
+    made = proposals.run(desk.home, OPERATOR, with_reports=True).proposed
+    page = Page(desk, ReviewScreen, language="en").send("batch")
+    opinions.request(desk.home, made[0].id, OPERATOR, "ko", seen=0)
+    if has_come:
+        advise(desk, model_server, made[0], "safety_hold")
+
+    page.send("approve_together", form="batch", **{each.id: "true" for each in made})
+    states = [desk.revision(each.id).state for each in made]
+    assert states == ["proposed", "proposed", "approved", "approved"]
+    assert page.screen.say("problem.opinion_unread") in page.text
+
+
 def test_a_hold_outlasts_edits_and_regeneration_until_a_new_opinion(tmp_path, model_server):
     desk, plan, report, others = held_by_the_model(tmp_path, model_server)
     edited = revising.edit(desk.home, plan.id, Choices(wording="잘하고 계세요."), OPERATOR).tracked

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
+from pipelines.ledger.home import Home
 from pipelines.records.findings import Refusal
+from workbench.case import read_case
 from workbench.queue.items import Item
 from workbench.review.actions.by_name import ACTIONS_BY_NAME
 from workbench.web.page.screen import Command, Notice
@@ -40,6 +42,7 @@ class Batch:
         for item in ticked:
             visit.log(action, item.ledgers)
             try:
+                _require_no_unread_opinion(visit.home, item)
                 count += ACTIONS_BY_NAME[action](visit.home, item.id, by, "").changed
             except Refusal as refusal:
                 problems.append(f"{item.name} · {visit.say.refusal_on_screen(refusal)}")
@@ -50,3 +53,11 @@ class Batch:
         """Those of its plans that still wait, as they stand now. It never gains one unread."""
         ids = {item.id for item in self.items}
         self.items = [item for item in routine if item.id in ids]
+
+
+def _require_no_unread_opinion(home: Home, item: Item) -> None:
+    """An opinion changes no digest, and one may have been asked for since the page was drawn."""
+    case = read_case(home, item.ledgers)
+    tracked = case.revision(item.id)
+    if tracked.has_advice_to_hold or case.customer.revisions.awaits_opinion(tracked):
+        raise Refusal("opinion_unread")

@@ -161,6 +161,6 @@ def _is_routine(item: Item) -> bool:
         basis.reasons == ("on_track",)
         and not (revision.candidate.warnings and revision.report)
         and not pressing_warnings(revision)
-        and item.tracked.unanswered_request is None
+        and not item.awaits_opinion
         and revision.pins.destination is not None
     )
