@@ -10,6 +10,7 @@ from typing import Final, Self, TypeVar
 
 import msgspec
 
+from pipelines.history.authority import read_authority
 from pipelines.ledger import disk
 from pipelines.ledger.home import PRACTICE, Home, Ledgers
 from pipelines.records.findings import Refusal
@@ -73,22 +74,30 @@ class Shelf:
     def remove(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
-    def kept_lock(self) -> AbstractContextManager[object]:
-        """Guards `KEPT_FILE` and the photos."""
+    def lock_what_was_said(self) -> AbstractContextManager[object]:
+        """Guards the conversations, the kept messages and their photos.
+
+        A withdrawal is recorded first, and then deletes them under this lock. So a writer who holds
+        it, and then asks `may_keep_what_was_said`, can never bring them back.
+        """
         return self.home.lock(f"{self.owner}.kept")
+
+    def may_keep_what_was_said(self) -> bool:
+        """By the ledger as it is now, which may have changed since a turn began."""
+        return self.ledgers is not None and "health_data" in read_authority(self.ledgers).consents
 
     def remove_what_was_said(self) -> None:
         """Deletes every draft, kept message and photo, even from a damaged or half-written file."""
-        if not self.folder.is_dir():
-            return
-        name, menu = CONVERSATION_FILES["customer"], None
-        with suppress(Refusal):
-            menu = self.read(name, _OpenMenu)
-        with self.kept_lock():
+        with self.lock_what_was_said():
+            if not self.folder.is_dir():
+                return
+            name, menu = CONVERSATION_FILES["customer"], None
+            with suppress(Refusal):
+                menu = self.read(name, _OpenMenu)
             for start in (*CONVERSATION_FILES.values(), KEPT_FILE, PHOTO_PREFIX):
                 for path in self.folder.glob(f"{start}*"):
                     if menu is None or path.name != name:
                         path.unlink(missing_ok=True)
-        if menu:
-            self.write(name, menu)
-        disk.sync_folder(self.folder)
+            if menu:
+                self.write(name, menu)
+            disk.sync_folder(self.folder)

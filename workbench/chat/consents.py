@@ -6,7 +6,7 @@ from pipelines.history.authority import read_authority
 from pipelines.records.authority import Purpose
 from workbench.chat.alerts import alert, operators_phrases
 from workbench.chat.cards import Card, button, in_rows
-from workbench.chat.turns import Conversation, Turn
+from workbench.chat.turns import Turn
 from workbench.posts.posting import Button
 from workbench.roster.chat import grant_consent
 from workbench.roster.withdrawal import withdraw_consent
@@ -75,8 +75,6 @@ def _ask_for(turn: Turn, purpose: Purpose, lead: str = "") -> None:
 
 def _withdraw(turn: Turn, purpose: Purpose) -> None:
     withdraw_consent(turn.home, turn.ledgers, purpose, turn.speaker)
-    if purpose == "health_data":
-        turn.conversation = Conversation()  # or the turn's end would store its drafts again
     if purpose in _NEEDED:
         say, key = operators_phrases(turn.home), turn.authority.profile.key
         alert(turn.shelf, f"{turn.update.key} alert", say(f"alert.withdrew_{purpose}", key=key))

@@ -24,7 +24,7 @@ def hear(turn: Turn, said: Said) -> None:
         is_a_message = interview.take_words(turn, said, asks_again=not signs) == "message"
     # Whatever raised an alarm is kept too, so that the operator can read it before it is saved.
     is_for_the_operator = bool(signs) or is_a_message
-    if is_for_the_operator and said.is_private and "health_data" in turn.authority.consents:
+    if is_for_the_operator and said.is_private:
         turn.photo = keep_message(turn.shelf, said)
     if said.photo and draft and draft.step and turn.authority.is_open_to_telegram and not signs:
         interview.ask_again(turn, draft, "chat.photo_is_no_answer")

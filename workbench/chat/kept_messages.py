@@ -8,7 +8,6 @@ from typing import Final
 
 from msgspec import structs
 
-from pipelines.history.authority import read_authority
 from pipelines.ledger import disk
 from pipelines.ledger.home import Home
 from pipelines.records.event import Value
@@ -34,11 +33,13 @@ class KeptMessage(Value):
 
 
 def keep_message(shelf: Shelf, said: Said) -> WantedPhoto | None:
-    """Keeps the text. Returns its photo for the bridge to fetch, unless that is too large."""
+    """Keeps the text, if they consent. Returns a photo that the bridge is to fetch for it."""
     identity = f"{said.at.timestamp():.0f}-{said.message_id}"
     at = min(said.at, shelf.home.clock())
     message = KeptMessage(id=identity, at=at, text=said.text, has_photo=said.photo is not None)
     with _changing(shelf) as messages:
+        if not shelf.may_keep_what_was_said():
+            return None
         messages.setdefault(identity, message)
     if said.photo is None or (said.photo.size or 0) > MAX_PHOTO_BYTES:
         return None
@@ -54,9 +55,7 @@ def kept_messages(shelf: Shelf) -> list[KeptMessage]:
 def readable_messages(shelf: Shelf) -> list[KeptMessage]:
     """Those that staff may read: none, once the consent to health data is withdrawn."""
     messages = kept_messages(shelf)
-    if messages and shelf.ledgers and "health_data" in read_authority(shelf.ledgers).consents:
-        return messages
-    return []
+    return messages if messages and shelf.may_keep_what_was_said() else []
 
 
 def photo_of(shelf: Shelf, identity: str) -> bytes | None:
@@ -91,7 +90,7 @@ def _attach(shelf: Shelf, message: KeptMessage, photo: bytes) -> None:
 @contextmanager
 def _changing(shelf: Shelf) -> Iterator[dict[str, KeptMessage]]:
     """The messages by id. When the block ends they are stored, and spare photos deleted."""
-    with shelf.kept_lock():
+    with shelf.lock_what_was_said():
         messages = {each.id: each for each in kept_messages(shelf)}
         yield messages
         newest = list(messages.values())[-MAX_MESSAGES:]

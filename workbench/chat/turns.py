@@ -40,17 +40,20 @@ class Conversation(Value):
 def unsaved_drafts(shelf: Shelf, speaker: Speaker) -> list[Draft]:
     """Drafts with answers that the ledger lacks. A damaged file has none, so stops no prompt."""
     with suppress(Refusal):
-        conversation = shelf.read(CONVERSATION_FILES[speaker], Conversation) or Conversation()
-        return [each for each in conversation.drafts if each.has_news]
+        return [each for each in _stored_conversation(shelf, speaker).drafts if each.has_news]
     return []
 
 
 def last_answered_at(shelf: Shelf) -> datetime | None:
     """When the customer last moved a check-in on, if its card is still unanswered."""
     with suppress(Refusal):
-        conversation = shelf.read(CONVERSATION_FILES["customer"], Conversation) or Conversation()
+        conversation = _stored_conversation(shelf, "customer")
         return conversation.open_until - CARD_LIFE if conversation.open_until else None
     return None
+
+
+def _stored_conversation(shelf: Shelf, speaker: Speaker) -> Conversation:
+    return shelf.read(CONVERSATION_FILES[speaker], Conversation) or Conversation()
 
 
 @dataclass
@@ -66,10 +69,7 @@ class Turn:
     conversation: Conversation = field(init=False)
 
     def __post_init__(self) -> None:
-        self._stored = (
-            self.shelf.read(CONVERSATION_FILES[self.speaker], Conversation) or Conversation()
-        )
-        self.conversation = self._stored
+        self.conversation = self._stored = _stored_conversation(self.shelf, self.speaker)
 
     @property
     def shelf(self) -> Shelf:
@@ -125,8 +125,15 @@ class Turn:
     def end(self) -> Handled:
         """Stores the conversation, and says what is left for the bridge to do."""
         if self.conversation != self._stored:
-            self.remember(last_update=self.update.key, last_saved=self.saved)
-            self.shelf.write(CONVERSATION_FILES[self.speaker], self.conversation)
+            self._store()
         saved = self._stored.last_saved if self.is_repeat else self.saved
         unconfirmed = Saved(self.ledgers, *saved, self.update.key) if saved else None
         return Handled(self.toast, self.photo, unconfirmed)
+
+    def _store(self) -> None:
+        """Without its drafts, if the consent to keep them has been withdrawn meanwhile."""
+        with self.shelf.lock_what_was_said():
+            if not self.shelf.may_keep_what_was_said():
+                self.conversation = Conversation(menu=self.conversation.menu)
+            self.remember(last_update=self.update.key, last_saved=self.saved)
+            self.shelf.write(CONVERSATION_FILES[self.speaker], self.conversation)

@@ -1,9 +1,11 @@
 """A withdrawal of consent, whether it comes from the chat, a command, a screen or a form.
 
-It is one row in the customer's authority stream. Whatever a consent covers looks at that stream
-just before it acts, and so stops by itself:
+It is one row in the customer's authority stream. `withdraw_consent` writes it, except for a form
+that leaves a consent out: `enrolment` writes that row in one batch with the form's other changes.
+Whatever a consent covers looks at the stream just before it acts, and so stops by itself:
 
     recording a day                 `case.LockedCase.observe_once`
+    keeping a draft or a message    `shelf.Shelf.may_keep_what_was_said`
     showing days                    `case.Case.shows_days`, `insight.reading.require_consent`
     a page that is open             `web.page.consent_watch`
     sending a plan or a report      `review.blocking`, asked by `outbox`
@@ -22,10 +24,7 @@ from pipelines.history.authority import read_authority
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.ledger.locks import Busy
 from pipelines.ledger.rows import Entry
-from pipelines.records.authority import (
-    ConsentWithdrawn,
-    Purpose,
-)
+from pipelines.records.authority import ConsentWithdrawn, Purpose
 from pipelines.records.findings import Refusal
 from workbench.case import Erased
 from workbench.posts.dispatch import cancel_barred

@@ -8,6 +8,7 @@ from tests.support.desk import desk_after, stalled
 from workbench.chat import consents
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import assign_trainer
+from workbench.chat.turns import Turn
 from workbench.review_topic.cards import post_owed_cards
 from workbench.roster.withdrawal import withdraw_consent
 
@@ -44,6 +45,40 @@ def test_whatever_was_typed_and_is_in_no_ledger_is_deleted(desk, chats, withdraw
     assert all(files_holding(desk, each) for each in typed)
     withdraw(desk, chats, "health_data")
     assert [each for each in typed if files_holding(desk, each)] == []
+
+
+@pytest.mark.parametrize("withdraw", [by_an_operator, by_leaving_it_out_of_the_terms])
+class TestWhileATurnIsBeingTaken:
+    @pytest.fixture
+    def overtake_the_next_turn(self, desk, chats, withdraw, monkeypatch):
+        """The withdrawal comes once the turn has read the consents and the conversation."""
+        begin = Turn.__post_init__
+
+        def begin_and_be_overtaken(turn):
+            begin(turn)
+            withdraw(desk, chats, "health_data")
+
+        return lambda: monkeypatch.setattr(Turn, "__post_init__", begin_and_be_overtaken)
+
+    def test_the_customers_draft_is_not_stored_again(self, desk, kim, overtake_the_next_turn):
+        kim.go_through("/checkin", *MORNING[:4])
+        overtake_the_next_turn()
+        assert kim.say("2리터") == []
+        assert files_holding(desk, "오트밀") == []
+
+    def test_nor_is_the_trainers(self, desk, chats, overtake_the_next_turn):
+        assign_trainer(desk.home, desk.ledgers, "박코치", "ko", 2001, OPERATOR)
+        park = chats.person(2001)
+        park.say("/session")
+        park.go_through(list(park.card.buttons), "네")
+        overtake_the_next_turn()
+        assert park.say("스쿼트 5x5") == []
+        assert files_holding(desk, "스쿼트") == []
+
+    def test_a_message_is_not_kept_nor_its_photo_fetched(self, desk, kim, overtake_the_next_turn):
+        overtake_the_next_turn()
+        kim.say("점심 사진", photo=Photo(file_id="f"))
+        assert (files_holding(desk, "점심 사진"), kim.handled.photo) == ([], None)
 
 
 def test_one_that_is_cut_short_in_the_chat_is_taken_again(desk, monkeypatch):
