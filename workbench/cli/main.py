@@ -1,6 +1,8 @@
 """The entry point of `coachbench`, which puts the commands together in the order of its help."""
 
 import gc
+import io
+import sys
 from importlib.metadata import version
 from typing import Annotated, Final
 
@@ -79,4 +81,7 @@ for _subject in (
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # A name that the output's encoding lacks must not make a recorded change look like a failure.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app()

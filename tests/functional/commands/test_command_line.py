@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from pipelines.records.units import system_clock
+from tests.support import processes
 from tests.support.paths import SAMPLES
 from tests.support.terminal import TODAY, Terminal, ago
 
@@ -184,6 +185,15 @@ def test_the_access_log_says_who_looked_at_whom_and_no_more(terminal):
         folder.name,
     )
     assert 'c001"' not in log.read_text()
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
+    terminal = Terminal(tmp_path)
+    terminal("init")
+    adding = ("customer", "add", SAMPLES / "roster.csv")
+    done = processes.run("coachbench", terminal.home, *adding, PYTHONIOENCODING="ascii")
+    assert done.returncode == 0, done.stderr
+    assert r"\uace0\uac1d 002" in done.stdout
 
 
 def test_help_loads_no_heavy_library():
