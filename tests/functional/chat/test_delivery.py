@@ -20,10 +20,13 @@ from tests.support.builders import OPERATOR, TOKEN, Bench, d
 from tests.support.processes import eventually, run, run_json, started
 from workbench.diary.flags import raise_flag
 from workbench.outbox import Outbox
+from workbench.posts import dispatch
+from workbench.posts.posting import Post, post, posted
 from workbench.practice import features
 from workbench.practice.settings import TelegramSettings
 from workbench.review.actions import deciding, delivering, revising
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
 GROUP = -1001
@@ -132,7 +135,7 @@ def test_anything_but_a_matching_receipt_is_unknown_and_never_resent(bench, serv
     assert "수고" not in everything_logged
 
 
-def test_a_429_pauses_everyone_and_outlives_a_restart(bench, server):
+def test_a_429_pauses_everyone_and_is_recorded(bench, server):
     notes = [requested_note(bench, "c001"), requested_note(bench, "c002", chat_id=1002)]
     server.sandbox.fail_next(Fault.RATE_LIMITED, seconds=1)
     log = deliver(bench, server)
@@ -244,6 +247,19 @@ def test_a_server_that_is_not_there_reserves_nothing(bench):
     assert delivery(bench, note) == ("waiting", None)
 
 
+def in_sending_a_note(bench, server, wait_s):
+    requested_note(bench)
+    server.sandbox.fail_next(Fault.RATE_LIMITED, seconds=wait_s)
+    deliver(bench, server)
+
+
+def in_sending_a_card(bench, server, wait_s):
+    shelf, room = Shelf(bench.home, bench.register()), Destination(chat_id=1001)
+    post(shelf, Post(key="card", audience="customer", destination=room, text="체중은요?"))
+    [record] = posted(shelf)
+    dispatch.settle(shelf, record, "unknown", cause="rate_limited", retry_after_s=wait_s)
+
+
 class TestAsAProcess:
     @pytest.fixture
     def bench(self, tmp_path):
@@ -267,6 +283,22 @@ class TestAsAProcess:
         assert restarted.returncode == 0
         assert delivery(bench, note) == ("unknown", "interrupted")
         assert server.sandbox.count("sendMessage") == 1
+
+    @pytest.mark.parametrize("meet_a_429", [in_sending_a_note, in_sending_a_card])
+    def test_a_restarted_bridge_sits_out_the_pause(self, bench, server, variables, meet_a_429):
+        meet_a_429(bench, server, wait_s=3_600)
+        note, sends = (
+            requested_note(bench, "c002", chat_id=1002),
+            server.sandbox.count("sendMessage"),
+        )
+        home, log = bench.home.path, bench.home.path.with_name("bridge.log")
+        with (
+            log.open("w") as stderr,
+            started("coachbench-bridge", home, "run", stderr=stderr, **variables),
+        ):
+            eventually(lambda: "asked for a pause" in log.read_text() or server.sandbox.messages())
+        assert delivery(bench, note) == ("waiting", None)
+        assert server.sandbox.count("sendMessage") == sends
 
     def test_one_bridge_runs_and_it_picks_up_later_requests(self, bench, server, variables):
         with started("coachbench-bridge", bench.home.path, "run", **variables) as bridge:
