@@ -7,7 +7,7 @@ from bridge.sandbox import Seat
 from pipelines.records.units import system_clock
 from tests.crash import mortal
 from tests.support.builders import OPERATOR
-from tests.support.chats import MORNING, Chats
+from tests.support.chats import MORNING, Chats, progress
 from tests.support.desk import Desk
 from workbench.review.actions import revising
 
@@ -61,7 +61,7 @@ class Trial:
             cards = self.seat.unread()
         [card] = cards
         if number <= len(MORNING):
-            assert f"진행 {number}/12" in card.text
+            assert progress(number) in card.text
         else:
             assert all(each in card.text for each in ("77.9kg", "1,930kcal", "걷기 40분", "4/5"))
             assert len(self.ledgers.observations.rows()) == 1

@@ -18,7 +18,7 @@ from workbench.roster.chat import set_daily_flow
 from workbench.wording.phrases import Phrases
 
 REVIEW = Destination(chat_id=-900, topic_id=7)
-# An ordinary morning, as the twelve answers of the daily check-in. A list is a button.
+# An ordinary morning, as one answer to each question of the daily check-in. A list is a button.
 MORNING = (
     "77.9",
     "1,930",
@@ -148,6 +148,11 @@ class Person:
         identity, now = next(self.chats.ids), self.chats.bench.clock()
         sender = {"user_id": self.user_id, "place": self.place}
         return {"id": identity, "message_id": identity, "at": now} | sender
+
+
+def progress(done, follow_ups=0):
+    """A daily card's line of progress, after so many answers."""
+    return f"진행 {done}/{len(MORNING) + follow_ups}"
 
 
 def asked(person):

@@ -18,7 +18,7 @@ from bridge.transport import Access, connected
 from pipelines.ledger.streams import Stream
 from pipelines.records.units import system_clock
 from tests.support.builders import TOKEN
-from tests.support.chats import MORNING, REVIEW, Chats
+from tests.support.chats import MORNING, REVIEW, Chats, progress
 from tests.support.desk import Desk
 from tests.support.model_server import CANONICAL, WARM, Stall, selection
 from tests.support.processes import eventually, run
@@ -83,9 +83,9 @@ def live(tmp_path, monkeypatch):
         yield Live(tmp_path / "home", server)
 
 
-def progress(seat):
+def progress_lines(seat):
     lines = (line for card in seat.unread() for line in card.text.splitlines())
-    return [line.removeprefix("진행 ") for line in lines if line.startswith("진행 ")]
+    return [line for line in lines if line.startswith("진행 ")]
 
 
 def test_updates_that_mean_nothing_change_nothing_and_stop_nothing(live, caplog):
@@ -105,7 +105,7 @@ def test_updates_that_mean_nothing_change_nothing_and_stop_nothing(live, caplog)
     updates.repeat()
     live.once()
 
-    assert progress(kim) == ["0/12", "1/12", "2/12"]
+    assert progress_lines(kim) == [progress(0), progress(1), progress(2)]
     assert (live.sandbox.count("sendMessage"), updates.unconfirmed(), live.log) == (3, [], [])
     assert b'"energy_kcal":2345' in (live.shelf.folder / "conversation.json").read_bytes()
     logged = [each.getMessage() for each in caplog.records if not each.name.startswith("uvicorn")]
@@ -117,7 +117,7 @@ def test_an_id_that_comes_again_with_another_message_is_no_repeat(live):
         live.sandbox.updates.renumber(41)
         live.kim.say(text, sent_at=system_clock() + timedelta(seconds=seconds))
         live.once()
-    assert progress(live.kim) == ["0/12", "1/12"]
+    assert progress_lines(live.kim) == [progress(0), progress(1)]
 
 
 def test_an_update_that_cannot_be_stored_is_not_confirmed(live):
@@ -129,7 +129,7 @@ def test_an_update_that_cannot_be_stored_is_not_confirmed(live):
     assert len(live.sandbox.updates.unconfirmed()) == 1
     inbox.unlink()
     live.once()
-    assert progress(live.kim) == ["0/12"]
+    assert progress_lines(live.kim) == [progress(0)]
 
 
 @pytest.mark.parametrize("fault", [Fault.DELIVER_THEN_DROP, Fault.SERVER_ERROR, Fault.RATE_LIMITED])
@@ -174,7 +174,7 @@ def test_an_anonymous_admin_and_a_message_without_its_topic_have_no_say(live):
     assert lee.unread() == []
     lee.press("잘 모르겠어요")
     live.once()
-    assert progress(lee) == ["1/12"]
+    assert progress_lines(lee) == [progress(1)]
 
 
 def test_a_photo_is_fetched_for_a_customer_and_for_nobody_else(live):
@@ -278,7 +278,7 @@ def test_a_slow_selector_holds_up_only_its_own_chat(live, model_server, monkeypa
         assert model_server.asked.wait(30)
         live.kim.say("/checkin")
         lee.say("/checkin")
-        assert "진행 0/12" in lee.next_message().text
+        assert progress(0) in lee.next_message().text
         assert live.kim.received() == []
         model_server.released.set()
         eventually(lambda: len(live.kim.received()) == 2)

@@ -73,7 +73,7 @@ def test_a_trainer_is_assigned_invited_and_removed(bench):
 def test_answers_messages_and_signs_are_read_in_words(bench, tmp_path):
     bench.register()
     kim = Chats(bench).person()
-    kim.check_in(*MORNING[:11], "[red]어제 기절했어요")
+    kim.check_in(*MORNING[:-1], "[red]어제 기절했어요")
     kim.say("lunch", photo=Photo(file_id="f"))
     kim.handled.photo.keep(b"a photo")
 

@@ -8,7 +8,7 @@ import pytest
 from pipelines.ledger.streams import Stream
 from pipelines.records.authority import Address, Destination
 from tests.support.builders import OPERATOR, d
-from tests.support.chats import MORNING, files_holding
+from tests.support.chats import MORNING, files_holding, progress
 from workbench.chat import flood, kept_messages
 from workbench.chat.incoming import Photo, Said
 from workbench.chat.invites import invite
@@ -107,7 +107,7 @@ def test_a_changed_address_holds_at_once_and_the_index_can_be_deleted(desk, chat
     desk.update(chat_id=1005)
     assert kim.say("77.9") == []
     shutil.rmtree(desk.home.path / "cache")
-    assert "진행 1/12" in chats.person(1005).say("77.9")[0]
+    assert progress(1) in chats.person(1005).say("77.9")[0]
 
 
 class TestWithdrawing:
@@ -165,7 +165,7 @@ class TestFreeText:
         question = "코치님 내일 상담 시간 바꿀 수 있나요?"
         kim.go_through("/checkin", question, "779", *MORNING[:3], question)
         kim.go_through("아침 오트밀", "다음 주는 출장이라 바빠요")
-        assert "진행 4/12" in kim.card.text
+        assert progress(4) in kim.card.text
         assert messages(desk) == [question, question, "다음 주는 출장이라 바빠요"]
 
     def test_in_a_group_the_operator_reads_it_there(self, desk, chats):
@@ -191,7 +191,7 @@ class TestFreeText:
 
     def test_a_photos_caption_is_no_answer(self, kim):
         kim.say("/checkin")
-        assert "진행 0/12" in kim.say("77.9", photo=Photo(file_id="f"))[0]
+        assert progress(0) in kim.say("77.9", photo=Photo(file_id="f"))[0]
 
     def test_the_operator_deletes_only_what_they_have_seen(self, desk, kim):
         kim.go_through("하나", "둘")
@@ -233,7 +233,7 @@ class TestADangerSign:
     def test_in_a_draft_it_is_recorded_at_once_with_advice_and_an_alert(self, desk, chats, kim):
         operators = chats.with_review_topic()
         advice, card = kim.go_through("/checkin", *MORNING[:3], "김밥. 먹다가 가슴이 조여서 멈춤")
-        assert ("119" in advice, "진행 4/12" in card) == (True, True)
+        assert ("119" in advice, progress(4) in card) == (True, True)
         assert (signs(desk), chats.saved()) == (["chest_pain"], None)
         assert "safety_hold" in desk.candidate().reasons
         [alert] = operators.received
@@ -288,6 +288,6 @@ def test_with_damaged_authority_an_answer_waits_for_the_repair(desk, chats, kim)
     chats.routes.answer([answer := Said(text="77.9", **kim.envelope())])
     assert chats.routes.answer([answer]) == {}
     path.write_bytes(intact)
-    assert "진행 1/12" in kim.send(answer)[0]
+    assert progress(1) in kim.send(answer)[0]
     assert "77.9" not in "".join(chats.log)
     chats.log.clear()  # the bridge was right to complain

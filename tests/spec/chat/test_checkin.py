@@ -2,18 +2,32 @@
 
 import pytest
 
+from pipelines.records.units import LANGUAGES
 from tests.support.builders import d
-from tests.support.chats import BACK, MORNING, SHORT, UNKNOWN, asked, events, shorten
+from tests.support.chats import BACK, MORNING, SHORT, UNKNOWN, asked, events, progress, shorten
 from workbench.chat.kept_messages import kept_messages
+from workbench.checkin.drafts import Draft
 from workbench.shelf import Shelf
+from workbench.wording.phrases import Phrases
 
 
-def test_twelve_answers_bring_twelve_cards_and_then_exactly_this_confirmation(desk, kim):
+def test_the_daily_check_in_has_the_twelve_questions_that_operators_are_told_of(desk):
+    """docs/telegram.md lists them too."""
+    steps = Draft.begun("daily", desk.home.today(), desk.clock()).steps
+    assert [step.name for step in steps] == [
+        *("weight", "calories", "macros", "meals", "water", "sleep", "sleep_quality"),
+        *("digestion", "condition", "appetite_stress", "training", "note"),
+    ]
+    for language in LANGUAGES:
+        assert str(len(steps)) in Phrases(language)("daily_flow.daily")
+
+
+def test_each_answer_brings_a_card_and_saving_brings_exactly_this_confirmation(desk, kim):
     kim.say("/checkin")
     for done, answer in enumerate(MORNING, 1):
         [card] = kim.go_through(answer)
-        assert card.startswith(f"답변이 저장됐어요\n진행 {done}/12\n")
-        assert done == 12 or isinstance(answer, list) or answer not in card
+        assert card.startswith(f"답변이 저장됐어요\n{progress(done)}\n")
+        assert done == len(MORNING) or isinstance(answer, list) or answer not in card
     assert events(desk) == []
     assert kim.press("저장하기") == [
         "오늘 체크인 완료\n"
@@ -50,7 +64,7 @@ def test_there_are_at_most_two_secondary_buttons(kim):
     assert list(kim.card.buttons) == UNKNOWN
     kim.say("77.9")
     assert list(kim.card.buttons) == UNKNOWN + BACK
-    kim.go_through(*MORNING[1:11])
+    kim.go_through(*MORNING[1:-1])
     assert list(kim.card.buttons) == ["없음", *BACK]
     assert max(len(data.encode()) for data in kim.card.buttons.values()) <= 64
 
@@ -60,9 +74,9 @@ def test_an_unreadable_answer_asks_again_with_an_example_and_keeps_the_draft(kim
     first = kim.card
     [again] = kim.say("많이 먹었어요")
     assert ("예: 1870" in again, "저장됐어요" in again) == (True, False)
-    assert asked(kim) == ["진행 1/12", "[칼로리]"]
+    assert asked(kim) == [progress(1), "[칼로리]"]
     kim.press("잘 모르겠어요", on=first)
-    assert asked(kim) == ["진행 2/12", "[탄단지]"]
+    assert asked(kim) == [progress(2), "[탄단지]"]
 
 
 def test_an_endless_answer_is_refused_and_long_ones_still_fit_the_summary(kim):
@@ -76,11 +90,14 @@ def test_an_endless_answer_is_refused_and_long_ones_still_fit_the_summary(kim):
 @pytest.mark.parametrize(
     ("answers", "then"),
     [
-        (("5:59", "4"), ["진행 7/14", "[못 잔 이유]"]),
-        (("8", "2"), ["진행 7/14", "[못 잔 이유]"]),
-        (("6", "3"), ["진행 7/12", "[소화]"]),
-        (("6", "3", "4", "2"), ["진행 9/14", "[증상]"]),
-        (("6", "3", "4", "3", "3 3", "계획보다 적게 뛰었어요"), ["진행 11/14", "[못 한 이유]"]),
+        (("5:59", "4"), [progress(7, follow_ups=2), "[못 잔 이유]"]),
+        (("8", "2"), [progress(7, follow_ups=2), "[못 잔 이유]"]),
+        (("6", "3"), [progress(7), "[소화]"]),
+        (("6", "3", "4", "2"), [progress(9, follow_ups=2), "[증상]"]),
+        (
+            ("6", "3", "4", "3", "3 3", "계획보다 적게 뛰었어요"),
+            [progress(11, follow_ups=2), "[못 한 이유]"],
+        ),
     ],
 )
 def test_follow_ups_are_asked_and_counted_only_when_called_for(kim, answers, then):
@@ -90,7 +107,7 @@ def test_follow_ups_are_asked_and_counted_only_when_called_for(kim, answers, the
 
 def test_going_back_drops_later_answers_and_their_follow_ups(chats, kim):
     kim.go_through("/checkin", *MORNING[:5], "5", ["3"], ["스트레스"], BACK, BACK, BACK)
-    assert asked(kim) == ["진행 5/12", "[수면 시간]"]
+    assert asked(kim) == [progress(5), "[수면 시간]"]
     kim.go_through(*MORNING[5:], ["저장하기"])
     assert "sleep_cause" not in chats.saved()
 
@@ -124,7 +141,7 @@ def test_a_second_weight_that_is_far_from_both_is_doubted_too(desk, kim):
 
 def test_an_edit_can_be_cancelled(chats, kim):
     kim.go_through("/checkin", *SHORT, "취소")
-    assert asked(kim) == ["진행 3/12", "[식사]"]
+    assert asked(kim) == [progress(3), "[식사]"]
     summary = kim.go_through(*MORNING[3:])[0].partition("\n")[2]
     for question, way_out in (("체중", ["취소"]), ("체중", "이전"), ("식사", "취소")):
         assert kim.go_through(["수정하기"], [question], way_out) == [summary]
@@ -161,7 +178,7 @@ def test_meals_that_come_in_several_messages_are_one_answer(desk, chats, kim):
     kim.go_through("/checkin", *MORNING[:3], "아침 오트밀")
     for more in ("점심 비빔밥", "삼겹살 먹었어요"):
         [card] = kim.say(more)
-        assert card.startswith("식사에 이어서 적어 두었어요\n진행 4/12\n\n[수분]")
+        assert card.startswith(f"식사에 이어서 적어 두었어요\n{progress(4)}\n\n[수분]")
     for of_water in ("두 컵", "아침에 물 조금", "많이요"):
         assert kim.say(of_water)[0].startswith("답을 알아보지 못했어요")
     kim.go_through(*MORNING[4:], ["저장하기"])

@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.records.authority import Destination
-from tests.support.chats import MORNING, UNKNOWN, asked
+from tests.support.chats import MORNING, UNKNOWN, asked, progress
 from workbench.posts.buttons import chosen
 from workbench.posts.posting import posted
 from workbench.shelf import Shelf
@@ -18,7 +18,7 @@ class TestWhatChangesNothing:
         kim.go_through("/checkin", "77.9")
         yield
         kim.say("/checkin")
-        assert asked(kim) == ["진행 1/12", "[칼로리]"]
+        assert asked(kim) == [progress(1), "[칼로리]"]
 
     def test_the_same_update_again(self, chats, kim):
         chats.restart()
@@ -95,7 +95,7 @@ def test_in_a_shared_room_only_the_customer_answers_and_only_in_their_topic(desk
         other.say("/checkin")
     assert len(chats.sent) == 1
     kim.say("77.9")
-    assert asked(kim) == ["진행 1/12", "[칼로리]"]
+    assert asked(kim) == [progress(1), "[칼로리]"]
 
 
 class TestAnUncertainCard:

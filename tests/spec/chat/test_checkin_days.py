@@ -7,7 +7,7 @@ import pytest
 from pipelines.records.observations import Corrected, Observed
 from pipelines.records.units import KST
 from tests.support.builders import OPERATOR, d
-from tests.support.chats import SHORT, UNKNOWN, asked, events, shorten
+from tests.support.chats import SHORT, UNKNOWN, asked, events, progress, shorten
 from workbench.diary.corrections import correct_day
 
 
@@ -51,7 +51,7 @@ def test_an_expired_card_takes_nothing_and_checkin_resumes_at_the_exact_step(des
     chats.restart()
     assert (kim.press("잘 모르겠어요"), kim.say("김밥")) == ([], [])
     kim.say("/checkin")
-    assert asked(kim) == ["진행 3/12", "[식사]"]
+    assert asked(kim) == [progress(3), "[식사]"]
 
 
 def test_a_draft_keeps_the_day_on_which_it_began(desk, chats, kim):
@@ -80,7 +80,7 @@ def test_moving_on_to_today_saves_what_was_answered_before(desk, chats, kim):
     kim.go_through("/checkin", "77.9")
     desk.go_to(d(31))
     kim.go_through("/checkin", ["오늘 체크인 하기"])
-    assert asked(kim) == ["진행 0/12", "[체중]"]
+    assert asked(kim) == [progress(0), "[체중]"]
     assert chats.saved(day=d(29)) == {"weight_g": 77_900}
 
 

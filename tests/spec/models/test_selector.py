@@ -73,10 +73,10 @@ def stream(desk):
 def test_one_line_changes_and_nothing_of_the_customer_leaves_or_is_kept(desk, select, model_server):
     model_server.will(selection("warm_ack_v1"))
     kim = Chats(desk).person()
-    warm = kim.check_in(*MORNING[:10], CANONICAL, MORNING[11])  # her own words are left alone
+    warm = kim.check_in(*MORNING[:-2], CANONICAL, MORNING[-1])  # her own words are left alone
     select(mode="disabled")
     desk.register("c002", chat_id=2)
-    plain = kim.chats.person(2).check_in(*MORNING[:10], CANONICAL, MORNING[11])
+    plain = kim.chats.person(2).check_in(*MORNING[:-2], CANONICAL, MORNING[-1])
 
     assert plain.count(CANONICAL) == 2
     assert warm == plain.replace(f"\n\n{CANONICAL}", f"\n\n{WARM}") != plain

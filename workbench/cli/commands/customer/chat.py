@@ -23,7 +23,7 @@ def _parse_clock(text: str) -> time:
 
 
 FlowOption = Annotated[
-    DailyFlow | None, typer.Option(help="The daily check-in: all twelve steps, or the first three.")
+    DailyFlow | None, typer.Option(help="The daily check-in: every question, or the first three.")
 ]
 PromptAt = Annotated[
     time | None,
