@@ -75,7 +75,7 @@ def _evidence(
         _section(say("topic_card.delivery"), delivery),
         _section(say("topic_card.blocks"), alerts + blocks),
         _section(say("topic_card.warnings"), warnings + remarks_on(say, case, tracked) + chart),
-        _section(say("topic_card.reasons"), [" ".join(each).strip() for each in explained.reasons]),
+        _section(say("topic_card.reasons"), [each.text for each in explained.reasons]),
         _section(
             say("topic_card.targets"), [_compared(say, each) for each in explained.comparison]
         ),
@@ -93,8 +93,8 @@ def _opinion(say: Phrases, opinion: OpinionOffers, explained: Explained) -> str:
     if (text := opinion.text) is None:
         return say("opinion.waiting") if opinion.is_waiting else ""
     targets = [
-        say("opinion.beside", label=label, models=models, computed=computed)
-        for label, _, computed, models in text.beside(explained.candidate.targets)
+        say("opinion.beside", label=row.label, models=row.models, computed=row.computed)
+        for row in text.beside(explained.candidate.targets)
     ]
     sections = [
         _section(heading, [" ".join(line.split()) for line in lines])

@@ -17,6 +17,7 @@ from pipelines.records.authority import (
 from pipelines.records.event import stored_type
 from pipelines.records.units import WEEKDAYS
 from workbench.wording.history import destination_text
+from workbench.wording.lines import Line
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import targets_text
 
@@ -102,17 +103,17 @@ def fork_sides(say: Phrases, customer: Customer) -> dict[str, str]:
     }
 
 
-def alert_lines(say: Phrases, customer: Customer, today: date) -> list[tuple[str, str]]:
+def alert_lines(say: Phrases, customer: Customer, today: date) -> list[Line]:
     """What holds the customer's coaching until an operator has dealt with it."""
     alerts = {
         "flag": flag_texts(say, customer.open_flags(today)),
         "concern": concern_texts(say, customer, today),
         "conflict": conflict_texts(say, customer),
     }
-    return [(say(f"about.{name}"), text) for name, texts in alerts.items() for text in texts]
+    return [Line(say(f"about.{name}"), text) for name, texts in alerts.items() for text in texts]
 
 
-def terms_lines(say: Phrases, customer: Customer, today: date) -> list[tuple[str, str]]:
+def terms_lines(say: Phrases, customer: Customer, today: date) -> list[Line]:
     authority = customer.authority
     profile, program = authority.profile, authority.program_for(today)
     consents = [say(f"purpose.{each}") for each in authority.consents]
@@ -131,4 +132,4 @@ def terms_lines(say: Phrases, customer: Customer, today: date) -> list[tuple[str
         "check_in": say(f"daily_flow.{authority.daily_flow}"),
         "trainer": authority.trainer.name if authority.trainer else say.format(None),
     }
-    return [(say(f"about.{name}"), value) for name, value in lines.items()]
+    return [Line(say(f"about.{name}"), value) for name, value in lines.items()]

@@ -1,5 +1,7 @@
 """What was done to a revision, and where its delivery stands, in an operator's words."""
 
+from typing import Final, NamedTuple
+
 from pipelines.history.deliveries import Delivery
 from pipelines.history.revisions import Tracked
 from pipelines.ledger.rows import Row
@@ -8,16 +10,28 @@ from pipelines.records.authority import Destination
 from pipelines.records.event import stored_type
 from workbench.wording.phrases import Phrases
 
-_BY_THE_BRIDGE = (events.SendDeferred, events.SendReserved, events.Sent, events.SendUnconfirmed)
-_ABOUT_AN_OPINION = (events.OpinionRequested, events.OpinionGiven)
+_BY_THE_BRIDGE: Final = (
+    events.SendDeferred,
+    events.SendReserved,
+    events.Sent,
+    events.SendUnconfirmed,
+)
+_ABOUT_AN_OPINION: Final = (events.OpinionRequested, events.OpinionGiven)
 
 
-def step_lines(say: Phrases, tracked: Tracked) -> list[tuple[str, str, str, str]]:
-    """When, what, who and why, oldest first."""
+class StepLine(NamedTuple):
+    when: str
+    what: str
+    by: str
+    why: str
+
+
+def step_lines(say: Phrases, tracked: Tracked) -> list[StepLine]:
+    """Oldest first."""
     return [step_line(say, step) for step in tracked.steps]
 
 
-def step_line(say: Phrases, step: Row[events.AdaptiveEvent]) -> tuple[str, str, str, str]:
+def step_line(say: Phrases, step: Row[events.AdaptiveEvent]) -> StepLine:
     event = step.event
     match event:
         case events.RevisionProposed(content=content):
@@ -32,7 +46,8 @@ def step_line(say: Phrases, step: Row[events.AdaptiveEvent]) -> tuple[str, str, 
             detail = event.reason
     is_the_bots = isinstance(event, _BY_THE_BRIDGE)
     by = say("place.bot") if is_the_bots else step.envelope.by
-    return say.format(step.envelope.at), say(f"step.{stored_type(event)}"), by, detail or ""
+    what = say(f"step.{stored_type(event)}")
+    return StepLine(say.format(step.envelope.at), what, by, detail or "")
 
 
 def destination_text(say: Phrases, destination: Destination | None) -> str:
@@ -73,8 +88,8 @@ def outcome_text(
         return say("did.nothing_to_deliver", delivery=delivery_text(say, tracked.delivery, status))
     last = tracked.last(events.RevisionApproved) if action == "approve" else None
     moves = [step for step in tracked.steps if not isinstance(step.event, _ABOUT_AN_OPINION)]
-    moment, what, by, _ = step_line(say, last or moves[-1])
-    return say("did.nothing", what=what, by=by, moment=moment)
+    line = step_line(say, last or moves[-1])
+    return say("did.nothing", what=line.what, by=line.by, moment=line.when)
 
 
 def access_text(say: Phrases, action: str) -> str:

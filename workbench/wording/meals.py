@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import structs
 
@@ -25,6 +25,16 @@ _FRACTIONS: Final = {
     Fraction(2, 3): "⅔",
     Fraction(3, 4): "¾",
 }
+
+
+class ChoiceLine(NamedTuple):
+    food: str  # its id
+    text: str
+
+
+class NutrientRow(NamedTuple):
+    label: str
+    cells: list[str]  # one for each kind of day
 
 
 def name_text(say: Phrases, label: Label) -> str:
@@ -49,17 +59,18 @@ def obstacle_text(say: Phrases, obstacle: Obstacle) -> str:
 
 def choice_lines(
     say: Phrases, choices: FoodChoices, labels: Mapping[str, Label]
-) -> list[tuple[str, str]]:
-    """Each pinned or banned food's id, with a line about it."""
+) -> list[ChoiceLine]:
+    """A line for each food that is pinned or banned."""
 
     def name(food: str) -> str:
         return labels[food].name(say.language) if food in labels else food
 
     pins = [
-        (pin.food, say("meals_card.pin_line", name=name(pin.food), sitting=pin.sitting))
+        ChoiceLine(pin.food, say("meals_card.pin_line", name=name(pin.food), sitting=pin.sitting))
         for pin in choices.pins
     ]
-    return pins + [(food, say("meals_card.ban_line", name=name(food))) for food in choices.bans]
+    bans = [ChoiceLine(food, say("meals_card.ban_line", name=name(food))) for food in choices.bans]
+    return pins + bans
 
 
 def loads_in(targets: Targets) -> list[Load]:
@@ -103,24 +114,19 @@ class MealWords:
     def size(self, meal: Meal, load: Load) -> str:
         return self.say("meals_card.size", **structs.asdict(total(meal.portions(load))))
 
-    def day_against_targets(self) -> list[tuple[str, list[str]]]:
-        """A row for energy and each macro, with a cell for each kind of day."""
-        meals, aims = self.plan.meals, self.plan.aims
+    def day_against_targets(self) -> list[NutrientRow]:
+        """A row for energy and for each macro."""
         days = {
-            load: total(e for meal in meals for e in meal.portions(load)) for load in self.loads
+            load: total(portion for meal in self.plan.meals for portion in meal.portions(load))
+            for load in self.loads
         }
+
+        def cell(name: str, load: Load) -> str:
+            amount, target = getattr(days[load], name), getattr(self.plan.aims[load], name)
+            return self.say("meals_card.against", amount=amount, target=target)
+
         return [
-            (
-                self.say(f"macro.{name}"),
-                [
-                    self.say(
-                        "meals_card.against",
-                        amount=getattr(day, name),
-                        target=getattr(aims[load], name),
-                    )
-                    for load, day in days.items()
-                ],
-            )
+            NutrientRow(self.say(f"macro.{name}"), [cell(name, load) for load in self.loads])
             for name in NUTRIENTS
         ]
 
@@ -144,16 +150,16 @@ class MealWords:
     def swap_paragraph(self, most: int) -> list[str]:
         """A line for each food: it is a rate of exchange, and so holds for any portion."""
         lines: dict[str, str] = {}
-        for item in (item for meal in self.plan.meals for item in meal.items):
+        items = [item for meal in self.plan.meals for item in meal.items]
+        for item in items:
             if item.swaps and item.food not in lines:
                 others = self.say("meal.or").join(map(self.portion, item.swaps[:most]))
                 own = self.portion(item.portions[self.plan.usual], with_grams=False)
                 lines[item.food] = f"- {own} = {others}"
-        items = (item for meal in self.plan.meals for item in meal.items)
-        without = [e.food for e in items if e.course in SWAPPED and e.food not in lines]
-        if names := [self.name(food) for food in dict.fromkeys(without)]:
-            lines[""] = self.say("meal.no_swaps", names=names)
-        return [self.say("meal.swaps"), *lines.values()]
+        without = [item.food for item in items if item.course in SWAPPED and item.food not in lines]
+        names = [self.name(food) for food in dict.fromkeys(without)]
+        closing = [self.say("meal.no_swaps", names=names)] if names else []
+        return [self.say("meal.swaps"), *lines.values(), *closing]
 
     def fallback_paragraph(self) -> list[str]:
         heading = "meal.fallbacks_on" if self.varies else "meal.fallbacks"

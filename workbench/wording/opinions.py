@@ -1,13 +1,29 @@
 """A second opinion in an operator's words. The terminal and both cards say the same."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pipelines.history.practice import Practice
 from pipelines.records.opinions import Objection, Opinion, Recommendation
 from pipelines.records.practice import Principle
 from pipelines.records.targets import Macros
+from workbench.wording.lines import Difference, differences
 from workbench.wording.phrases import Phrases
 from workbench.wording.targets import Compared, compared, energy_change_text
+
+
+class TargetRow(NamedTuple):
+    """Energy or a macro: as it is now, in the candidate, and in the model's plan."""
+
+    label: str
+    current: str
+    computed: str
+    models: str
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -37,14 +53,14 @@ class OpinionText:
         what = change or say(f"opinion_decision.{advice.decision}")
         return say("opinion.verdict", what=what, confidence=advice.confidence)
 
-    def beside(self, computed: Macros | None) -> list[tuple[str, str, str, str]]:
-        """Each target's label, and its value now, in the candidate and in the model's plan."""
+    def beside(self, computed: Macros | None) -> list[TargetRow]:
+        """The model's targets beside these. Empty unless they could be adopted."""
         if not (self.advice and self.opinion.is_adoptable):
             return []
-        say, current = self.say, self.opinion.current
+        say, current, unknown = self.say, self.opinion.current, self.say.format(None)
         ours = {each.name: _with_change(each) for each in compared(say, current, computed)}
         return [
-            (each.label, each.before, ours.get(each.name, say.format(None)), _with_change(each))
+            TargetRow(each.label, each.before, ours.get(each.name, unknown), _with_change(each))
             for each in compared(say, current, self.advice.targets)
         ]
 
@@ -83,7 +99,7 @@ class OpinionText:
         return polish.accepted if polish and self.opinion.is_adoptable else None
 
     @property
-    def sections(self) -> list[tuple[str, list[str]]]:
+    def sections(self) -> list[Section]:
         """All but the verdict and the targets, as headings over lines, for plain text."""
         lines = {
             "blocks": self.blocks,
@@ -93,7 +109,7 @@ class OpinionText:
             "focus": [self.focus] if self.focus else [],
             "draft": [self.draft] if self.draft else [],
         }
-        return [(self.say(f"opinion.{name}"), each) for name, each in lines.items() if each]
+        return [Section(self.say(f"opinion.{name}"), each) for name, each in lines.items() if each]
 
     def _sentences(self, objections: tuple[Objection, ...]) -> list[str]:
         return [self.say.finding_on_screen(each.finding) for each in objections]
@@ -105,14 +121,10 @@ def principle_text(say: Phrases, principle: Principle) -> str:
 
 def principle_differences(
     say: Phrases, before: tuple[Principle, ...], after: tuple[Principle, ...]
-) -> list[tuple[str, str, str]]:
-    """Each id that differs, as it was and as it would be. Either may be empty."""
+) -> list[Difference]:
+    """Labelled by id."""
     old, new = ({each.id: principle_text(say, each) for each in side} for side in (before, after))
-    return [
-        (name, old.get(name, ""), new.get(name, ""))
-        for name in new | old
-        if old.get(name) != new.get(name)
-    ]
+    return differences(old, new)
 
 
 def _with_change(row: Compared) -> str:

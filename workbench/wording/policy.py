@@ -1,25 +1,24 @@
 """A policy in people's units."""
 
+from typing import Final
+
 from msgspec import structs
 
 from pipelines.records.policy import Policy
+from workbench.wording.lines import Difference, Line, differences
 from workbench.wording.phrases import Phrases
 
-SETTINGS = ("protein", "fat", "step", "cooldown", "deficit", "spread")
+_SETTINGS: Final = ("protein", "fat", "step", "cooldown", "deficit", "spread")
 
 
-def policy_lines(say: Phrases, policy: Policy) -> list[tuple[str, str]]:
+def policy_lines(say: Phrases, policy: Policy) -> list[Line]:
     values = structs.asdict(policy)
-    return [(say(f"policy.{name}"), say(f"policy.{name}_value", **values)) for name in SETTINGS]
+    return [
+        Line(say(f"policy.{name}"), say(f"policy.{name}_value", **values)) for name in _SETTINGS
+    ]
 
 
-def policy_differences(
-    say: Phrases, before: Policy | None, after: Policy
-) -> list[tuple[str, str, str]]:
+def policy_differences(say: Phrases, before: Policy | None, after: Policy) -> list[Difference]:
     """Each setting that differs, as it was and as it would be. Without a `before`, all do."""
     earlier = dict(policy_lines(say, before)) if before else {}
-    return [
-        (label, earlier.get(label, ""), value)
-        for label, value in policy_lines(say, after)
-        if value != earlier.get(label)
-    ]
+    return differences(earlier, dict(policy_lines(say, after)))

@@ -25,9 +25,7 @@ def print_candidates(shell: Shell, candidates: list[Candidate]) -> None:
 def print_evidence(shell: Shell, told: Explained, of_a_model: Sequence[str] = ()) -> None:
     shell.print(f"{told.candidate.customer} · {told.program_day} · {told.candidate.as_of}")
     shell.print(told.headline, style="bold")
-    print_section(
-        shell, shell.say("cli.reasons"), [f"{why} {remedy}".strip() for why, remedy in told.reasons]
-    )
+    print_section(shell, shell.say("cli.reasons"), [each.text for each in told.reasons])
     print_section(shell, shell.say("cli.warnings"), [*of_a_model, *told.warnings])
     if told.comparison:
         shell.print()

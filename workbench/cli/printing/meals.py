@@ -17,8 +17,8 @@ def print_meals(shell: Shell, case: Case, revision_id: str) -> None:
         shell.print(words.obstacle)
     else:
         shell.table(["", "", *(say(f"meal_load.{load}") for load in words.loads)], _rows(words))
-    for _, line in choice_lines(say, plan.choices, Kitchen(case, tracked).foods):
-        shell.print(line)
+    for line in choice_lines(say, plan.choices, Kitchen(case, tracked).foods):
+        shell.print(line.text)
 
 
 def _rows(words: MealWords) -> list[list[str]]:

@@ -22,7 +22,7 @@ class Happening:
 
 def happening_of(say: Phrases, tracked: Tracked, step: Row[AdaptiveEvent]) -> Happening:
     """The step that proposed a revision carries its message."""
-    _, what, by, why = step_line(say, step)
+    line = step_line(say, step)
     verdict = Explained.of_revision(say, tracked.content).verdict
     message = tracked.content.message if isinstance(step.event, RevisionProposed) else None
-    return Happening(step.envelope.at, f"{verdict} · {what}", by, why, message)
+    return Happening(step.envelope.at, f"{verdict} · {line.what}", line.by, line.why, message)

@@ -8,7 +8,7 @@ from pipelines.records.meals import Item, Meal, Portion
 from workbench.catalog.sheet import in_reading_order
 from workbench.review.actions.foods import Kitchen
 from workbench.web.apps.review.card import Card
-from workbench.wording.meals import MealWords, choice_lines, loads_in
+from workbench.wording.meals import ChoiceLine, MealWords, choice_lines, loads_in
 from workbench.wording.phrases import Phrases
 
 
@@ -18,7 +18,7 @@ class MealsPanel:
     kitchen: Kitchen
 
     @property
-    def choice_lines(self) -> list[tuple[str, str]]:
+    def choice_lines(self) -> list[ChoiceLine]:
         return choice_lines(self.words.say, self.kitchen.choices, self.kitchen.foods)
 
     @property
