@@ -13,7 +13,7 @@ import pytest
 # They are only imported: once used, Polars has a pool of threads, which a fork would lose.
 _LIBRARIES = "polars pandera.polars numpy pyarrow highspy hypothesis jinja2 babel.dates telegram"
 _COLLECTED = Path("collected.txt")  # in the scratch copy
-_PATIENCE_S = 60  # for one test
+_PATIENCE_S = 120  # for one test
 
 
 def import_libraries():
@@ -25,7 +25,10 @@ def first_failure(tests):
     """The first of these tests to fail or hang, or None. A failure to import is the first's."""
     files = dict.fromkeys(test.partition("::")[0] for test in tests)
     progress = multiprocessing.RawValue("i", 0)
-    return None if _in_a_fork(_pytest, files, _InOrder(tests, progress)) else tests[progress.value]
+    status = _in_a_fork(_pytest, files, _InOrder(tests, progress))
+    if status == -signal.SIGALRM:  # said aloud, since a busy machine can cause it too
+        print(f"{tests[progress.value]} hangs\n", flush=True)
+    return tests[progress.value] if status else None
 
 
 def tests_by_line(files, modules):
@@ -38,7 +41,7 @@ def tests_by_line(files, modules):
         recorder.save()
         return status
 
-    if not _in_a_fork(measure):
+    if _in_a_fork(measure) != 0:
         sys.exit("The tests fail with no mutation, so their failures would prove nothing.")
     data = coverage.CoverageData()
     data.read()
@@ -84,10 +87,10 @@ def _pytest(files, plugin, *, is_quiet=True):
 
 
 def _in_a_fork(function, *arguments):
-    """Whether it returned 0."""
+    """The exit status, which is what the function returns."""
     fork = multiprocessing.get_context("fork").Process(
         target=lambda: sys.exit(function(*arguments))
     )
     fork.start()
     fork.join()
-    return fork.exitcode == 0
+    return fork.exitcode
