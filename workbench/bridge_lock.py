@@ -13,7 +13,7 @@ _BRIDGE: Final = "bridge"
 
 @contextmanager
 def sole_bridge(home: Home) -> Iterator[None]:
-    """The lock that a bridge holds for life."""
+    """Holds the lock, or refuses if another bridge does."""
     with ExitStack() as stack:
         try:
             # A moment's patience, since `bridge_is_running` takes the lock to look.

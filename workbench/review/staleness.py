@@ -62,9 +62,8 @@ def moved_pins(case: Case, tracked: Tracked) -> Iterator[str]:
         yield "targets"
     elif _was_told_since(case, tracked):
         yield "told"
-    if (case.today - as_of).days >= _FRESH_DAYS or case.today > (
-        revision.choices.until or date.max
-    ):
+    has_ended = case.today > (revision.choices.until or date.max)
+    if has_ended or (case.today - as_of).days >= _FRESH_DAYS:
         yield "age"
 
 

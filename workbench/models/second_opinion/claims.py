@@ -132,7 +132,7 @@ class Truth:
         return not statement.is_prescribed and any(statement.has(_NAMED_BY[each]) for each in roles)
 
     def _roles_of(self, quantity: Quantity) -> list[_Role]:
-        """None for a new target, which may be stated freely, or for what is no amount of food."""
+        """Empty for a new target, which may be stated freely, or for what is no amount of food."""
         field = TARGET_FIELDS.get(quantity.unit or "kcal")
         if field is None:
             return []

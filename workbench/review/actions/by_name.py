@@ -10,9 +10,9 @@ from pipelines.ledger.home import Home
 from workbench.review.actions import deciding, delivering, revising, settling
 from workbench.review.transitions import Outcome
 
-Step = Callable[[Home, str, str, str], Outcome]
+_Action = Callable[[Home, str, str, str], Outcome]  # the home, the revision's id, who and why
 
-ACTIONS_BY_NAME: Final[dict[str, Step]] = {
+ACTIONS_BY_NAME: Final[dict[str, _Action]] = {
     "approve": deciding.approve,
     "hold": deciding.hold,
     "release": deciding.release,

@@ -26,6 +26,7 @@ from workbench.review.transitions import Outcome
 FoodAct = Literal["swap", "pin", "ban", "free", "new", "leave_out", "put_back"]
 
 _MOST_SIMILAR: Final = 8
+_QUOTED_CHARACTERS: Final = 60  # of an unknown name, which may be anything that was pasted
 
 
 class FoodRequest(Value):
@@ -101,7 +102,7 @@ class Kitchen:
                 pins = tuple(pin for pin in choices.pins if pin.food not in rows)
                 return structs.replace(choices, pins=pins, bans=tuple(sorted(bans)))
             case "new":
-                self._meals_numbered(None)
+                self._require_meals()
                 return structs.replace(choices, round=choices.round + 1)
             case "leave_out" | "put_back":
                 return structs.replace(choices, left_out=request.act == "leave_out")
@@ -142,9 +143,13 @@ class Kitchen:
         meals = self._meals_numbered(number)
         return [(meal, item.course) for meal in meals for item in meal.items if item.food == food]
 
-    def _meals_numbered(self, number: int | None) -> tuple[Meal, ...]:
+    def _require_meals(self) -> None:
         if not self.meals:
             raise Refusal("no_foods_to_change", revision=self.tracked.id)
+
+    def _meals_numbered(self, number: int | None) -> tuple[Meal, ...]:
+        """That one meal, or all of them for None."""
+        self._require_meals()
         if number is not None and not 1 <= number <= len(self.meals):
             raise Refusal("meal_unknown", count=len(self.meals))
         return self.meals if number is None else self.meals[number - 1 : number]
@@ -168,7 +173,8 @@ class Kitchen:
             return name
         named = [each for each in self.foods.values() if _spelling(name) in _spellings(each)]
         if not named:
-            raise Refusal("food_unknown", food=name[:60], similar=self._similar(name[:60]) or None)
+            quoted = name[:_QUOTED_CHARACTERS]
+            raise Refusal("food_unknown", food=quoted, similar=self._similar(quoted) or None)
         eaten = {item.food for meal in self.meals for item in meal.items}
         return max(named, key=lambda each: (each.id in eaten, "home" in each.places)).id
 

@@ -128,8 +128,7 @@ def require_open_plan(case: Case, tracked: Tracked) -> None:
     if tracked.content.kind != "plan" or not tracked.is_open:
         raise Refusal("opinion_needs_open_plan")
     stale = [f"stale_{cause}" for cause in stale_causes(case, tracked)]
-    if causes := _failing_gates(case) + stale:
-        raise Refusal("opinion_gated").because(as_findings(causes))
+    _require_ungated(_failing_gates(case) + stale)
 
 
 def _request(case: LockedCase, tracked: Tracked, language: Language) -> Outcome:
@@ -153,8 +152,7 @@ def _as_things_stand(case: Case, opinion: Opinion) -> Opinion:
         return opinion
     try:
         _require_consent(case)
-        if causes := _failing_gates(case):
-            raise Refusal("opinion_gated").because(as_findings(causes))
+        _require_ungated(_failing_gates(case))
     except Refusal as refusal:
         return structs.replace(blank_opinion(case, opinion.model), blocks=objections_in(refusal))
     return opinion
@@ -162,6 +160,11 @@ def _as_things_stand(case: Case, opinion: Opinion) -> Opinion:
 
 def _failing_gates(case: Case) -> list[str]:
     return blocking_reasons(case, "plan", "computed")
+
+
+def _require_ungated(causes: list[str]) -> None:
+    if causes:
+        raise Refusal("opinion_gated").because(as_findings(causes))
 
 
 def _require_consent(case: Case) -> None:

@@ -24,6 +24,8 @@ from workbench.review.transitions import Outcome, acting_on
 _LOST_ATTEMPT: Final = "restored"
 _LOST_CHANNEL: Final = "by hand"
 
+_ID_LIMIT: Final = 2**53  # JSON keeps no larger number exactly
+
 
 class Evidence(Value):
     """Where the operator saw the message. An attempt or digest that is given must match too."""
@@ -115,7 +117,7 @@ def _require_match(
     matches = {
         "chat": meant is not None and evidence.destination.chat_id == meant.chat_id,
         "topic": meant is None or evidence.destination.topic_id == meant.topic_id,
-        "message_id": 0 < evidence.message_id < 2**53 and not is_taken,
+        "message_id": 0 < evidence.message_id < _ID_LIMIT and not is_taken,
         "attempt": evidence.attempt in (None, receipt.attempt),
         "body_digest": evidence.body_digest in (None, receipt.body_digest),
     }

@@ -47,7 +47,7 @@ def regenerated(case: Case, tracked: Tracked, reason: str | None = None) -> Revi
 
 
 def refreshed(case: Case, stale: Tracked) -> Revision | None:
-    """The same for `run`. What can no longer be made stays, for an operator to see and mend."""
+    """`regenerated` for `run`, or None if it is refused: the stale one stays for an operator."""
     try:
         return regenerated(case, stale)
     except Refusal:

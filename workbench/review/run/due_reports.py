@@ -16,7 +16,8 @@ from workbench.review.staleness import is_stale
 from workbench.review.transitions import committed, propose
 from workbench.review.week_judgment import WEEK, closing_program
 
-_LEAST_APART: Final = timedelta(days=4)  # as when the review weekday is moved
+# Or moving the review weekday would bring a second report on the heels of the first.
+_LEAST_APART: Final = timedelta(days=4)
 
 
 def is_owed(case: Case) -> bool:
