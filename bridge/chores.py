@@ -1,4 +1,4 @@
-"""What the bridge does by the clock, and not because somebody wrote. It needs no network."""
+"""What the bridge does by the clock, and not because somebody wrote. It only asks for posts."""
 
 from datetime import datetime, timedelta
 from typing import Final

@@ -24,9 +24,11 @@ IN_FLIGHT: Final = 16  # also the most that one crash can leave unknown
 
 @dataclass
 class _Chat:
-    queue: asyncio.Lock = field(default_factory=asyncio.Lock)  # which an alert may pass
-    line: asyncio.Lock = field(default_factory=asyncio.Lock)
-    free_at: float = 0
+    """Ordinary sends wait in `queue` first, so an alert waits behind one of them at most."""
+
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    sending: asyncio.Lock = field(default_factory=asyncio.Lock)
+    free_at: float = 0  # by the monotonic clock
 
 
 class Pace:
@@ -44,7 +46,7 @@ class Pace:
     ) -> AsyncIterator[None]:
         """The chat is the caller's alone for one send. A stop cuts every wait short."""
         chat = self._chats[chat_id]
-        async with nullcontext() if is_urgent else chat.queue, chat.line:
+        async with nullcontext() if is_urgent else chat.queue, chat.sending:
             await rest(stopping, chat.free_at - monotonic())
             async with self._in_flight:
                 await self._sit_out_pause(stopping)

@@ -1,4 +1,4 @@
-"""Hands each update to the part of the workbench that answers it. Nothing here needs a network."""
+"""Hands each update to the part of the workbench that answers it. It never calls Telegram."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from workbench.chat.incoming import Handled, Incoming
 from workbench.chat.switchboard import Switchboard
 from workbench.review_topic import answering
 
-_PASSING: Final = ("busy", "write_failed", "ledger_damaged", "chat_file_damaged")
+_WORTH_RETRYING: Final = ("busy", "write_failed", "ledger_damaged", "chat_file_damaged")
 
 
 class Routes:
@@ -41,7 +41,7 @@ class Routes:
                         confirmation.post()
         for update, handled in outcomes.items():
             with self._log.contained():
-                if not (handled.photo or handled.remainder):  # which are left to the bridge
+                if not (handled.photo or handled.remainder):  # those are finished once that is done
                     Inbox(self.home).finish(update)
         return outcomes
 
@@ -62,8 +62,8 @@ class Routes:
             return self._route(update)
         except Exception as error:
             self._log.error(error)
-            may_pass = isinstance(error, Refusal) and error.code in _PASSING
-            return None if may_pass or isinstance(error, OSError) else Handled()
+            is_temporary = isinstance(error, Refusal) and error.code in _WORTH_RETRYING
+            return None if is_temporary or isinstance(error, OSError) else Handled()
 
     def _route(self, update: Incoming) -> Handled:
         if update.place == read_practice(self.home).review_topic:

@@ -65,7 +65,7 @@ class Bridge:
             await rest(stopping, TICK_S)
 
     async def _publish_menu(self) -> None:
-        """Telegram picks by the language of the app. Korean is for those that we do not speak."""
+        """Telegram shows the menu in the language of the app, and the Korean one by default."""
         for language in LANGUAGES:
             say = Phrases(language)
             commands = [(command, say(f"menu.{command}")) for command in COMMANDS]

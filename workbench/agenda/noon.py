@@ -71,16 +71,17 @@ def _run(home: Home, between_batches: Callable[[], object]) -> bool:
 def standing_in_for_the_bridge(home: Home, every_s: float = LOOK_EVERY_S) -> Iterator[None]:
     """Makes the daily run, and has second opinions given, whenever no bridge is there to."""
 
-    def keep(stopping: threading.Event) -> None:
+    def stand_in(stopping: threading.Event) -> None:
         while not stopping.is_set():
             try:
                 if not bridge_is_running(home):
                     run_if_due(home)
                     opinions.answer_waiting(home)
-            except Exception as error:  # the next look may succeed, and its text could hold a value
+            except Exception as error:  # the next look may succeed
+                # Never the error's own text, which could hold a health value.
                 cause = error.code if isinstance(error, Refusal) else type(error).__name__
                 logging.getLogger(__name__).error("The daily run failed: %s", cause)
             stopping.wait(every_s)
 
-    with in_background(keep, "agenda"):
+    with in_background(stand_in, "agenda"):
         yield

@@ -54,7 +54,7 @@ def attend(shelf: Shelf, customer: Customer) -> datetime | None:
         if earlier and (today - kst_day(earlier[-1])).days < days_between:
             return None
         if is_thinned:
-            _post(shelf, customer, address, "prompt", "nudge", turn=len(earlier))
+            _post(shelf, customer, address, "prompt", "nudge", variant=len(earlier))
         else:
             _post(shelf, customer, address, "prompt", _opening(customer, today, prompted_at))
         shelf.write(_FILE, _Prompted(unanswered=(*earlier, now)))
@@ -133,7 +133,7 @@ def _waits_to_be_saved(shelf: Shelf, day: date) -> bool:
 
 
 def _post(
-    shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str, turn: int = 0
+    shelf: Shelf, customer: Customer, address: Address, kind: str, phrase: str, variant: int = 0
 ) -> None:
     now, profile = shelf.home.clock(), customer.authority.profile
     say, today = Phrases(profile.language), kst_day(now)
@@ -142,7 +142,7 @@ def _post(
         audience="customer",
         destination=address.destination,
         user_id=address.user_id,
-        text=say.in_turn(f"agenda.{phrase}", turn, name=profile.name, day=today),
+        text=say.in_turn(f"agenda.{phrase}", variant, name=profile.name, day=today),
         buttons=((Button(label=say("chat.start_button"), action="/today"),),),
         lasts=_midnight_after(today) - now,
     )

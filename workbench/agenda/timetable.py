@@ -25,7 +25,7 @@ class Agenda:
         self._day: date | None = None
         self._has_prompts = False
         self._next_look: dict[str, datetime] = {}  # by customer's id
-        self._first_look = _NEVER  # none of those is earlier, so an idle tick looks at none
+        self._first_look = _NEVER  # the earliest of those, to spare an idle tick the search
 
     def tick(self) -> list[Refusal]:
         """Does what is due now. A refusal stops that job alone, and is returned for the log."""

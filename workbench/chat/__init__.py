@@ -1,4 +1,4 @@
-"""The conversation with customers and trainers. It reads updates and asks for posts: no network.
+"""The conversation with customers and trainers. It reads updates, and asks the bridge for posts.
 
 An update is stored in the `inbox`. The `switchboard` finds out who is speaking, and begins one of
 the `turns`, which `customers` or `trainers` then take. An answer to a check-in goes on to the

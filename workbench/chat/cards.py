@@ -51,11 +51,10 @@ def in_rows(buttons: Sequence[Button], width: int) -> Rows:
 
 
 def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) -> Card:
+    last_rows = _buttons_without_an_answer(say, draft, step)
     if draft.doubted:
-        return Card(
-            spaced(lead, say("chat.weight_doubted")),
-            ((button(say, "chat.weight_is_right", "insist"),), *_ways_round(say, draft, step)),
-        )
+        insist = (button(say, "chat.weight_is_right", "insist"),)
+        return Card(spaced(lead, say("chat.weight_doubted")), (insist, *last_rows))
     question = say(f"question.{step.name}", **_days_in_words(say, draft.day, today))
     title = say("chat.question_title", name=step.name)
     options = [
@@ -65,12 +64,12 @@ def _question(say: Phrases, draft: Draft, step: Step, today: date, lead: str) ->
     worded = [each for each in options if not each.label.isdigit()]
     return Card(
         spaced(lead, f"{title}\n{question}"),
-        (*in_rows(numbers, 7), *in_rows(worded, 2), *_ways_round(say, draft, step)),
+        (*in_rows(numbers, 7), *in_rows(worded, 2), *last_rows),
     )
 
 
-def _ways_round(say: Phrases, draft: Draft, step: Step) -> Rows:
-    """The buttons that give no answer: not knowing, going back, or leaving an edit."""
+def _buttons_without_an_answer(say: Phrases, draft: Draft, step: Step) -> Rows:
+    """For not knowing, going back, or leaving an edit."""
     buttons = [button(say, "chat.unknown", "unknown")] if step.may_be_unknown else []
     if draft.previous:
         buttons.append(button(say, "chat.back", "back"))

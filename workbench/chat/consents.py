@@ -14,7 +14,7 @@ from workbench.wording.plain_text import spaced
 
 NOTICE: Final = "chat-v1"  # names the wording of the `notice` phrases: change the two together
 _IN_ORDER: Final[tuple[Purpose, ...]] = ("telegram", "health_data", "model")
-_NEEDED: Final = _IN_ORDER[:2]  # without either, there is no check-in
+_NEEDED: Final = ("telegram", "health_data")  # without either, there is no check-in
 
 
 def ask(turn: Turn, lead: str = "") -> None:

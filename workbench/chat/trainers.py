@@ -33,12 +33,12 @@ class _Picked(Value):
 
 def picked_turn(home: Home, update: Incoming) -> Turn | None:
     """A turn about the customer whom this trainer last picked, while the pick lasts."""
-    picked = Shelf(home).read(_file(update), _Picked) if update.is_private else None
+    picked = Shelf(home).read(_pick_file(update), _Picked) if update.is_private else None
     return _turn(home, update, picked.customer) if picked and update.at < picked.until else None
 
 
 def unpick(home: Home, update: Incoming) -> None:
-    Shelf(home).remove(_file(update))
+    Shelf(home).remove(_pick_file(update))
 
 
 def hear(home: Home, said: Said, trainees: list[Found]) -> Handled:
@@ -54,6 +54,7 @@ def hear(home: Home, said: Said, trainees: list[Found]) -> Handled:
         raise_alarm(Turn(home, *meant, said, "trainer"), signs, "trainer")
     elif signs:
         _alarm_about_nobody(home, said, trainer, signs)
+    # A danger sign about somebody else must not become an answer in this customer's draft.
     is_about_the_picked = not signs or (turn and meant and meant.ledgers.id == turn.ledgers.id)
     if said.command:
         _offer_customers(home, said, trainer, trainees)
@@ -81,7 +82,7 @@ def take_press(home: Home, press: Pressed, choice: Choice) -> Handled:
     else:
         turn.toast = turn.say("chat.stale", speaker="trainer")
     if not turn.toast:
-        Shelf(home).write(_file(press), _Picked(customer=customer, until=turn.at + CARD_LIFE))
+        Shelf(home).write(_pick_file(press), _Picked(customer=customer, until=turn.at + CARD_LIFE))
     return turn.end()
 
 
@@ -160,5 +161,5 @@ def _tell(home: Home, said: Said, card: Card, part: str) -> None:
     post(Shelf(home), message)
 
 
-def _file(update: Incoming) -> str:
+def _pick_file(update: Incoming) -> str:
     return f"picked-by-{update.user_id}.json"

@@ -115,7 +115,7 @@ def _target(customer: Customer, day: date, load: Load) -> Macros | None:
         return None
     revision = tracked.content
     if customer.authority.program_for(revision.candidate.as_of) is not program:
-        return None  # a renewal has its own targets, which they have yet to be values
+        return None  # a renewal has its own targets, which they have yet to be told
     if revision.targets is None:
         return revision.pins.replaces  # what a roll-back went back to
     planned = (each for each in revision.targets.days if (each.day, each.load) == (day, load))

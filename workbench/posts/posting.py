@@ -45,7 +45,7 @@ class Post(Value):
     buttons: tuple[tuple[Button, ...], ...] = ()  # in rows
     user_id: int | None = None  # the only one who may press, if there is only one
     subject: str = ""  # the version that its buttons act on: a revision, or a draft's cursor
-    source: str = ""  # the cursor that it leads on from
+    source: str = ""  # the cursor that it leads on from, or what it asks an operator for
     lasts: timedelta = CARD_LIFE  # after which it is not sent, and its buttons have expired
     needs_consent: bool = True  # safety advice does not, nor what is said about consents
 

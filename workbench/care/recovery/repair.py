@@ -46,8 +46,8 @@ def repair(
         loses = not all(each.is_whole for each in streams)
         if loses and not accepts_loss:
             raise Refusal("repair_would_lose", key=ledgers.key)
-        plate = archive.ledgers_of(ledgers.id).get("key") if archive else None
-        with staging_folder(ledgers.folder, {"key": plate} if plate else {}) as folder:
+        key_file = archive.ledgers_of(ledgers.id).get("key") if archive else None
+        with staging_folder(ledgers.folder, {"key": key_file} if key_file else {}) as folder:
             staged = _stage(staging, Ledgers(ledgers.id, folder), streams, ledgers.key)
             if loses or tombstones.pending_withdrawals(ledgers) is not None:
                 staging.make_safe(staged, ledgers, tombstones.withdrawals_of(ledgers))
