@@ -16,8 +16,8 @@ from tests.frozen.surface_walk import walked
 from tests.support.paths import ROOT
 from workbench import api
 from workbench.models.settings import AnySettings
-from workbench.notebooks import notebooks_folder
 from workbench.practice.settings import Settings
+from workbench.shipped import notebooks_folder
 from workbench.web.server.doors import Doors
 from workbench.web.server.downloads import download_routes
 

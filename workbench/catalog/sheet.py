@@ -19,6 +19,7 @@ from workbench.catalog.columns import (
     column_named,
 )
 from workbench.catalog.rows import read_food
+from workbench.shipped import samples_folder
 from workbench.table_files import csv_file, xlsx_file
 from workbench.wording.phrases import Phrases
 
@@ -29,12 +30,7 @@ _HEADERS_IN_A_HEADER: Final = 8
 
 @cache
 def starter_catalog() -> Catalog:
-    """Inside the package when it is installed, and among the samples in a checkout."""
-    package = Path(__file__).parents[1]
-    packaged = package / "_samples" / "catalog.csv"
-    return read_catalog(
-        packaged if packaged.is_file() else package.parent / "data-samples/catalog.csv"
-    )
+    return read_catalog(samples_folder() / "catalog.csv")
 
 
 def read_catalog(path: Path) -> Catalog:

@@ -24,12 +24,12 @@ from tests.support.processes import started
 from tests.support.terminal import coachbench
 from workbench import api
 from workbench.bridge_process import BridgeProcess
-from workbench.notebooks import notebooks_folder
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import find_staff
 from workbench.review.run import proposals
 from workbench.roster.standing import set_coach
 from workbench.roster.withdrawal import withdraw_consent
+from workbench.shipped import notebooks_folder
 from workbench.web.apps.cohort.sql_box import EXAMPLES
 from workbench.web.apps.trends.screen import TrendsScreen
 from workbench.web.site import Site

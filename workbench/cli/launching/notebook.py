@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipelines.records.findings import Refusal
 from workbench.cli.shell import Shell
-from workbench.notebooks import notebooks_folder
+from workbench.shipped import notebooks_folder
 
 
 def edit_notebook(shell: Shell, path: Path, port: int, *, browser: bool) -> int:

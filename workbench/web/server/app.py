@@ -9,8 +9,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from workbench.notebooks import notebooks_folder
 from workbench.practice.settings import read_settings
+from workbench.shipped import notebooks_folder
 from workbench.web.apps.navigation import SCREENS
 from workbench.web.server.doors import Doors
 from workbench.web.server.downloads import download_routes

@@ -1,5 +1,5 @@
-// The way to the server: hidden marimo text controls. With marimo.css and cells.py, this is all
-// that leans on marimo's markup.
+// The way to the server: hidden marimo text controls. With marimo.css, this is all that leans on
+// marimo's markup.
 
 const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
 let sent = 0;
