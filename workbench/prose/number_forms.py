@@ -28,7 +28,8 @@ _FREQUENCIES: Final = {"once": 1, "twice": 2, "thrice": 3}
 _STARTS: Final = "(?<![가-힣])"
 HALF: Final = Decimal("0.5")
 
-# Number words that count nothing. A week is the name of the period that every plan is about.
+# Number words that count nothing, as in 한 걸음씩, 만일 and "one step at a time". A week is among
+# them, as the name of the period that every plan is about.
 _KOREAN_IDIOMS: Final = (
     r"한 ?주(?!먹)|일주일|한 ?걸음|하루 ?이틀|(?:삼시 ?)?세 ?끼",
     r"[두세네] ?번째|두 번 다시|두 마리 토끼",
@@ -69,6 +70,7 @@ IDIOMS: Final = re.compile(
 class Form:
     """One way of writing a number. Without a unit of its own, it has that of the words after it."""
 
+    example: str  # which a test requires this form to be the one to read
     pattern: str
     amount: Callable[[str], Decimal | int]
     unit: Unit | None = None
@@ -98,6 +100,14 @@ def _korean_fraction_amount(text: str) -> Decimal:
     return above / (below or 1)
 
 
+def _unreadable(example: str, pattern: str) -> Form:
+    return Form(example, pattern, lambda _: 0, "unreadable")
+
+
+def _sino_korean(example: str, pattern: str) -> Form:
+    return Form(example, pattern, numerals.sino_amount)
+
+
 def _word_in(amounts: Mapping[str, Decimal | int]) -> Callable[[str], Decimal | int]:
     return lambda text: next(amounts[word] for word in amounts if word in text.lower())
 
@@ -111,71 +121,115 @@ _COMMON_COUNTERS: Final = "끼|공기|그릇|시간|번|잔|컵|개|배|달"
 _EATING: Final = "드[시세셔]|먹|추가|곁들|챙|빼|마[시셔]"
 
 _DAYS_AND_DATES: Final = (
-    Form(r"(?:D ?\+ ?|\bday )\d{1,4}(?![\d,.]\d|\d)", _first_number, "program_day"),
-    Form(rf"{_YEAR}(?:년|[-./] ?(?=\d\d?[-./] ?\d))", _first_number, "year"),
-    Form(rf"(?:(?<={_YEAR}[-./])|(?<={_YEAR}\. ))\d\d?[-./] ?\d\d?", _date_amount, "date"),
-    Form(rf"\d\d?월 ?{_DAY}일?", _date_amount, "date"),
-    Form(rf"\b{_MONTH}\.? {_DAY}{_ORDINAL}(?! ?(?:{MEASURED}))", _date_amount, "date"),
-    Form(rf"\d\d?{_ORDINAL} (?:of )?{_MONTH}", _date_amount, "date"),
-    # As in "March 30, 2026". With a unit after it, it is an amount.
-    Form(rf"(?<=[\da-z][,a-z] )20[23][1-9]\b(?![.,]\d|{_UNIT_NEXT})", int, "year"),
-    Form(r"\b(?:week|month) \d{1,2}\b(?![.,]\d)(?= [a-z]{2}\b|[.,:!]|$)", _first_number, "other"),
-    Form("|".join(_DAY_WORDS), _word_in(_DAY_WORDS), "days"),
-)
-# 6/7 days, 3.2/5, 1/2 cup, 3/30 and 3분의 1.
-_RATIOS: Final = (
-    Form(r"\d(?=/7 ?(?:days|일))", int, "days"),
-    Form(r"\d\.\d(?=/5\b| out of 5\b)|(?<=\.\d/)5\b|(?<=\.\d out of )5\b", Decimal, "score"),
-    Form(rf"\d{{1,3}}(?:⁄|/(?=\d+(?: of|{_UNIT_NEXT})))[1-9]\d?", _fraction_amount),
-    Form(r"\d\d?/\d\d?(?!\d)", _date_amount, "date"),
+    Form("D+29", r"(?:D ?\+ ?|\bday )\d{1,4}(?![\d,.]\d|\d)", _first_number, "program_day"),
+    Form("2026년", rf"{_YEAR}(?:년|[-./] ?(?=\d\d?[-./] ?\d))", _first_number, "year"),
     Form(
+        "2026-03-30",
+        rf"(?:(?<={_YEAR}[-./])|(?<={_YEAR}\. ))\d\d?[-./] ?\d\d?",
+        _date_amount,
+        "date",
+    ),
+    Form("3월 30일", rf"\d\d?월 ?{_DAY}일?", _date_amount, "date"),
+    Form(
+        "March 30th", rf"\b{_MONTH}\.? {_DAY}{_ORDINAL}(?! ?(?:{MEASURED}))", _date_amount, "date"
+    ),
+    Form("30 March", rf"\d\d?{_ORDINAL} (?:of )?{_MONTH}", _date_amount, "date"),
+    # With a unit after it, it is an amount.
+    Form(
+        "March 30, 2026", rf"(?<=[\da-z][,a-z] )20[23][1-9]\b(?![.,]\d|{_UNIT_NEXT})", int, "year"
+    ),
+    Form(
+        "in week 3.",
+        r"\b(?:week|month) \d{1,2}\b(?![.,]\d)(?= [a-z]{2}\b|[.,:!]|$)",
+        _first_number,
+        "other",
+    ),
+    Form("사흘", "|".join(_DAY_WORDS), _word_in(_DAY_WORDS), "days"),
+)
+_RATIOS: Final = (
+    Form("6/7 days", r"\d(?=/7 ?(?:days|일))", int, "days"),
+    Form(
+        "3.2/5", r"\d\.\d(?=/5\b| out of 5\b)|(?<=\.\d/)5\b|(?<=\.\d out of )5\b", Decimal, "score"
+    ),
+    Form("1/4 cup", rf"\d{{1,3}}(?:⁄|/(?=\d+(?: of|{_UNIT_NEXT})))[1-9]\d?", _fraction_amount),
+    Form("3/30", r"\d\d?/\d\d?(?!\d)", _date_amount, "date"),
+    Form(
+        "3분의 1",
         rf"(?:\d{{1,3}}|{SINO}|{SINO_DIGIT}) ?분의 ?(?:\d{{1,3}}|{SINO_DIGIT})",
         _korean_fraction_amount,
         "other",
     ),
 )
 _UNREADABLE: Final = (
-    r"\d{13,}|\d+(?::\d+)+",
-    r"(?!\d{1,3}(?:,\d{3})+(?:\.\d+)?(?![.,]?\d))\d+(?:[.,]\d+){2,}",
-    rf"{_STARTS}(?:(?:수|몇 ?)[십백천만]+|{SINO_DIGIT}{{2}}[십백천]){_UNIT_NEXT}",
-    rf"{_STARTS}(?:한두|두세|두어|서너|너덧|네댓|네다섯|대여섯|예닐곱){_UNIT_NEXT}",
-    r"\b(?:a )?(?:few|couple(?: of)?|several) (?:hundred|thousand|dozen)",
-    r"\b(?:hundred|thousand|dozen)s\b",
-    rf"\ba couple(?: of)?(?= (?:{MEASURED}|{ENGLISH_PORTIONS}))",
+    _unreadable("5:3:2", r"\d{13,}|\d+(?::\d+)+"),
+    _unreadable("1.2.3", r"(?!\d{1,3}(?:,\d{3})+(?:\.\d+)?(?![.,]?\d))\d+(?:[.,]\d+){2,}"),
+    _unreadable(
+        "수백 칼로리", rf"{_STARTS}(?:(?:수|몇 ?)[십백천만]+|{SINO_DIGIT}{{2}}[십백천]){_UNIT_NEXT}"
+    ),
+    _unreadable(
+        "두세 번", rf"{_STARTS}(?:한두|두세|두어|서너|너덧|네댓|네다섯|대여섯|예닐곱){_UNIT_NEXT}"
+    ),
+    _unreadable(
+        "a few hundred", r"\b(?:a )?(?:few|couple(?: of)?|several) (?:hundred|thousand|dozen)"
+    ),
+    _unreadable("hundreds", r"\b(?:hundred|thousand|dozen)s\b"),
+    _unreadable("a couple of kilos", rf"\ba couple(?: of)?(?= (?:{MEASURED}|{ENGLISH_PORTIONS}))"),
 )
 # The shorter a numeral in Hangul, the more it takes to tell it from a word: 이, 오일, 구분, 백미.
 _SINO_KOREAN: Final = (
-    rf"(?=\d)(?:{SINO}|{SINO_MYRIADS}{_UNIT_NEXT})",
-    rf"{_STARTS}(?:{numerals.SINO_DECIMAL}|{SINO_MYRIADS}|{SINO}){_UNIT_NEXT}",
-    rf"(?=[가-힣][^ 칼킬키그퍼프]){SINO}{_MEASURE_NEXT}",
-    rf"{_STARTS}(?=.{SINO_DIGIT}?[십백천]|십[삼사오육칠팔구]){SINO}(?!(?<=이)[에라])(?:{WORD_END})",
-    rf"{_STARTS}(?!이 ?칼로리){SINO_DIGIT}{_MEASURE_NEXT}",
-    rf"{_STARTS}[삼사오육칠팔구](?= (?:일|분|주|회|개월|인분)(?:{WORD_END}))",
-    rf"{_STARTS}[이삼사](?=주일|주간|인분)|(?<=주 ){SINO_DIGIT}(?= ?회)",
+    _sino_korean("2천 100", rf"(?=\d)(?:{SINO}|{SINO_MYRIADS}{_UNIT_NEXT})"),
+    _sino_korean(
+        "이천백 칼로리", rf"{_STARTS}(?:{numerals.SINO_DECIMAL}|{SINO_MYRIADS}|{SINO}){_UNIT_NEXT}"
+    ),
+    _sino_korean("하루천팔백칼로리", rf"(?=[가-힣][^ 칼킬키그퍼프]){SINO}{_MEASURE_NEXT}"),
+    _sino_korean(
+        "천팔백으로",
+        rf"{_STARTS}(?=.{SINO_DIGIT}?[십백천]|십[삼사오육칠팔구]){SINO}(?!(?<=이)[에라])(?:{WORD_END})",
+    ),
+    _sino_korean("오 킬로", rf"{_STARTS}(?!이 ?칼로리){SINO_DIGIT}{_MEASURE_NEXT}"),
+    _sino_korean(
+        "삼 주", rf"{_STARTS}[삼사오육칠팔구](?= (?:일|분|주|회|개월|인분)(?:{WORD_END}))"
+    ),
+    _sino_korean("이주일", rf"{_STARTS}[이삼사](?=주일|주간|인분)|(?<=주 ){SINO_DIGIT}(?= ?회)"),
 )
 _NATIVE_KOREAN: Final = (
     Form(
+        "두 공기",
         rf"{_STARTS}(?:{NATIVE})(?= (?:{ANY_UNIT})|(?:{_COMMON_COUNTERS})(?:{WORD_END}))",
         numerals.native_amount,
     ),
     Form(
+        "바나나 하나 드세요",
         rf"{_STARTS}(?:하나|둘|셋|넷)(?=(?:[를을만씩]| 정도)*(?: [가-힣]+){{0,2}}? (?:{_EATING}))",
         numerals.native_amount,
         "other",
     ),
-    Form(rf"{_STARTS}반(?= |공기|그릇|컵|잔|개|줌|년|인분|봉지|킬로){_UNIT_NEXT}", lambda _: HALF),
-    Form(rf"{_STARTS}(?:절반|반(?=으로|만|씩|쯤| 정도| 이[상하]))", lambda _: HALF, "other"),
+    Form(
+        "반 공기",
+        rf"{_STARTS}반(?= |공기|그릇|컵|잔|개|줌|년|인분|봉지|킬로){_UNIT_NEXT}",
+        lambda _: HALF,
+    ),
+    Form(
+        "절반", rf"{_STARTS}(?:절반|반(?=으로|만|씩|쯤| 정도| 이[상하]))", lambda _: HALF, "other"
+    ),
 )
 _ENGLISH: Final = (
-    Form(r"\b(?:halv|doubl|tripl)(?:e[ds]?|ing)\b|[곱갑]절", _word_in(_MULTIPLES), "other"),
     Form(
+        "double it",
+        r"\b(?:halv|doubl|tripl)(?:e[ds]?|ing)\b|[곱갑]절",
+        _word_in(_MULTIPLES),
+        "other",
+    ),
+    Form(
+        "twice",
         r"\b(?:twice|thrice|once(?= (?:(?:a|per|every) (?:day|week|month)|daily|weekly)\b))\b",
         _word_in(_FREQUENCIES),
         "times",
     ),
-    Form(rf"\b(?:{numerals.ENGLISH_FRACTION})", numerals.english_fraction_amount),
-    Form(rf"\b{numerals.ENGLISH}", numerals.english_amount),
+    Form("two thirds", rf"\b(?:{numerals.ENGLISH_FRACTION})", numerals.english_fraction_amount),
+    Form("twenty-one hundred", rf"\b{numerals.ENGLISH}", numerals.english_amount),
     Form(
+        "a cup",
         rf"\ban?(?= (?:extra |full |whole )?(?:kilo(?:gram)?\b|hour\b|{ENGLISH_PORTIONS}))",
         lambda _: 1,
     ),
@@ -185,10 +239,10 @@ _ENGLISH: Final = (
 FORMS: Final = (
     *_DAYS_AND_DATES,
     *_RATIOS,
-    Form("|".join(_UNREADABLE), lambda _: 0, "unreadable"),
-    Form(rf"(?:{DIGITS})k\b", lambda text: 1_000 * numerals.digits_amount(text[:-1])),
-    Form("|".join(_SINO_KOREAN), numerals.sino_amount),
+    *_UNREADABLE,
+    Form("2.1k", rf"(?:{DIGITS})k\b", lambda text: 1_000 * numerals.digits_amount(text[:-1])),
+    *_SINO_KOREAN,
     *_NATIVE_KOREAN,
     *_ENGLISH,
-    Form(DIGITS, numerals.digits_amount),
+    Form("2,100", DIGITS, numerals.digits_amount),
 )

@@ -215,6 +215,7 @@ class TestAnOperatorsSay:
         [
             ("food_not_allowed", ("pin", "새우구이")),
             ("food_unknown", ("ban", "닭가슴")),
+            ("food_unknown_with_none_like_it", ("ban", "zzzz")),
             ("food_does_not_fit", ("pin", "pork_neck", "", 1)),
             ("food_not_in_plan", ("swap", "tempeh", "tofu")),
             ("meal_unknown", ("pin", "tofu", "", 5)),

@@ -1,9 +1,12 @@
 """Every way of writing a number is read with its unit, and ordinary words are left alone."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.prose.number_forms import FORMS
 from workbench.prose.quantities import read_quantities
 
 READINGS = {
@@ -51,6 +54,16 @@ ORDINARY = [
 def test_a_number_is_read_with_its_unit(text):
     read = [f"{round(each.amount, 3).normalize():f} {each.unit}" for each in read_quantities(text)]
     assert "; ".join(read) == READINGS[text]
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form.example)
+def test_each_form_is_the_one_that_reads_its_example(form):
+    quantities = read_quantities(form.example)
+    assert form in [first_form_at(form.example, each.start) for each in quantities]
+
+
+def first_form_at(text, place):
+    return next(each for each in FORMS if re.compile(each.pattern, re.I).match(text, place))
 
 
 @pytest.mark.parametrize("text", ORDINARY)

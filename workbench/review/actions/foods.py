@@ -174,7 +174,9 @@ class Kitchen:
         named = [each for each in self.foods.values() if _spelling(name) in _spellings(each)]
         if not named:
             quoted = name[:_QUOTED_CHARACTERS]
-            raise Refusal("food_unknown", food=quoted, similar=self._similar(quoted) or None)
+            if similar := self._similar(quoted):
+                raise Refusal("food_unknown", food=quoted, similar=similar)
+            raise Refusal("food_unknown_with_none_like_it", food=quoted)
         eaten = {item.food for meal in self.meals for item in meal.items}
         return max(named, key=lambda each: (each.id in eaten, "home" in each.places)).id
 
