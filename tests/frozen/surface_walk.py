@@ -4,9 +4,11 @@ import json
 from datetime import timedelta
 from unittest.mock import patch
 
+import pytest
 from typer.testing import CliRunner
 
-from pipelines.shards import LocalProcesses
+from pipelines.evaluation.scores import Score, Trial
+from tests.support import savings
 from tests.support.builders import OPERATOR
 from tests.support.clinic import Clinic
 from tests.support.model_advice import CONSENT, POLISHED, coach
@@ -63,8 +65,10 @@ class Walk:
 
 def walked(folder):
     walk = Walk(folder)
-    for part in (_logs, _first_plan, _meals, _coach, _decisions, _deliveries, _care):
-        part(walk)
+    with pytest.MonkeyPatch.context() as patches:
+        savings.compute_each_candidate_once(patches)
+        for part in (_logs, _first_plan, _meals, _coach, _decisions, _deliveries, _care):
+            part(walk)
     return walk.lines
 
 
@@ -74,8 +78,9 @@ def _logs(walk):
     rows = (f"{day},{80 - n / 20 + n % 3 / 5:.2f},2000" for n, day in enumerate(days))
     log.write_text("\n".join(["day,weight_kg,kcal", *rows]), encoding="utf-8")
     walk.keys("analyze", log)
-    with patch("workbench.cli.workers.LocalProcesses", lambda: LocalProcesses(1)):  # no spawning
-        walk.keys("evaluate", log, "--customers", 20, "--body", "plain", "--cohort", "ordinary")
+    score = Score(**dict.fromkeys(Score.__struct_fields__, 0))
+    with patch.object(Trial, "run", return_value=[score]):  # a simulation takes seconds
+        walk.keys("evaluate", log, "--simulate")
     walk.clinic.register("past", chat_id=2, telegram=None)
     walk.keys("import", log, "--customer", "past")
     walk.keys("imports")
