@@ -56,7 +56,7 @@ class Checked:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Answer:
     text: str | None  # what a customer would be shown, if the checks accept it
     faults: tuple[Finding, ...]  # a second opinion has both if only its Polish call went wrong
 
@@ -76,7 +76,7 @@ def check(home_path: Path, role: Role, language: Language) -> Checked:
     return Checked(role, endpoint, _with_remedy(tried.faults), tried.text, took_s)
 
 
-def trial(endpoint: Endpoint, language: Language) -> Trial:
+def trial(endpoint: Endpoint, language: Language) -> Answer:
     """For the explainer or the second opinion, in a home that lasts no longer than this call."""
     with TemporaryDirectory(prefix="coachbench-trial-") as folder:
         case = _stalled_customer(Path(folder) / "home", language)
@@ -93,11 +93,11 @@ def trial(endpoint: Endpoint, language: Language) -> Trial:
     return _trial(None, opinion.blocks)
 
 
-def _selector_trial(endpoint: Endpoint) -> Trial:
+def _selector_trial(endpoint: Endpoint) -> Answer:
     try:
-        return Trial(LINES[ask_for_a_variant(endpoint)], ())
+        return Answer(LINES[ask_for_a_variant(endpoint)], ())
     except ModelFailure as failure:
-        return Trial(None, failure.findings)
+        return Answer(None, failure.findings)
 
 
 def _with_remedy(faults: tuple[Finding, ...]) -> tuple[Finding, ...]:
@@ -107,8 +107,8 @@ def _with_remedy(faults: tuple[Finding, ...]) -> tuple[Finding, ...]:
     return faults
 
 
-def _trial(text: str | None, objections: tuple[Objection, ...]) -> Trial:
-    return Trial(text, tuple(each.finding for each in objections))
+def _trial(text: str | None, objections: tuple[Objection, ...]) -> Answer:
+    return Answer(text, tuple(each.finding for each in objections))
 
 
 def _stalled_customer(path: Path, language: Language) -> Case:

@@ -25,7 +25,7 @@ _PROTEIN_MG_PER_KG: Final = 1_800
 _FAT_PCT_OF_ENERGY: Final = 25
 
 
-class Body(Value):
+class BodyData(Value):
     sex: Sex
     age: int
     height_mm: int
@@ -40,9 +40,9 @@ class Suggestion(Macros):
     expenditure_kcal: int
 
 
-def suggest_baseline(body: Body, policy: Policy) -> Suggestion:
+def suggest_baseline(body: BodyData, policy: Policy) -> Suggestion:
     """Expenditure plus the goal's midpoint, within the policy, with exact macros."""
-    frame = frame_of(Body, [body]).hstack(frame_of(Policy, [policy]))
+    frame = frame_of(BodyData, [body]).hstack(frame_of(Policy, [policy]))
     frame = frame.with_columns(
         expenditure_kcal=pl.coalesce("estimated_kcal", _by_formula()),
         trend_weight_g=pl.lit(None, pl.Int64),

@@ -10,8 +10,9 @@ import polars as pl
 from polars import col
 
 from pipelines.candidates.limits import CHANGE_KCAL, fat_ceiling_g, fat_floor_g
+from pipelines.records.targets import carbs_for, energy_of
 
-ENERGY_OF_MACROS: Final = 4 * col("protein_g") + 4 * col("carbs_g") + 9 * col("fat_g")
+ENERGY_OF_MACROS: Final = energy_of(col("protein_g"), col("carbs_g"), col("fat_g"))
 
 _ENERGY: Final = col("energy_kcal")
 _PRESENT: Final = col("present_fat_g")  # the fat to stay close to
@@ -19,7 +20,7 @@ _PRESENT: Final = col("present_fat_g")  # the fat to stay close to
 
 def with_macros(frame: pl.DataFrame) -> pl.DataFrame:
     """Adds `fat_g` and `carbs_g`. Where nothing fits, carbs come out under their bound."""
-    carbs_g = (_ENERGY - 4 * col("protein_g") - 9 * col("fat_g")) // 4
+    carbs_g = carbs_for(_ENERGY, col("protein_g"), col("fat_g"))
     return frame.with_columns(fat_g=_fat()).with_columns(carbs_g=carbs_g)
 
 

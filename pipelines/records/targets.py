@@ -1,9 +1,31 @@
 """Energy and macro targets: an average day, and the week that cycles its carbs."""
 
 from datetime import date
+from typing import Protocol, Self, TypeVar
 
 from pipelines.records.event import Value
 from pipelines.records.units import Load
+
+
+class _Arithmetic(Protocol):
+    """A whole number, or a Polars column of them."""
+
+    def __add__(self, other: Self, /) -> Self: ...
+    def __sub__(self, other: Self, /) -> Self: ...
+    def __rmul__(self, factor: int, /) -> Self: ...
+    def __floordiv__(self, divisor: int, /) -> Self: ...
+
+
+N = TypeVar("N", bound=_Arithmetic)
+
+
+def energy_of(protein_g: N, carbs_g: N, fat_g: N) -> N:
+    return 4 * protein_g + 4 * carbs_g + 9 * fat_g
+
+
+def carbs_for(energy_kcal: N, protein_g: N, fat_g: N) -> N:
+    """The whole grams that fit in the energy which protein and fat leave."""
+    return (energy_kcal - 4 * protein_g - 9 * fat_g) // 4
 
 
 class Macros(Value):

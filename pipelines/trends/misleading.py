@@ -6,6 +6,7 @@ import polars as pl
 
 from pipelines.days.fold import KEYS
 from pipelines.records.event import Value
+from pipelines.records.targets import energy_of
 
 OUTLIER_PCT: Final = 5
 NEIGHBOUR_DAYS: Final = 7
@@ -100,7 +101,7 @@ def _usual_intake(days: pl.DataFrame) -> pl.Series:
 
 
 def _energy_disagrees_with_macros() -> pl.Expr:
-    from_macros = 4 * pl.col("protein_g") + 4 * pl.col("carbs_g") + 9 * pl.col("fat_g")
+    from_macros = energy_of(pl.col("protein_g"), pl.col("carbs_g"), pl.col("fat_g"))
     gap = (pl.col("energy_kcal") - from_macros).abs()
     is_far = (gap > _MISMATCH_KCAL) & (100 * gap > _MISMATCH_PCT * pl.col("energy_kcal"))
     return is_far.fill_null(False)

@@ -18,7 +18,7 @@ from workbench.care.backups import last_backup_at
 from workbench.care.erasure import unfinished_erasures
 from workbench.care.missing_customers import missing_customers
 from workbench.care.recovery.restoring import was_cut_short
-from workbench.care.verifying import MOST_EXPOSURES, Verdict, exposures
+from workbench.care.verifying import MOST_EXPOSURES, Verification, exposures
 from workbench.chat.inbox import Inbox
 from workbench.chat.turns import Conversation
 from workbench.models.readiness import readiness_of_all
@@ -64,15 +64,15 @@ def status(home: Home) -> Health:
     return Health(alarms + models.alarms, notes)
 
 
-def preflight(home: Home, verdict: Verdict) -> Health:
+def preflight(home: Home, verification: Verification) -> Health:
     """What stands in the way of changing release now."""
-    alarms = [*damage_findings(verdict), *verdict.exposures[:MOST_EXPOSURES]]
-    if not any(each.customer is None for each in verdict.damaged):
+    alarms = [*damage_findings(verification), *verification.exposures[:MOST_EXPOSURES]]
+    if not any(each.customer is None for each in verification.damaged):
         alarms += _unfinished_work(home)
     alarms += _findings_for(_troubles(home), *_IN_THE_WAY)
     if count := len(Inbox(home).unanswered()):
         alarms.append(finding("care_unanswered", count=count))
-    notes = [finding("care_formats", version=FORMAT_VERSION, count=len(verdict.event_types))]
+    notes = [finding("care_formats", version=FORMAT_VERSION, count=len(verification.event_types))]
     backup = _backup(home)
     (notes if backup.code == "care_backup_fresh" else alarms).append(backup)
     if bridge_is_running(home):
@@ -81,7 +81,7 @@ def preflight(home: Home, verdict: Verdict) -> Health:
     return Health(alarms, notes + models.alarms + models.notes)
 
 
-def damage_findings(verdict: Verdict) -> list[Finding]:
+def damage_findings(verification: Verification) -> list[Finding]:
     return [
         finding(
             "care_stream_damaged" if each.customer else "care_practice_damaged",
@@ -91,7 +91,7 @@ def damage_findings(verdict: Verdict) -> list[Finding]:
             row=each.row or 0,
             offset=0,
         )
-        for each in verdict.damaged
+        for each in verification.damaged
     ]
 
 

@@ -35,7 +35,7 @@ class StreamReport(Value):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     streams: list[StreamReport]
     exposures: list[Finding]
     event_types: set[str]
@@ -53,7 +53,7 @@ class Verdict:
         return not (self.damaged or self.exposures)
 
 
-def verify(home: Home, progress: ProgressCounter = iter) -> Verdict:
+def verify(home: Home, progress: ProgressCounter = iter) -> Verification:
     """It takes no lock and changes nothing."""
     types: set[str] = set()
     streams = [_report(home, None, home.practice, types)]
@@ -69,7 +69,7 @@ def verify(home: Home, progress: ProgressCounter = iter) -> Verdict:
     for lost in missing_customers(home):
         path = f"customers/{lost.id}"
         streams.append(StreamReport(customer=lost.id, path=path, rows=None, problem="folder_lost"))
-    return Verdict(streams, list(exposures(home)), types)
+    return Verification(streams, list(exposures(home)), types)
 
 
 def require_private(home: Home) -> None:

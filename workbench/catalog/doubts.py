@@ -6,6 +6,7 @@ from typing import Final
 from pipelines.meals.diets.allergens import allergens_in_name
 from pipelines.records.findings import Finding, finding
 from pipelines.records.foods import DIETS, Allergen, Diet, Food
+from pipelines.records.targets import energy_of
 
 # Fibre makes honest figures differ a little, so only a miss of both sizes counts.
 _FAR_KCAL: Final = 20
@@ -19,7 +20,7 @@ _NEEDS_DIET: Final[dict[Diet, tuple[Allergen, ...]]] = {
 
 def doubts_about(food: Food, before: Food | None = None) -> Iterator[Finding]:
     """`before` is its row in the catalog that is in force."""
-    from_macros = round((4 * food.protein_mg + 4 * food.carbs_mg + 9 * food.fat_mg) / 1_000)
+    from_macros = round(energy_of(food.protein_mg, food.carbs_mg, food.fat_mg) / 1_000)
     miss = abs(food.energy_kcal - from_macros)
     if miss > _FAR_KCAL and 100 * miss > _FAR_PCT * food.energy_kcal:
         yield finding("food_energy_far", food=food.id, stated=food.energy_kcal, summed=from_macros)

@@ -10,7 +10,7 @@ import numpy as np
 from pipelines.evaluation.simulated.people import People
 from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Observed
-from pipelines.records.targets import Macros
+from pipelines.records.targets import Macros, carbs_for
 from pipelines.records.units import KST, kst_day, scaled
 from workbench.demo.cast import Character
 
@@ -71,5 +71,5 @@ class Mornings:
         share = kcal / target.energy_kcal
         protein_g = round(target.protein_g * min(share, 1.15) * self._random.uniform(0.85, 1.1))
         fat_g = round(target.fat_g * share * self._random.uniform(0.85, 1.2))
-        carbs_g = (kcal - 4 * protein_g - 9 * fat_g) // 4
+        carbs_g = carbs_for(kcal, protein_g, fat_g)
         return Macros(energy_kcal=kcal, protein_g=protein_g, carbs_g=carbs_g, fat_g=fat_g)

@@ -26,7 +26,7 @@ class TargetTrial:
 
 
 @dataclass(frozen=True)
-class Difference:
+class ChangedDecision:
     name: str
     before: Candidate
     after: Candidate
@@ -49,14 +49,14 @@ def try_target(progress: Progress, energy_kcal: int) -> TargetTrial:
     return TargetTrial(present, supposed, targets, warnings, ())
 
 
-def try_policy(views: Views, policy: Policy) -> list[Difference]:
+def try_policy(views: Views, policy: Policy) -> list[ChangedDecision]:
     """The customers whose decision or targets would be other ones today."""
     if findings := policy_findings(policy):
         raise Refusal("policy_unusable").because(findings)
     # With candidates on, so that a practice can try its first policy before approving any.
     supposed = views.decided_under(SupposedPractice(supposed=policy))
     return [
-        Difference(customer.authority.profile.name, before, after)
+        ChangedDecision(customer.authority.profile.name, before, after)
         for customer, before, after in zip(views.batch, views.decided, supposed, strict=True)
         if _gist(before) != _gist(after)
     ]

@@ -8,7 +8,7 @@ from typing import Final
 from pipelines.importers.log import Log
 from pipelines.records.authority import PURPOSES
 from pipelines.records.observations import ImportFinished
-from workbench.diary.importing.differences import Difference
+from workbench.diary.importing.differences import DifferingValue
 from workbench.diary.importing.recording import Imported
 from workbench.roster.form import CustomerForm
 from workbench.wording.phrases import Phrases
@@ -65,14 +65,14 @@ def difference_lines(say: Phrases, shares: Sequence[Imported]) -> list[str]:
     ]
 
 
-def _listed(say: Phrases, heading: str, differences: list[tuple[str, Difference]]) -> list[str]:
+def _listed(say: Phrases, heading: str, differences: list[tuple[str, DifferingValue]]) -> list[str]:
     lines = [f"{key} · {_difference(say, each)}" for key, each in differences[:_DIFFERENCES_SHOWN]]
     if more := len(differences) - len(lines):
         lines.append(say("importing.more_differences", count=more))
     return [say(heading), *lines] if lines else []
 
 
-def _difference(say: Phrases, each: Difference) -> str:
+def _difference(say: Phrases, each: DifferingValue) -> str:
     spec = _FORMATS_OF.get(each.field, "n")
     recorded, offered = say.format(each.recorded, spec), say.format(each.offered, spec)
     return say(

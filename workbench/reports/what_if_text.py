@@ -7,7 +7,7 @@ from pipelines.records.candidate import Candidate
 from pipelines.records.targets import Macros
 from pipelines.records.units import BP_PER_WHOLE
 from workbench.insight.progress import Forecast, Progress
-from workbench.insight.what_if import Difference, TargetTrial
+from workbench.insight.what_if import ChangedDecision, TargetTrial
 from workbench.reports.parts import Table
 from workbench.reports.progress_text import (
     WEEKS_QUOTED,
@@ -41,7 +41,7 @@ def warnings(progress: Progress, trial: TargetTrial, say: Phrases) -> list[str]:
     return replace(told, warning_codes=trial.warnings).warnings
 
 
-def differences_table(differences: Sequence[Difference], say: Phrases) -> Table:
+def differences_table(differences: Sequence[ChangedDecision], say: Phrases) -> Table:
     rows = [[each.name, *_before_and_after(each, say)] for each in differences]
     headers = [say(name) for name in ("cohort_column.name", "what_if.today", "what_if.instead")]
     return Table("", headers, rows)
@@ -62,7 +62,7 @@ def _column(
     }
 
 
-def _before_and_after(difference: Difference, say: Phrases) -> list[str]:
+def _before_and_after(difference: ChangedDecision, say: Phrases) -> list[str]:
     both = (difference.before, difference.after)
     cells = [_decision(each, say) for each in both]
     if cells[0] != cells[1]:

@@ -22,7 +22,7 @@ from pipelines.records.authority import (
 )
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.policy import Overrides
-from pipelines.records.targets import BaselineWeek
+from pipelines.records.targets import BaselineWeek, energy_of
 from pipelines.records.units import EARLIEST_DAY, WEEKDAYS, scaled
 from workbench.roster.form import CustomerForm, ProgramForm, WeekForm
 
@@ -120,7 +120,7 @@ def _week_findings(weeks: list[WeekForm], solved: list[Solved]) -> Iterator[Find
             yield finding("week_out_of_bounds", field=field, **broken.params)
         if stated.carbs_g is None:
             continue
-        kcal = 4 * stated.protein_g + 4 * stated.carbs_g + 9 * stated.fat_g
+        kcal = energy_of(stated.protein_g, stated.carbs_g, stated.fat_g)
         if 100 * abs(kcal - stated.energy_kcal) > STATED_CARBS_SLACK_PCT * stated.energy_kcal:
             yield finding("carbs_miss_energy", field=field, kcal=kcal, carbs_g=exact.macros.carbs_g)
 

@@ -26,7 +26,7 @@ from pipelines.history.diary import Diary
 from pipelines.history.revisions import Revisions
 from pipelines.ledger.home import Ledgers
 from pipelines.records.authority import ConsentGranted, Profile
-from pipelines.records.targets import BaselineWeek, Macros
+from pipelines.records.targets import BaselineWeek, Macros, carbs_for
 from pipelines.records.units import ACCEPTED, ONE_DAY, PROGRAM_DAYS
 
 STARTS_ON: Final = date(2026, 1, 5)  # a Monday, as the simulator's first day is
@@ -119,7 +119,7 @@ def _customer_of(place: int, recruit: Recruit) -> Customer:
 def _first_week(energy_kcal: int, weight_kg: float) -> BaselineWeek:
     protein_g, fat_g = round(_PROTEIN_G_PER_KG * weight_kg), round(_FAT_G_PER_KG * weight_kg)
     fat_g += (energy_kcal - fat_g) % 4  # which makes the sum exact
-    carbs_g = (energy_kcal - 4 * protein_g - 9 * fat_g) // 4
+    carbs_g = carbs_for(energy_kcal, protein_g, fat_g)
     return BaselineWeek(
         week=1, energy_kcal=energy_kcal, protein_g=protein_g, carbs_g=carbs_g, fat_g=fat_g
     )

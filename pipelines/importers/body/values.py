@@ -6,7 +6,7 @@ from typing import Final
 import polars as pl
 
 from pipelines.frames import divide
-from pipelines.importers.cells.amounts import RANGES, Reading, decimal_mark, read_amounts
+from pipelines.importers.cells.amounts import RANGES, ColumnFormat, decimal_mark, read_amounts
 from pipelines.importers.cells.headers import UNITS_OF
 from pipelines.importers.layout.table import Table
 from pipelines.importers.options import WeightUnit
@@ -42,7 +42,7 @@ def read_values(table: Table, rows: pl.DataFrame) -> Values:
     mark = decimal_mark(each["cell"] for each in cells.values())
     units = {field: _unit_if_unstated(field, cells, weight_unit) for field in fields}
     amounts = {
-        field: read_amounts(cells[field], Reading(field, mark, units[field], is_typed))
+        field: read_amounts(cells[field], ColumnFormat(field, mark, units[field], is_typed))
         for field in fields
     }
     assumed = "weight_g" in amounts and weight_unit is None and _assume_kg(amounts["weight_g"])

@@ -51,7 +51,7 @@ class Amount(NamedTuple):
     millionths: int | None = None  # of the stored unit, so that a sum of meals is rounded once
 
 
-class Reading(NamedTuple):
+class ColumnFormat(NamedTuple):
     """How the cells of one column are read."""
 
     field: str
@@ -68,10 +68,10 @@ def decimal_mark(columns: Iterable[pl.Series]) -> DecimalMark:
     return "," if commas > points else "."
 
 
-def read_amounts(cells: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+def read_amounts(cells: pl.DataFrame, written: ColumnFormat) -> pl.DataFrame:
     """Adds the fields of `Amount` to each `cell`, whose row may have a `stated` unit."""
     distinct = cells.select("cell", "stated").unique()
-    amounts = [_amount(cell, stated, reading) for cell, stated in distinct.iter_rows()]
+    amounts = [_amount(cell, stated, written) for cell, stated in distinct.iter_rows()]
     schema = {"value": pl.Int64, "unit": pl.String, "fault": pl.String, "millionths": pl.Int64}
     known = distinct.hstack(pl.DataFrame(amounts, schema, orient="row"))
     return cells.join(
@@ -96,8 +96,8 @@ def _plain(cell: str) -> str:
     return text.translate(_LOOKALIKES)
 
 
-def _amount(cell: str, stated: str | None, reading: Reading) -> Amount:
-    field, text = reading.field, _plain(cell)
+def _amount(cell: str, stated: str | None, written: ColumnFormat) -> Amount:
+    field, text = written.field, _plain(cell)
     if _BLANK.fullmatch(text):
         return Amount()
     match = _CELL.fullmatch(text)
@@ -105,14 +105,14 @@ def _amount(cell: str, stated: str | None, reading: Reading) -> Amount:
         return Amount(fault="unreadable")
     spelling = match["unit"] or stated
     stated = _CELL_UNITS.get(spelling, spelling) if spelling else None
-    unit = stated or reading.unit
-    number = _number(match["number"], reading.mark, in_thousands=unit in ("g", "kcal", "kj"))
+    unit = stated or written.unit
+    number = _number(match["number"], written.mark, in_thousands=unit in ("g", "kcal", "kj"))
     if number is None or unit not in UNITS_OF[field]:
         return Amount(fault="unreadable")
     if number == 0 and field not in INTAKE_FIELDS:
         return Amount()
     is_few_kcal = field == "energy_kcal" and 0 < number < _FEW_KCAL
-    if reading.is_typed and is_few_kcal and re.search(r"[.,]\d\d", text):
+    if written.is_typed and is_few_kcal and re.search(r"[.,]\d\d", text):
         return Amount(fault="ambiguous")
     if unit == "%" and number < 1 and not match["unit"]:
         number *= 100  # a spreadsheet shows 15% and holds 0.15

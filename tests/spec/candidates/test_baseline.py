@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 from msgspec import structs
 
-from pipelines.candidates.baseline import Body, suggest_baseline
+from pipelines.candidates.baseline import BodyData, suggest_baseline
 from pipelines.candidates.chosen import StatedWeek, solve_baselines
 from pipelines.candidates.policy import SHIPPED
 
-MAN = Body(
+MAN = BodyData(
     sex="male",
     age=33,
     height_mm=1760,

@@ -12,7 +12,7 @@ from workbench.cli.shell import Shell, shell_of
 
 if TYPE_CHECKING:
     from workbench.care.health import Health
-    from workbench.care.verifying import Verdict
+    from workbench.care.verifying import Verification
 
 app = typer.Typer()
 
@@ -26,12 +26,12 @@ AcceptsLoss = Annotated[bool, typer.Option("--yes", help="Go ahead even if rows 
 @app.command()
 def verify(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Check every ledger, and compute all that follows from them. Exits 1 on any damage."""
-    from workbench.cli.printing.care import show_verdict
+    from workbench.cli.printing.care import show_verification
 
     shell = shell_of(ctx)
-    verdict = _verified(shell)
-    show_verdict(shell, verdict, as_json)
-    if not verdict.is_sound:
+    verification = _verified(shell)
+    show_verification(shell, verification, as_json)
+    if not verification.is_sound:
         raise typer.Exit(1)
 
 
@@ -125,7 +125,7 @@ def tombstones(ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar=
     shell.tell("cli.saved", path=file)
 
 
-def _verified(shell: Shell) -> "Verdict":
+def _verified(shell: Shell) -> "Verification":
     from workbench.care import verifying
 
     return verifying.verify(shell.home, partial(shell.progress, name="care.verifying"))

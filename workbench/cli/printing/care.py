@@ -1,26 +1,26 @@
 """Prints what the checks of a home have found."""
 
 from workbench.care.health import Health, damage_findings
-from workbench.care.verifying import Verdict
+from workbench.care.verifying import Verification
 from workbench.cli.documents.care import health_document
 from workbench.cli.shell import Shell
 
 
-def show_verdict(shell: Shell, verdict: Verdict, as_json: bool) -> None:
-    for finding in [*damage_findings(verdict), *verdict.exposures]:
+def show_verification(shell: Shell, verification: Verification, as_json: bool) -> None:
+    for finding in [*damage_findings(verification), *verification.exposures]:
         shell.warn(shell.say.finding(finding))
-    for stream in verdict.streams:
+    for stream in verification.streams:
         if stream.torn_bytes:
             shell.warn(shell.say("care.torn", path=stream.path, count=stream.torn_bytes))
     if as_json:
-        shell.json(verdict.streams)
+        shell.json(verification.streams)
         return
     counts = {
-        "streams": len(verdict.streams),
-        "rows": verdict.rows,
-        "damaged": len(verdict.damaged),
+        "streams": len(verification.streams),
+        "rows": verification.rows,
+        "damaged": len(verification.damaged),
     }
-    shell.tell("care.verified" if verdict.is_sound else "care.not_verified", **counts)
+    shell.tell("care.verified" if verification.is_sound else "care.not_verified", **counts)
 
 
 def show_health(shell: Shell, health: Health, command: str, as_json: bool) -> None:

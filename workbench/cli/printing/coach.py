@@ -12,7 +12,7 @@ from workbench.cli.documents.candidates import candidate_document
 from workbench.cli.printing.layout import print_figures
 from workbench.cli.shell import Shell
 from workbench.insight.progress import Progress
-from workbench.insight.what_if import Difference, TargetTrial
+from workbench.insight.what_if import ChangedDecision, TargetTrial
 from workbench.reports import progress_text, what_if_text
 
 _MOST_PRINTED_ROWS: Final = 1_000
@@ -50,7 +50,7 @@ def show_projection(
 
 
 def show_differences(
-    shell: Shell, differences: list[Difference], everyone: int, as_json: bool
+    shell: Shell, differences: list[ChangedDecision], everyone: int, as_json: bool
 ) -> None:
     if as_json:
         pairs = [map(candidate_document, (each.before, each.after)) for each in differences]

@@ -12,7 +12,7 @@ from pipelines.records.observations import VALUE_FIELDS, Observed
 
 
 @dataclass(frozen=True)
-class Difference:
+class DifferingValue:
     day: date
     field: str
     recorded: int
@@ -22,8 +22,8 @@ class Difference:
 @dataclass(frozen=True)
 class Comparison:
     different_rows: int = 0
-    differences: tuple[Difference, ...] = ()  # in the rows that are new
-    overtaken: tuple[Difference, ...] = ()  # in those that an earlier import has brought
+    differences: tuple[DifferingValue, ...] = ()  # in the rows that are new
+    overtaken: tuple[DifferingValue, ...] = ()  # in those that an earlier import has brought
 
 
 def compared(customer: Customer, tables: list[pl.DataFrame], fresh: list[Observed]) -> Comparison:
@@ -57,9 +57,9 @@ def _values_in(record: Observed) -> _Values:
     return {place: value for place, value in values.items() if value is not None}
 
 
-def _differences(recorded: _Values, offered: _Values) -> list[Difference]:
+def _differences(recorded: _Values, offered: _Values) -> list[DifferingValue]:
     return [
-        Difference(day, name, recorded[day, name], value)
+        DifferingValue(day, name, recorded[day, name], value)
         for (day, name), value in offered.items()
         if recorded.get((day, name), value) != value
     ]

@@ -20,7 +20,7 @@ from pipelines.records.observations import VALUE_FIELDS, ImportFinished, Observa
 from pipelines.shards import ProgressCounter
 from workbench.case import LockedCase, locked_case
 from workbench.diary.importing.column_memory import remember_columns
-from workbench.diary.importing.differences import Comparison, Difference, compared
+from workbench.diary.importing.differences import Comparison, DifferingValue, compared
 from workbench.diary.importing.novelty import new_foreign_entries, new_records
 from workbench.diary.importing.shares import Share, shares_of
 
@@ -39,8 +39,8 @@ class Imported:
     new: int = 0
     different: int = 0  # from a value that was recorded; these are imported too
     already_there: int = 0
-    differences: tuple[Difference, ...] = ()
-    overtaken: tuple[Difference, ...] = ()  # already there, but the day has another value since
+    differences: tuple[DifferingValue, ...] = ()
+    overtaken: tuple[DifferingValue, ...] = ()  # already there, but the day has another value since
     problem: Finding | None = None
     import_id: str | None = field(default=None, compare=False)  # if it wrote here
 

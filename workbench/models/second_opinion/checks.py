@@ -10,11 +10,11 @@ from pipelines.candidates.chosen import solve_plan
 from pipelines.records.adaptive import Choices
 from pipelines.records.findings import Finding, Refusal, finding
 from pipelines.records.opinions import Recommendation
-from pipelines.records.targets import Macros
+from pipelines.records.targets import Macros, energy_of
 from workbench.case import Case
 from workbench.models import text_checks
 from workbench.models.second_opinion.reply import DRAFT_CHARACTERS, Reply
-from workbench.models.second_opinion.request import UNIT_OF, Request, truth_of, verified_facts
+from workbench.models.second_opinion.request import UNIT_OF, Request, true_numbers, verified_facts
 from workbench.prose.grounding import TARGET_FIELDS
 from workbench.prose.quantities import read_quantities
 
@@ -106,7 +106,7 @@ def _number_faults(text: str, case: Case, advice: Recommendation) -> Iterator[Fi
     facts = verified_facts(case, advice.targets, advice.evidence)
     if invented := list(text_checks.ungrounded(text, facts)):
         yield from invented
-    elif (truth := truth_of(case, advice.targets)) and (misstated := truth.misstated_in(text)):
+    elif (known := true_numbers(case, advice.targets)) and (misstated := known.misstated_in(text)):
         yield finding(
             "prose_misstated", numbers=text_checks.quoted([each.text for each in misstated])
         )
@@ -138,7 +138,7 @@ def _arithmetic_faults(request: Request, reply: Reply) -> Iterator[Finding]:
     if any(each.unit != UNIT_OF[name] for name, each in targets.items()):
         yield finding("opinion_wrong_unit")
     energy, protein, carbs, fat = (each.value for each in targets.values())
-    if energy != 4 * protein + 4 * carbs + 9 * fat:
+    if energy != energy_of(protein, carbs, fat):
         yield finding("opinion_macros_do_not_add_up")
     changes = [each.value - request.current_targets[name].value for name, each in targets.items()]
     if changes != [each.delta for each in targets.values()]:

@@ -109,7 +109,7 @@ class _Statement:
 
 
 @dataclass(frozen=True)
-class Truth:
+class TrueNumbers:
     """What each of one customer's numbers really is."""
 
     targets: Macros

@@ -12,7 +12,7 @@ from pipelines.records.practice import Principle
 from pipelines.records.targets import Macros
 from pipelines.records.units import Language
 from workbench.case import Case
-from workbench.models.second_opinion.claims import Truth
+from workbench.models.second_opinion.claims import TrueNumbers
 from workbench.models.text_checks import names_of
 from workbench.prose.grounding import TARGET_FIELDS, Facts, shown_change_g
 from workbench.prose.identities import anonymous
@@ -147,11 +147,11 @@ def verified_facts(case: Case, targets: Macros, evidence: tuple[str, ...]) -> Fa
     return facts
 
 
-def truth_of(case: Case, targets: Macros) -> Truth | None:
+def true_numbers(case: Case, targets: Macros) -> TrueNumbers | None:
     if case.active is None or case.candidate.snapshot is None:
         return None
     earlier_kcal = [each.energy_kcal for each in _history(case)]
-    return Truth(targets, case.active, earlier_kcal, case.candidate.snapshot)
+    return TrueNumbers(targets, case.active, earlier_kcal, case.candidate.snapshot)
 
 
 def figures_of(case: Case) -> dict[str, int]:

@@ -43,7 +43,7 @@ _BUCKETS_MS: Final = {
 }
 
 
-class Reading(Value):
+class Telemetry(Value):
     event: str = "korean_expression_postprocessor"
     contract_version: str = VERSION
     surface: Surface
@@ -62,12 +62,12 @@ def emit(
     home: Home, surface: Surface, mode: Mode, outcome: Outcome, latency_ms: int | None = None
 ) -> None:
     bucket, path = latency_bucket(latency_ms), _path(home)
-    reading = Reading(surface=surface, mode=mode, outcome=outcome, latency_bucket=bucket)
+    telemetry = Telemetry(surface=surface, mode=mode, outcome=outcome, latency_bucket=bucket)
     with suppress(OSError):
         if not path.parent.is_dir():
             disk.make_folder(path.parent)
         # The newline comes first, so that a line torn by a crash never swallows the next.
-        disk.append(path, b"\n" + msgspec.json.encode(reading))
+        disk.append(path, b"\n" + msgspec.json.encode(telemetry))
 
 
 def daily_outcomes(home: Home) -> Counter[Outcome]:
@@ -76,9 +76,9 @@ def daily_outcomes(home: Home) -> Counter[Outcome]:
     with suppress(OSError):
         for line, count in Counter((disk.read(_path(home)) or b"").split(b"\n")).items():
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                reading = msgspec.json.decode(line, type=Reading)
-                if reading.surface == "daily":
-                    outcomes[reading.outcome] += count
+                telemetry = msgspec.json.decode(line, type=Telemetry)
+                if telemetry.surface == "daily":
+                    outcomes[telemetry.outcome] += count
     return outcomes
 
 

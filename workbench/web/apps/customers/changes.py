@@ -23,7 +23,7 @@ from workbench.wording.phrases import Phrases
 
 
 @dataclass(frozen=True)
-class Request:
+class ChangeRequest:
     home: Home
     ledgers: Ledgers
     command: Command
@@ -47,7 +47,7 @@ class _Withdrawal(Value):
     purpose: Purpose
 
 
-def _save_section(asked: Request) -> Result:
+def _save_section(asked: ChangeRequest) -> Result:
     case = read_case(asked.home, asked.ledgers)
     authority, command = case.customer.authority, asked.command
     present = sections.present_fields(authority, authority.program_for(case.today))
@@ -63,74 +63,74 @@ def _save_section(asked: Request) -> Result:
     return Result("saved", bool(changes), {"changes": lines})
 
 
-def _save_day(asked: Request) -> Result:
+def _save_day(asked: ChangeRequest) -> Result:
     day, values = days.changed_values(asked.command)
     changed = bool(values) and entries.correct_day(asked.home, asked.ledgers, day, values, asked.by)
     return Result("day_recorded", changed, {"day": day})
 
 
-def _mark(asked: Request) -> Result:
+def _mark(asked: ChangeRequest) -> Result:
     marked = days.mark_in(asked.command)
     changed = mark_days(asked.home, asked.ledgers, marked, asked.by)
     params = {"mark": marked.mark, "day": marked.day, "count": marked.day_count}
     return Result("unmarked" if marked.removed else "marked", changed, params)
 
 
-def _pause(asked: Request) -> Result:
+def _pause(asked: ChangeRequest) -> Result:
     return Result("paused", standing.set_paused(asked.home, asked.ledgers, True, asked.by))
 
 
-def _resume(asked: Request) -> Result:
+def _resume(asked: ChangeRequest) -> Result:
     return Result("resumed", standing.set_paused(asked.home, asked.ledgers, False, asked.by))
 
 
-def _withdraw(asked: Request) -> Result:
+def _withdraw(asked: ChangeRequest) -> Result:
     purpose = asked.command.read(_Withdrawal).purpose
     changed = withdraw_consent(asked.home, asked.ledgers, purpose, asked.by)
     return Result("withdrawn", changed, {"purpose": purpose})
 
 
-def _extend(asked: Request) -> Result:
+def _extend(asked: ChangeRequest) -> Result:
     return Result("extended", standing.extend(asked.home, asked.ledgers, None, asked.by))
 
 
-def _flag(asked: Request) -> Result:
+def _flag(asked: ChangeRequest) -> Result:
     sign = asked.command.text("sign")
     return Result("flagged", flags.raise_flag(asked.home, asked.ledgers, sign, asked.by))
 
 
-def _clear_flags(asked: Request) -> Result:
+def _clear_flags(asked: ChangeRequest) -> Result:
     seen = asked.command.text("flags").split()
     signs = flags.clear_flags(asked.home, asked.ledgers, asked.reason, asked.by, seen)
     return Result("flags_cleared", bool(signs), {"signs": sign_texts(asked.say, signs)})
 
 
-def _clear_medically(asked: Request) -> Result:
+def _clear_medically(asked: ChangeRequest) -> Result:
     changed = standing.clear_medically(asked.home, asked.ledgers, asked.reason, asked.by)
     return Result("medically_cleared", changed)
 
 
-def _resolve(asked: Request) -> Result:
+def _resolve(asked: ChangeRequest) -> Result:
     keep = asked.command.text("keep") or None
     count = entries.resolve_conflicts(asked.home, asked.ledgers, keep, asked.reason, asked.by)
     return Result("resolved", bool(count), {"count": count})
 
 
-def _invite(asked: Request) -> Result:
+def _invite(asked: ChangeRequest) -> Result:
     form = asked.command.read(CheckInForm)
     invitation = invites.invite(asked.home, asked.ledgers, asked.by, form.prompt_time)
     set_daily_flow(asked.home, asked.ledgers, form.daily_flow, asked.by)
     return Result("invited", True, invitation=invitation)
 
 
-def _change_check_in(asked: Request) -> Result:
+def _change_check_in(asked: ChangeRequest) -> Result:
     form = asked.command.read(CheckInForm)
     changed = set_prompt_time(asked.home, asked.ledgers, form.prompt_time, asked.by)
     changed |= set_daily_flow(asked.home, asked.ledgers, form.daily_flow, asked.by)
     return Result("check_in", changed)
 
 
-def _assign_trainer(asked: Request) -> Result:
+def _assign_trainer(asked: ChangeRequest) -> Result:
     form, home, ledgers = asked.command.read(TrainerForm), asked.home, asked.ledgers
     if form.telegram_id is None:
         invitation = invites.invite_trainer(home, ledgers, form.name, form.language, asked.by)
@@ -141,11 +141,11 @@ def _assign_trainer(asked: Request) -> Result:
     return Result("trainer", changed, {"name": form.name})
 
 
-def _remove_trainer(asked: Request) -> Result:
+def _remove_trainer(asked: ChangeRequest) -> Result:
     return Result("no_trainer", invites.remove_trainer(asked.home, asked.ledgers, asked.by))
 
 
-CHANGES: Final[dict[str, Callable[[Request], Result]]] = {
+CHANGES: Final[dict[str, Callable[[ChangeRequest], Result]]] = {
     **dict.fromkeys(sections.SECTIONS, _save_section),
     "day": _save_day,
     "mark": _mark,

@@ -16,7 +16,7 @@ from workbench.case import read_case
 from workbench.chat.invites import Invitation
 from workbench.roster import enrolment
 from workbench.web.apps.customers import past_log, sections
-from workbench.web.apps.customers.changes import CHANGES, Request
+from workbench.web.apps.customers.changes import CHANGES, ChangeRequest
 from workbench.web.apps.customers.chat import ChatTab
 from workbench.web.apps.customers.days import PAGE_DAYS
 from workbench.web.apps.customers.importing.panel import ImportPanel
@@ -212,7 +212,7 @@ class CustomersScreen(Screen):
 
     def _change(self, command: Command, by: str) -> None:
         ledgers = self.changing(command)
-        result = CHANGES[command.do](Request(self.home, ledgers, command, by, self.say))
+        result = CHANGES[command.do](ChangeRequest(self.home, ledgers, command, by, self.say))
         self._show(ledgers)
         self.invitation = result.invitation
         self.done(f"done_to.{result.phrase}", changed=result.changed, **result.params)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pipelines.candidates.baseline import Activity, Body, Suggestion, suggest_baseline
+from pipelines.candidates.baseline import Activity, BodyData, Suggestion, suggest_baseline
 from pipelines.candidates.policy import GOAL_BP
 from pipelines.records.authority import Sex
 from pipelines.records.event import Value
@@ -41,7 +41,7 @@ def suggestion_for(
     except Refusal:
         return None
     low, high = form.goal_pct_per_week
-    body = Body(
+    body = BodyData(
         sex=form.sex,
         age=today.year - form.birth_year,
         height_mm=scaled(form.height_cm, 10),

@@ -2,7 +2,7 @@
 
 from pipelines.records.findings import Refusal
 from workbench.care import backups, health
-from workbench.care.verifying import Verdict, verify
+from workbench.care.verifying import Verification, verify
 from workbench.web.apps.practice.recovery import RecoveryPanel
 from workbench.web.apps.practice.tab import Tab
 from workbench.web.page.screen import Act, Command, Look, Screen
@@ -13,7 +13,7 @@ class CareTab(Tab):
         super().__init__(screen)
         self.recovery = RecoveryPanel(screen)
         self.status: health.Health | None = None
-        self.verdict: Verdict | None = None
+        self.verification: Verification | None = None
         self.preflight: health.Health | None = None
 
     def looks(self) -> dict[str, Look]:
@@ -35,8 +35,8 @@ class CareTab(Tab):
         self.recovery.read()
 
     def _check(self, _: Command, by: str) -> None:
-        self.verdict = verify(self.home)
-        self.preflight = health.preflight(self.home, self.verdict)
+        self.verification = verify(self.home)
+        self.preflight = health.preflight(self.home, self.verification)
 
     def _back_up(self, command: Command, by: str) -> None:
         """It waits in memory for its download, since a file on the server would be no backup."""

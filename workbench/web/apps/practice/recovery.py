@@ -15,7 +15,7 @@ from workbench.web.uploads import Upload
 
 
 @dataclass(frozen=True)
-class Outlook:
+class RepairPreview:
     """What a repair would make of one damaged customer."""
 
     ledgers: Ledgers
@@ -30,7 +30,7 @@ class RecoveryPanel:
         self.backup: Upload | None = None
         self.archive: Archive | None = None
         self.kept_apart: tombstones.Tombstones | None = None
-        self.outlooks: list[Outlook] = []
+        self.outlooks: list[RepairPreview] = []
         self.report: list[str] = []
 
     def looks(self) -> dict[str, Look]:
@@ -44,14 +44,14 @@ class RecoveryPanel:
         damaged = [each.ledgers for each in everyone if isinstance(each, Damaged)]
         self.outlooks = [self._outlook(each) for each in [*damaged, *missing_customers(self._home)]]
 
-    def _outlook(self, ledgers: Ledgers) -> Outlook:
+    def _outlook(self, ledgers: Ledgers) -> RepairPreview:
         say = self._screen.say
         try:
             streams = repair.recoverable(ledgers, self.archive)
         except Refusal as refusal:
-            return Outlook(ledgers, [say.refusal_on_screen(refusal)], is_possible=False)
+            return RepairPreview(ledgers, [say.refusal_on_screen(refusal)], is_possible=False)
         loses = not all(each.is_whole for each in streams)
-        return Outlook(ledgers, outlook_lines(say, streams), loses)
+        return RepairPreview(ledgers, outlook_lines(say, streams), loses)
 
     def _take_files(self, command: Command) -> None:
         """A backup, its tombstones or both, which their content tells apart."""

@@ -10,7 +10,7 @@ from workbench.charts.progress import TrendCharts
 from workbench.insight import what_if
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_views
-from workbench.insight.what_if import Difference, TargetTrial
+from workbench.insight.what_if import ChangedDecision, TargetTrial
 from workbench.practice.policy import PolicyForm, policy_form
 from workbench.reports import what_if_text
 from workbench.web.apps.progress_screen import ProgressScreen
@@ -37,7 +37,7 @@ class WhatIfScreen(ProgressScreen):
         self.trial: TargetTrial | None = None
         self.everyone: Views | None = None
         self.policy = SHIPPED
-        self.differences: list[Difference] = []
+        self.differences: list[ChangedDecision] = []
         super().open(query)
         self._change_tab(query.get("tab", ""))
 

@@ -20,7 +20,7 @@ from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from workbench.diary.importing.column_memory import with_remembered_columns
 from workbench.diary.importing.recording import Imported, import_logs
-from workbench.web.apps.customers.importing.reading import Preview, Reading
+from workbench.web.apps.customers.importing.reading import Preview, UploadReading
 from workbench.web.page.fields import read_fields
 from workbench.web.uploads import Upload
 from workbench.web.visit import Visit
@@ -78,7 +78,7 @@ class LogUpload:
             self._visit.log("import_logs", share.ledgers)
         return shares
 
-    def _reading(self, fields: Mapping[str, str]) -> Reading:
+    def _reading(self, fields: Mapping[str, str]) -> UploadReading:
         plain = {name: text for name, text in fields.items() if not name.startswith(_COLUMN)}
         answers = read_fields(plain, _Answers)
         options = ReadOptions(
@@ -98,7 +98,7 @@ class LogUpload:
         )
         home, by = self._visit.home, self._visit.operator()
         options = with_remembered_columns(home, options)
-        return Reading(home, self.uploads, options, answers.customer, by)
+        return UploadReading(home, self.uploads, options, answers.customer, by)
 
     def _note_questions(self, preview: Preview) -> None:
         tables = [log for log in preview.logs if log.is_typed]

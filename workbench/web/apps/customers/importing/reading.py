@@ -34,7 +34,7 @@ class _Abandoned(Exception):
 
 
 @dataclass
-class Reading:
+class UploadReading:
     """One go through the files with one set of options. `file` and `share` say how far it is."""
 
     home: Home
@@ -47,7 +47,7 @@ class Reading:
     _is_abandoned: bool = False
     _result: Future[Preview] = field(init=False)
 
-    def start(self, earlier: "Reading | None") -> None:
+    def start(self, earlier: "UploadReading | None") -> None:
         """`earlier` is a reading of the same files, which it replaces."""
         if earlier:
             earlier.abandon()
@@ -64,7 +64,7 @@ class Reading:
     def preview(self) -> Preview:
         return self._result.result()
 
-    def _logs_of(self, earlier: "Reading | None") -> list[Log] | None:
+    def _logs_of(self, earlier: "UploadReading | None") -> list[Log] | None:
         """What it has read, if that still holds. Two must never read the files at once."""
         if earlier is None or earlier._result.exception():
             return None
