@@ -11,7 +11,7 @@ from msgspec import structs
 from pipelines.history.authority import Authority
 from pipelines.history.practice import read_practice
 from pipelines.ledger.home import Home, Ledgers
-from pipelines.records.authority import Address, Trainer
+from pipelines.records.authority import Address, DailyFlow, Trainer
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.units import Language
@@ -19,7 +19,7 @@ from workbench.chat.consents import NOTICE
 from workbench.chat.incoming import Said
 from workbench.chat.turns import Speaker
 from workbench.inputs import one_line
-from workbench.roster.chat import set_address, set_trainer
+from workbench.roster.chat import set_address, set_daily_flow, set_trainer
 from workbench.roster.current import form_of
 from workbench.roster.form import CustomerForm
 from workbench.shelf import Shelf
@@ -45,9 +45,21 @@ class Invitation:
     expires_at: datetime
 
 
-def invite(home: Home, ledgers: Ledgers, by: str, prompt_at: time | None = None) -> Invitation:
-    """A new link, which ends the one before it."""
-    return _issue(Shelf(home, ledgers), "customer", by, prompt_at=prompt_at)
+def invite(
+    home: Home,
+    ledgers: Ledgers,
+    by: str,
+    prompt_at: time | None = None,
+    flow: DailyFlow | None = None,
+) -> Invitation:
+    """A new link, which ends the one before it.
+
+    The flow is set at once. The prompt time belongs to a chat, so it waits for the link to be used.
+    """
+    invitation = _issue(Shelf(home, ledgers), "customer", by, prompt_at=prompt_at)
+    if flow:
+        set_daily_flow(home, ledgers, flow, by)
+    return invitation
 
 
 def invite_trainer(

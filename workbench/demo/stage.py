@@ -12,7 +12,7 @@ from workbench.chat.invites import invite
 from workbench.demo.cast import SHOWCASE, chat_of, key_of
 from workbench.demo.past import BY
 from workbench.practice.staff import add_staff
-from workbench.review_topic.topic import TopicForm, greet, set_review_topic
+from workbench.review_topic.topic import TopicForm, open_review_topic
 from workbench.wording.phrases import Phrases
 
 OPERATOR_ID: Final = 1
@@ -32,8 +32,7 @@ def set_the_stage(home: Home, sandbox_url: str, say: Phrases) -> Staff:
     form = TopicForm(
         review_chat_id=_REVIEW_CHAT, review_topic_id=_REVIEW_TOPIC, language=say.language
     )
-    set_review_topic(home, form, BY)
-    greet(home)
+    open_review_topic(home, form, BY)
 
     with httpx.Client(base_url=f"{sandbox_url}/sandbox", trust_env=False) as sandbox:
 

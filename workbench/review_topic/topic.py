@@ -27,6 +27,13 @@ class TopicForm(Value):
     language: Language
 
 
+def open_review_topic(home: Home, form: TopicForm, by: str) -> bool:
+    """Sets the topic and greets it. Returns whether it changed; a repeat is greeted again."""
+    changed = set_review_topic(home, form, by)
+    greet(home)
+    return changed
+
+
 def set_review_topic(home: Home, form: TopicForm, by: str) -> bool:
     """Returns whether anything changed. Whatever is open then gets a card there."""
     topic = Destination(chat_id=form.review_chat_id, topic_id=form.review_topic_id)

@@ -100,7 +100,9 @@ def test_the_terminal_does_the_same(tmp_path):
     assert "2 or more" in run("review-topic set --chat -100 --topic 1", status=1)
     assert "Nobody may act" in run("review-topic set --chat -100 --topic 2")
     run("staff telegram Mina 7001")
-    assert "May act there: Mina" in run("review-topic show")
+    shown = run("review-topic show")
+    assert "May act there: Mina" in shown
+    assert "has yet to go out" in shown  # the greeting
     run("review-topic clear")
     assert "No review topic" in run("review-topic show")
 

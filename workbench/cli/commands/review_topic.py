@@ -36,8 +36,7 @@ def set_topic(
         "language": language or shell.say.language,
     }
     form = typed(fields, topic.TopicForm, Refusal("form_unusable"))
-    changed = topic.set_review_topic(shell.home, form, shell.actor(by))
-    topic.greet(shell.home)
+    changed = topic.open_review_topic(shell.home, form, shell.actor(by))
     shell.tell("review_topic.set" if changed else "review_topic.tried_again")
     show(ctx)
 

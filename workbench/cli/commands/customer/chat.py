@@ -42,13 +42,9 @@ def invite(
 ) -> None:
     """Print a link with which the customer joins the bot. It works once, and ends any before it."""
     from workbench.chat import invites
-    from workbench.roster.chat import set_daily_flow
 
     shell = shell_of(ctx)
-    ledgers, actor = shell.customer(key), shell.actor(by)
-    invitation = invites.invite(shell.home, ledgers, actor, prompt_at)
-    if flow:
-        set_daily_flow(shell.home, ledgers, flow, actor)
+    invitation = invites.invite(shell.home, shell.customer(key), shell.actor(by), prompt_at, flow)
     if as_json:
         shell.json({"link": invitation.link, "expires_at": invitation.expires_at})
     else:

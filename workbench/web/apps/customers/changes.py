@@ -9,8 +9,7 @@ from pipelines.records.authority import Purpose
 from pipelines.records.event import Value
 from workbench.case import read_case
 from workbench.chat import invites
-from workbench.diary import corrections as entries
-from workbench.diary import flags
+from workbench.diary import corrections, flags
 from workbench.diary.marks import mark_days
 from workbench.roster import enrolment, standing
 from workbench.roster.chat import set_daily_flow, set_prompt_time
@@ -65,7 +64,9 @@ def _save_section(asked: ChangeRequest) -> Result:
 
 def _save_day(asked: ChangeRequest) -> Result:
     day, values = days.changed_values(asked.command)
-    changed = bool(values) and entries.correct_day(asked.home, asked.ledgers, day, values, asked.by)
+    changed = bool(values) and corrections.correct_day(
+        asked.home, asked.ledgers, day, values, asked.by
+    )
     return Result("day_recorded", changed, {"day": day})
 
 
@@ -112,14 +113,15 @@ def _clear_medically(asked: ChangeRequest) -> Result:
 
 def _resolve(asked: ChangeRequest) -> Result:
     keep = asked.command.text("keep") or None
-    count = entries.resolve_conflicts(asked.home, asked.ledgers, keep, asked.reason, asked.by)
+    count = corrections.resolve_conflicts(asked.home, asked.ledgers, keep, asked.reason, asked.by)
     return Result("resolved", bool(count), {"count": count})
 
 
 def _invite(asked: ChangeRequest) -> Result:
     form = asked.command.read(CheckInForm)
-    invitation = invites.invite(asked.home, asked.ledgers, asked.by, form.prompt_time)
-    set_daily_flow(asked.home, asked.ledgers, form.daily_flow, asked.by)
+    invitation = invites.invite(
+        asked.home, asked.ledgers, asked.by, form.prompt_time, form.daily_flow
+    )
     return Result("invited", True, invitation=invitation)
 
 

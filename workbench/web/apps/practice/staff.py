@@ -75,8 +75,7 @@ class StaffTab(Tab):
         self.screen.done("practice.assigned", changed=bool(count), count=count)
 
     def _set_review_topic(self, command: Command, by: str) -> None:
-        changed = topic.set_review_topic(self.home, command.read(topic.TopicForm), by)
-        topic.greet(self.home)
+        changed = topic.open_review_topic(self.home, command.read(topic.TopicForm), by)
         self.screen.done("review_topic.set" if changed else "review_topic.tried_again")
 
     def _clear_review_topic(self, _: Command, by: str) -> None:
