@@ -13,6 +13,7 @@ from tests.support.screens import Page
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import change_staff
 from workbench.roster.standing import set_coach
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.customers.screen import CustomersScreen
 from workbench.web.apps.deliveries.screen import DeliveriesScreen
 from workbench.web.apps.practice.screen import PracticeScreen
@@ -32,6 +33,36 @@ def test_no_screen_shows_days_after_the_consent_is_withdrawn(desk):
         drawn = Page(desk, CustomersScreen, customer=identity, tab=tab).html
         assert not re.findall("data-day|marimo-", drawn)
     assert "data-past" not in Page(desk, DeliveriesScreen, customer=identity).html
+
+
+@pytest.mark.parametrize(
+    ("kind", "tab", "their_data"),
+    [
+        (CustomersScreen, "overview", "marimo-"),
+        (CustomersScreen, "days", "data-day"),
+        (DeliveriesScreen, "history", "data-past"),
+    ],
+)
+def test_an_open_page_drops_their_data_when_they_withdraw(desk, kind, tab, their_data):
+    page = Page(desk, kind, customer=desk.ledgers.id, tab=tab)
+    assert their_data in page.send("poll").html
+    withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    assert their_data not in page.send("poll").html
+    assert page.screen.tab == tab
+
+
+def test_a_withdrawal_leaves_a_page_alone_that_has_moved_on(desk):
+    page = Page(desk, CustomersScreen, customer=desk.ledgers.id).send("new")
+    page.send("preview", form="register", name="Half typed")
+    withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+    assert "Half typed" in page.send("poll").html
+
+
+def test_a_link_stays_in_view_for_somebody_who_has_yet_to_consent(desk):
+    identity = desk.home.customer("withdrawn").id
+    page = Page(desk, CustomersScreen, customer=identity, tab="chat")
+    page.send("invite", identity, daily_flow="short")
+    assert "?start=" in page.send("poll").html
 
 
 @on_every_screen

@@ -18,6 +18,10 @@ class ConsentWatch:
         for ledgers in everyone:
             self._sizes.setdefault(ledgers, _size(ledgers))
 
+    def forget(self) -> None:
+        """For a page that no longer holds anybody's data."""
+        self._sizes = {}
+
     def has_seen_a_withdrawal(self) -> bool:
         before, self._sizes = self._sizes, {each: _size(each) for each in self._sizes}
         return any(

@@ -175,7 +175,7 @@ class Screen:
         else:
             return False
         self._attempts.clear()
-        self.consents = ConsentWatch()
+        self.consents.forget()
         self.open(query)
         return True
 

@@ -117,11 +117,19 @@ class CustomersScreen(Screen):
             words=words,
         )
 
+    def _close(self) -> None:
+        """Whatever is open beside the list: a customer, a registration or an import."""
+        if self.importing:
+            self.importing.discard()
+        self.importing, self.is_registering = None, False
+        self.selected = self.shown = self.damage = self.suggestion = self.invitation = None
+        self.consents.forget()
+
     def _show(self, ledgers: Ledgers) -> None:
-        self._stop_importing()
-        self.selected, self.is_registering = ledgers, False
-        self.shown = self.damage = self.suggestion = self.invitation = None
+        self._close()
+        self.selected = ledgers
         self.visit.log(f"view_{self.tab}", ledgers)
+        self.consents.watch([ledgers])
         try:
             self.shown = Tabs(self.say, read_case(self.home, ledgers))
         except LedgerDamaged as damage:
@@ -145,21 +153,14 @@ class CustomersScreen(Screen):
 
     def _start_registering(self, _: Command) -> None:
         self.visit.operator()
-        self._stop_importing()
+        self._close()
         self.is_registering, self.logged_kcal = True, None
-        self.selected = self.shown = self.damage = self.suggestion = None
 
     def _start_importing(self, customer_id: str) -> None:
-        self._stop_importing()
+        self.visit.operator()
         key = self.visit.customer(customer_id).key if customer_id else ""
+        self._close()
         self.importing = ImportPanel(self, key, after_change=self._read_list)
-        self.is_registering = False
-        self.selected = self.shown = self.damage = self.suggestion = None
-
-    def _stop_importing(self) -> None:
-        if self.importing:
-            self.importing.discard()
-        self.importing = None
 
     def _read_list(self) -> None:
         self.roster = read_list(self.visit)
@@ -206,7 +207,7 @@ class CustomersScreen(Screen):
             raise Refusal("key_differs", field="key_again", key=ledgers.key)
         erase(self.home, self.changing(command), by)
         self.visit.site.backups = {}  # one that waits for its download still holds them
-        self.selected = self.shown = self.damage = None
+        self._close()
         self._read_list()
         self.done("data_tab.erased")
 

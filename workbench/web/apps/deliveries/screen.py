@@ -135,11 +135,13 @@ class DeliveriesScreen(Screen):
 
     def _look_back(self, fields: Mapping[str, str]) -> None:
         self.past = None
+        self.consents.forget()
         if minute := fields.get("known_at"):
             fields = {**fields, "known_at": f"{minute[:16]}:59"}  # the browser asks for no seconds
         form = read_fields(fields, _HistoryForm)
         ledgers = self.visit.customer(form.customer)
         self.visit.log("view_history", ledgers)
+        self.consents.watch([ledgers])
         known_at = form.known_at.replace(tzinfo=KST) if form.known_at else self.home.clock()
         self.customer_id, self.past = ledgers.id, read_past(self.say, self.home, ledgers, known_at)
 
