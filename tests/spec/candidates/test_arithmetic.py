@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from msgspec import structs
 
-from pipelines.candidates.chosen import solve_plan
+from pipelines.candidates.chosen import StatedWeek, solve_baselines, solve_plan
 from pipelines.candidates.policy import GOAL_BP, SHIPPED, overridden, policy_findings
 from pipelines.frames import divide
 from pipelines.records.adaptive import Choices
@@ -245,6 +245,19 @@ class TestLimits:
     )
     def test_an_operator_may_pass_a_default_with_a_warning(self, eighty_kg, choices, warnings):
         assert solve_plan(eighty_kg, Choices(**choices))[1] == warnings
+
+    def test_a_cut_that_comes_too_soon_is_told_the_first_day_for_it(self):
+        [candidate] = candidates(stalled().plan(23, flat(2200)))
+        with pytest.raises(Refusal) as raised:
+            solve_plan(candidate, Choices(energy_kcal=2100))
+        assert raised.value.details[0].params["next_cut_on"] == d(23 + 7)
+
+    def test_a_baselines_fat_is_refused_rather_than_moved_into_its_bounds(self):
+        man = {"sex": "male", "height_mm": 1_760, "registered_weight_g": 80_000}
+        [week] = solve_baselines(
+            [StatedWeek(**man, energy_kcal=2300, protein_g=150, present_fat_g=39)]
+        )
+        assert [finding.params["bound"] for finding in week.broken] == ["fat_too_low"]
 
     def test_an_operator_is_warned_of_a_change_in_the_cooldown(self):
         found = candidates(stalled(on=14), stalled(on=15))

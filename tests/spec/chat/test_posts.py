@@ -165,6 +165,13 @@ class TestButtons:
             counts[phase] = chosen(shelf.home, data, 1001, CHAT, 7) is not None
         assert [phase for phase in counts if not counts[phase]] == ["waiting", "cancelled"]
 
+    def test_a_press_shows_that_an_unknown_post_arrived_and_as_which_message(self, shelf):
+        record, data = self.sent(shelf)
+        dispatch.settle(shelf, record, "unknown", cause="timeout")
+        chosen(shelf.home, data, 1001, CHAT, 7)
+        assert fates(shelf) == [("delivered", None)]
+        assert chosen(shelf.home, data, 1001, CHAT, 8) is None
+
     def test_a_place_past_the_last_button_is_no_choice(self, shelf):
         _, data = self.sent(shelf)
         assert chosen(shelf.home, data, 1001, CHAT, 7).action == "no"

@@ -107,12 +107,12 @@ def test_a_reservation_is_in_flight_for_two_minutes_and_only_while_a_bridge_live
         assert (status_after(119), status_after(120)) == ("sending", "unknown")
 
 
-def test_a_bell_rings_while_a_request_waits_and_a_restart_mends_a_lost_one(blank):
-    note = blank.requested(blank.note())
-    REQUESTS.silence(blank.home, blank.ledgers.id)
-    blank.outbox.recover()
-    assert blank.reserve().reservation.revision == note
-    assert (list(blank.outbox.waiting()), REQUESTS.ringing(blank.home)) == ([], [])
+def test_a_bell_rings_while_a_request_waits_and_a_restart_mends_a_lost_one(desk):
+    note = desk.requested(desk.note())
+    REQUESTS.silence(desk.home, desk.ledgers.id)
+    desk.outbox.recover()
+    assert desk.reserve().reservation.revision == note
+    assert (list(desk.outbox.waiting()), REQUESTS.ringing(desk.home)) == ([], [])
 
 
 def test_a_restart_keeps_the_longest_pause_that_telegram_asked_for(blank):
@@ -192,6 +192,13 @@ def test_one_message_in_a_chat_is_evidence_for_only_one_revision(blank):
             settling.reconcile(blank.home, second, evidence, OPERATOR)
     very_first = structs.replace(SEEN, message_id=1)
     assert settling.reconcile(blank.home, second, very_first, OPERATOR).changed
+
+
+def test_what_the_bot_lost_has_no_recalled_evidence_and_was_not_handed_over(blank):
+    note = blank.lost(blank.note())
+    assert settling.recalled_evidence(blank.revision(note).delivery) is None
+    with blank.refuses("sent_by_the_bot"):
+        settling.confirm_hand_over(blank.home, note, OPERATOR)
 
 
 def test_only_an_unknown_delivery_can_be_settled(blank):

@@ -163,6 +163,22 @@ class TestRestore:
         settling.reconcile(desk.home, plan, SEEN, OPERATOR)
         assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
 
+    @pytest.mark.parametrize(
+        "since",
+        [
+            lambda desk, _: desk.activated(desk.own_plan(energy_kcal=2200)),
+            lambda desk, plan: desk.reissued(plan),
+            lambda desk, _: features.disable(desk.home, "activation", OPERATOR),
+        ],
+        ids=["other targets", "reissued", "activation off"],
+    )
+    def test_but_not_if_the_practice_has_moved_on(self, desk, since):
+        plan = sent_after_a_backup(desk, "approved")
+        since(desk, plan)
+        before = desk.energy_on(29)
+        settling.reconcile(desk.home, plan, SEEN, OPERATOR)
+        assert desk.energy_on(29) == before != [2000]
+
     def test_a_reissue_has_the_same_targets_and_needs_a_new_approval(self, desk):
         again = desk.reissued(sent_after_a_backup(desk, "approved"))
         assert desk.revision(again).state == "proposed"
