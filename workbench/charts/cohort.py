@@ -29,6 +29,8 @@ from workbench.wording.phrases import Phrases
 
 _HEIGHT: Final = 230
 _MOST_NAMED: Final = 8
+_NAME_OFFSET_PX: Final = 11
+_NAME_REACH: Final = 0.1  # from its dot, as a share of either axis
 _MOST_WITH_DOUBT: Final = 100
 _MANY: Final = 300
 _SYMBOLS: Final[dict[Standing, Symbol]] = {
@@ -129,9 +131,25 @@ def _names(points: pl.DataFrame, x: Spec, y: Spec) -> list[Spec]:
     named = points.filter(~pl.col("standing").is_in(["on_track", "watching"]))
     if len(named) > _MOST_NAMED:
         return []
-    mark = {"type": "text", "color": MUTED, "fontSize": 11, "dy": -11, "limit": 90}
+    rows = named.to_dicts()
+    below = [row for row in rows if any(_would_cover(row, other, x, y) for other in rows)]
+    above = [row for row in rows if row not in below]
+    mark = {"type": "text", "color": MUTED, "fontSize": 11, "limit": 90}
     encoding = {"x": x, "y": y, "text": {"field": "name"}}
-    return [layer_of(named.to_dicts(), mark, encoding)]
+    return [
+        layer_of(above, mark | {"dy": -_NAME_OFFSET_PX}, encoding),
+        layer_of(below, mark | {"dy": _NAME_OFFSET_PX}, encoding),
+    ]
+
+
+def _would_cover(point: Spec, other: Spec, x: Spec, y: Spec) -> bool:
+    """Whether a name above the point would lie on the other point."""
+
+    def apart(channel: Spec) -> float:
+        low, high = channel["scale"]["domain"]
+        return float((other[channel["field"]] - point[channel["field"]]) / (high - low))
+
+    return abs(apart(x)) < _NAME_REACH and 0 < apart(y) < _NAME_REACH
 
 
 def _brush(*encodings: str) -> Spec:
