@@ -5,6 +5,7 @@ import pytest
 from tests.support.builders import OPERATOR, d
 from tests.support.screens import Page, fields_in
 from workbench.diary.corrections import correct_day
+from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.review.screen import ReviewScreen
 
 pytestmark = pytest.mark.usefixtures("nothing_logged")
@@ -32,6 +33,16 @@ def test_a_plan_that_changed_is_left_out_of_its_batch(desk):
     assert "Approved: 1. corrected · This cannot be approved now." in page.text
     assert desk.revision(plans["steady"]).state == "approved"
     assert desk.revision(plans["corrected"]).state == "proposed"
+
+
+def test_a_batch_closes_when_one_of_its_customers_withdraws(desk):
+    steady = desk.register("steady", chat_id=7)
+    desk.log(1, 29, g_per_day=-68, key="steady")
+    desk.run()
+    page = Page(desk, ReviewScreen).send("batch")
+    assert page.send("poll").screen.batch.items
+    withdraw_consent(desk.home, steady, "health_data", OPERATOR)
+    assert page.send("poll").screen.batch is None
 
 
 def test_an_approval_is_of_the_card_that_it_names_and_not_the_one_now_open(desk):

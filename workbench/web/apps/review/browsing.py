@@ -70,9 +70,9 @@ class QueueBrowser(Screen):
                 if item.group == "sending" or item.id == self.selected
             )
             self.queue.read_again(*watched)
-        changed = {gist[0] for gist in set(before) ^ set(self.queue.gist)}
+        changed = self.queue.changed_since(before)
         if self.card and self.panel is None and has_been_answered(self.home, self.card):
-            changed.add(self.selected)
+            changed.add(self.card.id)
         if self.selected in changed and self.panel is None:
             self.show(self.selected)
         return bool(changed)
@@ -140,6 +140,7 @@ class QueueBrowser(Screen):
         self.queue.read_all()
         self.show(None)
         self.batch = Batch(self.queue.routine[:BATCH_SIZE])
+        self.consents.watch(item.ledgers for item in self.batch.items)
         self.clear_form("batch")
         for item in self.batch.items:
             self.visit.log("view_message", item.ledgers)

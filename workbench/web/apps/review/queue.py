@@ -6,7 +6,7 @@ same in a practice of any size.
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Final
@@ -84,12 +84,16 @@ class Queue:
         return len(self._routine)
 
     @property
-    def gist(self) -> list[tuple[object, ...]]:
-        """For each item, its id and all else that a poll compares."""
-        return [
-            (item.id, item.group, item.status, item.tracked and len(item.tracked.steps))
+    def gist(self) -> Mapping[str, object]:
+        """For each item's id, all that a poll compares."""
+        return {
+            item.id: (item.group, item.status, item.tracked and len(item.tracked.steps))
             for item in self.items
-        ]
+        }
+
+    def changed_since(self, gist: Mapping[str, object]) -> set[str]:
+        """The ids of the items that have come, gone or moved on."""
+        return {identity for identity, _ in gist.items() ^ self.gist.items()}
 
     def offers_together(self, group: Group) -> bool:
         """Once, under the first group that has any of them."""
