@@ -1,4 +1,4 @@
-"""Customers: the list, and one customer's overview, days and terms."""
+"""Customers: the list, and beside it one customer, a registration or an import."""
 
 import marimo
 

@@ -1,4 +1,4 @@
-"""Practice: set-up, policy, features, staff and the access log."""
+"""Practice: what an operator sets for everyone, the care of the data, and the access log."""
 
 import marimo
 

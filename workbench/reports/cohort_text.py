@@ -11,6 +11,7 @@ from pipelines.cohort.rows import OUTCOMES, STANDINGS, ChangeRow, MeasureRow, St
 from pipelines.cohort.views import Views
 from pipelines.frames import divide, records_of
 from pipelines.records.candidate import Candidate
+from pipelines.records.units import BP_PER_WHOLE
 from pipelines.trends.shown import figures_stop_on
 from workbench.reports.parts import Figure, Table
 from workbench.reports.progress_text import day_text
@@ -68,7 +69,7 @@ def coverage_bp(cohort: pl.DataFrame) -> int | None:
     """The share of last week's days on which active customers recorded anything."""
     days = pl.col("coverage_days").filter(pl.col("standing") != "inactive")
     share: int | None = cohort.select(
-        divide(10_000 * days.sum(), 7 * days.count().cast(int))
+        divide(BP_PER_WHOLE * days.sum(), 7 * days.count().cast(int))
     ).item()
     return share
 

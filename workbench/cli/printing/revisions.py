@@ -72,12 +72,8 @@ def show_revision(shell: Shell, case: Case, revision_id: str, as_json: bool) -> 
     if tracked.opinions:
         shell.print()
         _print_opinion(shell, case, tracked)
-    if tracked.could_still_go_out:
-        print_section(
-            shell,
-            shell.say("cli.blocked"),
-            [shell.say.finding(each) for each in blocks(case, tracked)],
-        )
+    blocked_by = [shell.say.finding(each) for each in blocks(case, tracked)]
+    print_section(shell, shell.say("cli.blocked"), blocked_by)
     if tracked.delivery:
         status = status_of(shell.home, tracked.delivery)
         print_section(

@@ -74,6 +74,14 @@ class Card:
         return bool(self.tracked and self.tracked.delivery and self.tracked.delivery.channel)
 
     @property
+    def customer_tab(self) -> str:
+        """The tab of Customers on which whatever keeps them from a plan can be mended."""
+        reasons = self.told.reason_codes
+        if "consent_missing" in reasons or "goal_missing" in reasons:
+            return "terms"
+        return "program" if "program_ended" in reasons else "overview"
+
+    @property
     def step_for_both(self) -> str | None:
         """The plan's next step, if the report beside it is waiting for the same."""
         if self.report is None or self.report.delivery or self.report_blocks:

@@ -1,11 +1,11 @@
 """Second opinions for the Review page, which shows that it is waiting and goes on working."""
 
 import logging
-import threading
 
 from pipelines.ledger.home import Home, Ledgers
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
+from workbench.background import begin
 from workbench.case import read_case
 from workbench.review.actions import opinions
 from workbench.web.apps.review.card import Card
@@ -29,7 +29,7 @@ def answer_in_background(home: Home, customers: list[Ledgers]) -> None:
                 logging.getLogger(__name__).error("A second opinion failed: %s", cause)
 
     if customers:
-        threading.Thread(target=answer_each, name="second opinion", daemon=True).start()
+        begin(answer_each, "second opinion")
 
 
 def has_been_answered(home: Home, card: Card) -> bool:
