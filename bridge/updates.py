@@ -7,10 +7,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from pipelines.records.authority import Destination
+from pipelines.records.units import LARGEST_ID
 from workbench.chat.incoming import Incoming, Photo, Pressed, Quoted, Said
 from workbench.wording.plain_text import normalised
 
-_Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+_Id = Annotated[int, Meta(ge=-LARGEST_ID, le=LARGEST_ID)]
 _Token = Annotated[str, Meta(pattern=r"\A[ -~]{0,256}\Z")]
 
 

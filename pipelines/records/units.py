@@ -15,6 +15,7 @@ LAST_DAY_WITHOUT_EXTENSION: Final = 28
 PROGRAM_DAYS: Final = 7 * PROGRAM_WEEKS
 EARLIEST_DAY: Final = date(1970, 1, 1)
 ONE_DAY: Final = timedelta(days=1)
+LARGEST_ID: Final = 2**53  # of Telegram's, since JSON keeps no larger number exactly
 
 Clock = Callable[[], datetime]
 Language = Literal["ko", "en"]

@@ -10,7 +10,7 @@ from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.practice import ReviewTopicSet, Staff
-from pipelines.records.units import Language
+from pipelines.records.units import LARGEST_ID, Language
 from workbench.bells import CARDS
 from workbench.posts.posting import Post, post, posted
 from workbench.practice.ledger import locked_practice
@@ -22,7 +22,7 @@ _GREETING: Final = "greeting"
 
 
 class TopicForm(Value):
-    review_chat_id: Annotated[int, Meta(ge=-(2**53), lt=0)]  # a group's is negative
+    review_chat_id: Annotated[int, Meta(ge=-LARGEST_ID, lt=0)]  # a group's is negative
     review_topic_id: Annotated[int, Meta(ge=2, le=2**31)]  # 1 is General, which takes no sends
     language: Language
 

@@ -10,7 +10,7 @@ from pipelines.records.authority import Sex
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
 from pipelines.records.foods import Cooking, Cost
-from pipelines.records.units import PROGRAM_WEEKS, Language, Load, Weekday
+from pipelines.records.units import LARGEST_ID, PROGRAM_WEEKS, Language, Load, Weekday
 from workbench.inputs import read_toml, typed
 from workbench.practice.policy import Amount, OverridesForm
 
@@ -25,7 +25,7 @@ BirthYear = Annotated[int, Meta(ge=1900, le=2200)]
 Height = Annotated[float, Meta(ge=100, le=250)]
 Kilograms = Annotated[float, Meta(ge=25, le=350)]
 Grams = Annotated[int, Meta(ge=0, le=2_000)]
-TelegramId = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+TelegramId = Annotated[int, Meta(ge=-LARGEST_ID, le=LARGEST_ID)]
 
 
 class ConsentForm(Value):

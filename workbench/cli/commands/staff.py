@@ -7,6 +7,7 @@ import typer
 
 from pipelines.history.practice import read_practice
 from pipelines.records.practice import Role
+from pipelines.records.units import LARGEST_ID
 from workbench.cli.options import By
 from workbench.cli.shell import Shell, shell_of
 from workbench.practice import staff
@@ -51,7 +52,9 @@ def telegram(
     name: Name,
     user_id: Annotated[
         int | None,
-        typer.Argument(metavar="[ID]", min=1, max=2**53, help="Leave it out to remove theirs."),
+        typer.Argument(
+            metavar="[ID]", min=1, max=LARGEST_ID, help="Leave it out to remove theirs."
+        ),
     ] = None,
     by: By = None,
 ) -> None:

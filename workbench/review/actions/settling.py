@@ -15,6 +15,7 @@ from pipelines.records.adaptive import (
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
 from pipelines.records.findings import Refusal
+from pipelines.records.units import LARGEST_ID
 from workbench.case import LockedCase
 from workbench.inputs import one_line, optional_line
 from workbench.review.delivery import body_digest, status_of
@@ -23,8 +24,6 @@ from workbench.review.transitions import Outcome, acting_on
 # These stand in for what was recorded after a backup, and so was lost when it was restored.
 _LOST_ATTEMPT: Final = "restored"
 _LOST_CHANNEL: Final = "by hand"
-
-_ID_LIMIT: Final = 2**53  # JSON keeps no larger number exactly
 
 
 class Evidence(Value):
@@ -117,7 +116,7 @@ def _require_match(
     matches = {
         "chat": meant is not None and evidence.destination.chat_id == meant.chat_id,
         "topic": meant is None or evidence.destination.topic_id == meant.topic_id,
-        "message_id": 0 < evidence.message_id < _ID_LIMIT and not is_taken,
+        "message_id": 0 < evidence.message_id < LARGEST_ID and not is_taken,
         "attempt": evidence.attempt in (None, receipt.attempt),
         "body_digest": evidence.body_digest in (None, receipt.body_digest),
     }

@@ -7,6 +7,7 @@ from msgspec import Meta
 from pipelines.history.revisions import Tracked
 from pipelines.records.authority import Destination
 from pipelines.records.event import Value
+from pipelines.records.units import LARGEST_ID
 from workbench.review.actions import delivering, settling
 from workbench.review.actions.by_name import ACTIONS_BY_NAME
 from workbench.review.actions.settling import Evidence
@@ -21,7 +22,7 @@ REVISION_COMMANDS: Final = (*ACTIONS_BY_NAME, "hand_over", "reconcile")
 
 class _EvidenceForm(Value):
     chat_id: TelegramId
-    message_id: Annotated[int, Meta(ge=1, le=2**53)]
+    message_id: Annotated[int, Meta(ge=1, le=LARGEST_ID)]
     topic_id: TelegramId | None = None
     reason: str = ""
 

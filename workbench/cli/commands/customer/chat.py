@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pipelines.records.authority import DailyFlow
-from pipelines.records.units import Language
+from pipelines.records.units import LARGEST_ID, Language
 from workbench.cli.options import AsJson, By, Key
 from workbench.cli.shell import Shell, shell_of
 from workbench.cli.usage import Misused
@@ -81,7 +81,7 @@ def trainer(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The trainer's.")] = None,
     telegram_id: Annotated[
         int | None,
-        typer.Option(metavar="ID", min=1, max=2**53, help="Without it, a link is printed."),
+        typer.Option(metavar="ID", min=1, max=LARGEST_ID, help="Without it, a link is printed."),
     ] = None,
     language: Annotated[Language, typer.Option(help="Of the trainer's messages.")] = "ko",
     remove: Annotated[bool, typer.Option("--remove", help="Leave them with no trainer.")] = False,

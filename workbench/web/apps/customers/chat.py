@@ -9,7 +9,7 @@ from msgspec import Meta
 from pipelines.ledger.home import Home
 from pipelines.records.authority import DailyFlow
 from pipelines.records.event import Value
-from pipelines.records.units import Language
+from pipelines.records.units import LARGEST_ID, Language
 from workbench.case import Case
 from workbench.chat.invites import Invite, open_invite
 from workbench.checkin.recent import CheckIn, recent_check_ins
@@ -30,7 +30,7 @@ class CheckInForm(Value):
 class TrainerForm(Value):
     name: Line
     language: Language = "ko"
-    telegram_id: Annotated[int, Meta(ge=1, le=2**53)] | None = None
+    telegram_id: Annotated[int, Meta(ge=1, le=LARGEST_ID)] | None = None
 
 
 @dataclass(frozen=True)
