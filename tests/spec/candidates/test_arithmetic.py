@@ -212,6 +212,11 @@ class TestLimits:
                 {"energy_kcal": 2700, "fat_g": 44},
             ),
             ("fat_too_high", {"fat_g": 166}, {"fat_g": 167}),  # (2,300 − 600 − 200) ÷ 9
+            (  # 600 + 9 × 166 leaves exactly 50 g of carbs
+                "fat_too_high",
+                {"energy_kcal": 2294, "fat_g": 166},
+                {"energy_kcal": 2293, "fat_g": 166},
+            ),
             ("change_too_large", {"energy_kcal": 2300 - 500}, {"energy_kcal": 2300 - 501}),
             ("change_too_large", {"energy_kcal": 2850}, {"energy_kcal": 2851}),  # expenditure
         ],
@@ -259,9 +264,10 @@ class TestLimits:
         )
         assert [finding.params["bound"] for finding in week.broken] == ["fat_too_low"]
 
-    def test_an_operator_is_warned_of_a_change_in_the_cooldown(self):
+    @pytest.mark.parametrize("change", [{"energy_kcal": 2400}, {"protein_g": 160}, {"fat_g": 64}])
+    def test_an_operator_is_warned_of_a_change_in_the_cooldown(self, change):
         found = candidates(stalled(on=14), stalled(on=15))
-        warnings = [solve_plan(each, Choices(protein_g=160))[1] for each in found]
+        warnings = [solve_plan(each, Choices(**change))[1] for each in found]
         assert warnings == [("change_in_cooldown",), ()]
 
     def test_and_of_a_plan_that_would_still_run_on_the_day_of_a_baseline_step(self):
@@ -329,6 +335,9 @@ class TestMacros:
 
     def test_a_tie_goes_up_when_energy_stays(self, eighty_kg):
         assert solve_plan(eighty_kg, Choices(fat_g=62))[0].average == macros(2300, 150, 64)
+
+    def test_a_tie_goes_down_on_a_cut_however_small(self, eighty_kg):
+        assert solve_plan(eighty_kg, Choices(energy_kcal=2299, fat_g=61))[0].fat_g == 59
 
     def test_macros_move_only_when_energy_is_kept(self):
         low_protein = (2300, 110, 60)
