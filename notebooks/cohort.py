@@ -45,13 +45,13 @@ def charts(get_charts_drawn, redraw, screen):
 
 @app.cell
 def cohort(bars, get_screen, scatter):
-    mo.Html(get_screen().page_html(scatter.text, bars.text))
+    cells.shown(get_screen(), CohortScreen.page_html, scatter.text, bars.text)
     return
 
 
 @app.cell
 def notice(get_screen):
-    mo.Html(get_screen().notice_html())
+    cells.shown(get_screen(), CohortScreen.notice_html)
     return
 
 

@@ -6,8 +6,6 @@ __generated_with = "0.26.1"
 app = marimo.App(width="full", app_title="coachbench")
 
 with app.setup:
-    import marimo as mo
-
     from workbench.web import cells
     from workbench.web.apps.customers.screen import CustomersScreen
 
@@ -27,19 +25,19 @@ def navigation_bar(get_screen):
 
 @app.cell
 def customer_list(get_screen):
-    mo.Html(get_screen().list_html())
+    cells.shown(get_screen(), CustomersScreen.list_html)
     return
 
 
 @app.cell
 def customer(get_screen):
-    mo.Html(get_screen().detail_html())
+    cells.shown(get_screen(), CustomersScreen.detail_html)
     return
 
 
 @app.cell
 def notice(get_screen):
-    mo.Html(get_screen().notice_html())
+    cells.shown(get_screen(), CustomersScreen.notice_html)
     return
 
 

@@ -6,8 +6,6 @@ __generated_with = "0.26.1"
 app = marimo.App(width="full", app_title="coachbench")
 
 with app.setup:
-    import marimo as mo
-
     from workbench.web import cells
     from workbench.web.apps.practice.screen import PracticeScreen
 
@@ -27,13 +25,13 @@ def navigation_bar(get_screen):
 
 @app.cell
 def practice(get_screen):
-    mo.Html(get_screen().page_html())
+    cells.shown(get_screen(), PracticeScreen.page_html)
     return
 
 
 @app.cell
 def notice(get_screen):
-    mo.Html(get_screen().notice_html())
+    cells.shown(get_screen(), PracticeScreen.notice_html)
     return
 
 

@@ -6,8 +6,6 @@ __generated_with = "0.26.1"
 app = marimo.App(width="full", app_title="coachbench")
 
 with app.setup:
-    import marimo as mo
-
     from workbench.web import cells
     from workbench.web.apps.review.screen import ReviewScreen
 
@@ -27,19 +25,19 @@ def navigation_bar(get_screen):
 
 @app.cell
 def queue(get_screen):
-    mo.Html(get_screen().queue_html())
+    cells.shown(get_screen(), ReviewScreen.queue_html)
     return
 
 
 @app.cell
 def card(get_screen):
-    mo.Html(get_screen().card_html())
+    cells.shown(get_screen(), ReviewScreen.card_html)
     return
 
 
 @app.cell
 def notice(get_screen):
-    mo.Html(get_screen().notice_html())
+    cells.shown(get_screen(), ReviewScreen.notice_html)
     return
 
 

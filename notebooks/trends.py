@@ -6,8 +6,6 @@ __generated_with = "0.26.1"
 app = marimo.App(width="full", app_title="coachbench")
 
 with app.setup:
-    import marimo as mo
-
     from workbench.web import cells
     from workbench.web.apps.trends.screen import TrendsScreen
 
@@ -27,19 +25,19 @@ def navigation_bar(get_screen):
 
 @app.cell
 def customer_list(get_screen):
-    mo.Html(get_screen().list_html())
+    cells.shown(get_screen(), TrendsScreen.list_html)
     return
 
 
 @app.cell
 def trends(get_screen):
-    mo.Html(get_screen().page_html())
+    cells.shown(get_screen(), TrendsScreen.page_html)
     return
 
 
 @app.cell
 def notice(get_screen):
-    mo.Html(get_screen().notice_html())
+    cells.shown(get_screen(), TrendsScreen.notice_html)
     return
 
 

@@ -6,7 +6,7 @@ showing, as a `Command`, through a hidden text control.
 """
 
 from collections.abc import Callable
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar, cast
 
 import altair as alt
 import marimo as mo
@@ -21,6 +21,7 @@ from workbench.web.server.head_start import HeadStart
 # with a click. `static/channel.js` asks for each by its name.
 _CHANNELS: Final = ("click", "preview", "poll")
 
+P = ParamSpec("P")
 S = TypeVar("S", bound=Screen)
 
 
@@ -62,8 +63,19 @@ def hidden(controls: mo.ui.array) -> mo.Html:
     return mo.Html(f"<div hidden>{''.join(inputs)}</div>")
 
 
+def shown(
+    screen: S, part: Callable[Concatenate[S, P], str], *args: P.args, **kwargs: P.kwargs
+) -> mo.Html:
+    """One part of the page. Left to marimo, a fault would be a blank, and its text in the log."""
+    try:
+        return mo.Html(part(screen, *args, **kwargs))
+    except Exception as error:
+        screen.log_fault(error)
+        return mo.Html(screen.draw("broken.html"))
+
+
 def bar(screen: Screen) -> mo.Html:
-    return mo.Html(bar_html(screen))
+    return shown(screen, bar_html)
 
 
 def brushable(

@@ -59,13 +59,13 @@ def destination_text(say: Phrases, destination: Destination | None) -> str:
 
 def delivery_text(say: Phrases, delivery: Delivery, status: str | None) -> str:
     """The status, then why it is so and what can be done."""
-    return " · ".join([say(f"delivery.{status}"), *delivery_details(say, delivery, status)])
+    when = [say.format(delivery.last.at)] if status == "delivered" else []
+    return " · ".join([say(f"delivery.{status}"), *delivery_details(say, delivery, status), *when])
 
 
 def delivery_details(say: Phrases, delivery: Delivery, status: str | None) -> list[str]:
     if status == "delivered":
-        where = delivery.channel or destination_text(say, delivery.destination)
-        return [where, say.format(delivery.last.at)]
+        return [delivery.channel or destination_text(say, delivery.destination)]
     if status == "cancelled":
         return [say(f"reason.{delivery.cause}")]
     if status == "unknown" and delivery.recalled_id and not delivery.is_abandoned:

@@ -293,6 +293,9 @@ def test_a_coach_downloads_only_their_own_customers(clinic, command, tmp_path):
         ):
             assert client.get(f"/download/{path}?customer={secret.ledgers.id}").status_code == 404
         assert client.get(f"/download/chart/{report}.png").status_code == 404
+        hers = clinic.home.customer("hers").id
+        for path in ("backup.age", "tombstones.json", f"export/{hers}.zip"):
+            assert client.get(f"/download/{path}").status_code == 403
 
         own = clinic.case("hers").customer.revisions.open("report").id
         assert client.get(f"/download/chart/{own}.png").status_code == 404  # not handed over yet

@@ -146,6 +146,11 @@ class Screen:
         self.visit.log(command.do, ledgers)
         return ledgers
 
+    def log_fault(self, error: Exception) -> None:
+        """Logs where it happened, but not its text, which could hold a health value."""
+        where = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("%s on %s\n%s", type(error).__name__, self.app, where)
+
     def _remember(self, command: Command) -> None:
         """What was typed is kept for each form, to survive an error or a look elsewhere."""
         earlier = self._attempts.get((command.form, command.id))
@@ -186,9 +191,7 @@ class Screen:
         except Refusal as refusal:
             self._refused(refusal, command)
         except Exception as error:
-            # Where it happened, but not its text, which could hold a health value.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            logging.getLogger(__name__).error("%s on %s\n%s", type(error).__name__, self.app, where)
+            self.log_fault(error)
             self._refused(Refusal("unexpected"), command)
         return None
 

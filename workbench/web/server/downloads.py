@@ -52,7 +52,7 @@ def _endpoint(make: Maker) -> Callable[[Request], Response]:
         try:
             content = make(visit, request)
         except Refusal as refusal:
-            status = 404 if refusal.code == "not_found" else 400
+            status = {"not_found": 404, "operators_only": 403}.get(refusal.code, 400)
             return PlainTextResponse(visit.say.refusal_on_screen(refusal), status)
         name = _file_name(visit, request)
         headers = {
