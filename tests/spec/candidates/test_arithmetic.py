@@ -199,6 +199,7 @@ class TestLimits:
             Log(height_mm=2_000).day(29, weight_g=150_000),  # 30 × 2² = 120 kg
         )
         assert [each.limits.fat_min_g for each in found] == [70 / 2, 80 / 2, 120 / 2]
+        assert (found[2].limits.protein_min_g, found[2].limits.protein_max_g) == (144, 396)
 
     @pytest.mark.parametrize(
         ("bound", "allowed", "refused"),
@@ -211,6 +212,7 @@ class TestLimits:
                 {"energy_kcal": 2700, "fat_g": 45},
                 {"energy_kcal": 2700, "fat_g": 44},
             ),
+            ("fat_too_low", {"energy_kcal": 2697, "fat_g": 45}, {"energy_kcal": 2701, "fat_g": 45}),
             ("fat_too_high", {"fat_g": 166}, {"fat_g": 167}),  # (2,300 − 600 − 200) ÷ 9
             (  # 600 + 9 × 166 leaves exactly 50 g of carbs
                 "fat_too_high",

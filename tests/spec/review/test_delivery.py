@@ -115,6 +115,14 @@ def test_a_bell_rings_while_a_request_waits_and_a_restart_mends_a_lost_one(desk)
     assert (list(desk.outbox.waiting()), REQUESTS.ringing(desk.home)) == ([], [])
 
 
+def test_a_restart_leaves_alone_what_has_an_outcome(blank):
+    blank.lost(blank.note("하나"))
+    blank.requested(blank.note("둘"))
+    blank.outbox.record_receipt(blank.reserve(), message_id=7)
+    before = blank.ledger_bytes()
+    assert (blank.outbox.recover().interrupted, blank.ledger_bytes()) == ([], before)
+
+
 def test_a_restart_keeps_the_longest_pause_that_telegram_asked_for(blank):
     for text, seconds in (("하나", 600), ("둘", 5)):
         blank.requested(blank.note(text))
@@ -177,7 +185,8 @@ def test_only_matching_evidence_reconciles_an_unknown_delivery(blank):
         with blank.refuses("evidence_mismatch") as raised:
             settling.reconcile(blank.home, note, structs.replace(SEEN, **wrong), OPERATOR)
         assert raised.value.finding.params["parts"] == (part,)
-    assert settling.reconcile(blank.home, note, SEEN, OPERATOR).tracked.is_delivered
+    exact = structs.replace(SEEN, body_digest=body_digest(blank.message(note)))
+    assert settling.reconcile(blank.home, note, exact, OPERATOR).tracked.is_delivered
     assert not settling.reconcile(blank.home, note, SEEN, OPERATOR).changed
     with blank.refuses("delivery_not_unknown"):
         blank.reissued(note)

@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from pipelines.candidates.policy import SHIPPED
-from pipelines.records.observations import MARKS, Corrected, Observed
+from pipelines.records.observations import MARKS, Corrected, ImportFinished, Observed
 from tests.support.builders import BOT, OPERATOR, d
 from tests.support.desk import details
 from workbench.diary.corrections import correct_day
@@ -95,6 +95,11 @@ def test_so_does_any_mark_on_an_earlier_day_but_today_only_one_about_the_weight(
     assert bool(desk.stale(plan)) == (mark in ("period", "weight_confirmed"))
     desk.mark(mark, 28)
     assert desk.stale(plan) == ["corrected"]
+
+
+def test_a_row_that_names_no_day_and_changes_no_value_leaves_it_fresh(desk, plan):
+    desk.observe(ImportFinished(batch="nothing new", formats=("table",)))
+    assert desk.stale(plan) == []
 
 
 def test_a_temporary_plan_is_stale_after_its_last_day(blank):
