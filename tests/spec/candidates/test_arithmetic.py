@@ -237,6 +237,8 @@ class TestLimits:
         assert broken_bounds(active, energy_kcal=2099) == ["deficit_too_deep"]
         assert broken_bounds(seven_days_ago, energy_kcal=2100) == []
         assert broken_bounds(six_days_ago, energy_kcal=2100) == ["cut_too_soon"]
+        assert broken_bounds(six_days_ago, energy_kcal=2199) == ["cut_too_soon"]
+        assert broken_bounds(six_days_ago, energy_kcal=2200) == []
         assert broken_bounds(six_days_ago, energy_kcal=2300) == []
 
     @pytest.mark.parametrize(

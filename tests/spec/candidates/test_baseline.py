@@ -43,6 +43,7 @@ def test_fat_is_a_quarter_of_energy_or_else_the_policys_least():
         return suggest_baseline(holding, SHIPPED).fat_g
 
     assert fat_g(3600) == 3600 / 4 / 9
+    assert fat_g(5400) == 152  # 150 is a tie, which goes up
     assert fat_g(4500) == 124  # the exact amount next to 125
     assert fat_g(1500) == 48  # not 42: 0.6 × 78 is 46.8, and 48 makes the sum exact
 

@@ -199,8 +199,9 @@ def test_one_message_in_a_chat_is_evidence_for_only_one_revision(blank):
         with blank.refuses("evidence_mismatch"):
             evidence = structs.replace(SEEN, message_id=message_id)
             settling.reconcile(blank.home, second, evidence, OPERATOR)
-    very_first = structs.replace(SEEN, message_id=1)
-    assert settling.reconcile(blank.home, second, very_first, OPERATOR).changed
+    for note, message_id in ((second, 1), (blank.lost(blank.note("셋")), 2**53 - 1)):
+        evidence = structs.replace(SEEN, message_id=message_id)
+        assert settling.reconcile(blank.home, note, evidence, OPERATOR).changed
 
 
 def test_what_the_bot_lost_has_no_recalled_evidence_and_was_not_handed_over(blank):
