@@ -1,3 +1,5 @@
+"""What every test shares: Hypothesis's profiles, the savings of time, and a few fixtures."""
+
 import os
 
 import pytest
@@ -34,6 +36,7 @@ def bench(tmp_path):
 
 @pytest.fixture
 def shared_candidates(monkeypatch):
+    """For tests that are not about the pipeline: equal customers are computed only once."""
     savings.compute_each_candidate_once(monkeypatch)
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.support.clinic import PASSWORD
+from tests.support.builders import PASSWORD
 
 PATIENCE_MS = 60_000
 LAPTOP = {"width": 1280, "height": 800}

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from pipelines.history.practice import read_practice
 from pipelines.records.observations import Corrected, Observed
-from tests.support.builders import OPERATOR
-from tests.support.clinic import MARKUP, PASSWORD
+from tests.support.builders import OPERATOR, PASSWORD
+from tests.support.clinic import MARKUP
 from workbench.diary.corrections import correct_day
 
 

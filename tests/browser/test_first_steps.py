@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.ledger.home import Home
-from tests.support.clinic import PASSWORD, serving
+from tests.support.builders import PASSWORD
+from tests.support.clinic import serving
 from tests.support.processes import eventually, started
 from workbench.bridge_lock import bridge_is_running
 

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from pipelines.history.customer import read_customer
 from pipelines.importers.files.grids import read_grids
 from tests.support.clinic import MARKUP
-from tests.support.import_files import EXPORTS
+from tests.support.paths import SAMPLES
 
-ROSTER = EXPORTS.parents[1] / "data-samples" / "roster.csv"
+ROSTER = SAMPLES / "roster.csv"
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,5 @@
+"""Each trial has a home and a sandbox of its own."""
+
 import pytest
 
 from bridge.sandbox import running

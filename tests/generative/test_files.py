@@ -21,6 +21,7 @@ from tests.support.import_files import (
     workbook,
     zipped,
 )
+from tests.support.paths import SAMPLES
 from workbench.roster.spreadsheet.customers import read_roster
 
 FIELDS = ("day", "weight_g", "energy_kcal", "protein_g", "body_fat_bp")
@@ -43,10 +44,10 @@ DATES = {
     "{0:%y.%m.%d}": "ymd",
 }
 FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
-SAMPLES = [
+FILES = [
     path.read_bytes() for path in sorted(EXPORTS.glob("[!.]*")) if path.name != "expected.json"
 ]
-ROSTER = (EXPORTS.parents[1] / "data-samples" / "roster.csv").read_bytes()
+ROSTER = (SAMPLES / "roster.csv").read_bytes()
 
 histories = st.lists(
     st.tuples(
@@ -133,7 +134,7 @@ def reads_or_refuses_in_words(reading):
         assert_worded(refusal.finding, *refusal.details)
 
 
-@given(damaged([*SAMPLES, sample("pred*").replace(b"2027", b"2026"), zipped({"a": SAMPLES[0]})]))
+@given(damaged([*FILES, sample("pred*").replace(b"2027", b"2026"), zipped({"a": FILES[0]})]))
 def test_a_damaged_log_is_read_or_refused_in_words(content):
     reads_or_refuses_in_words(lambda: read_all(content))
 

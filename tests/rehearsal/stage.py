@@ -12,7 +12,6 @@ from bridge.service import Bridge
 from bridge.transport import Access, connected
 from pipelines.records.units import KST
 from tests.support.builders import OPERATOR, START, TOKEN, Bench, d
-from tests.support.clinic import PASSWORD
 from tests.support.review_topic import MINA, STAFF_ROOM, TOPIC, open_staff_room
 from workbench.agenda import outages
 from workbench.bridge_lock import sole_bridge
@@ -20,7 +19,6 @@ from workbench.catalog.sheet import starter_catalog
 from workbench.catalog.versions import approve_catalog
 from workbench.posts.posting import posted
 from workbench.practice.settings import TelegramSettings
-from workbench.practice.staff import add_staff
 from workbench.review_topic.topic import TopicForm, set_review_topic
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
@@ -50,7 +48,7 @@ class Stage(Bench):
         self._bridge = None
         open_staff_room(self.sandbox)
         approve_catalog(self.home, starter_catalog(), OPERATOR)
-        add_staff(self.home, "Mina", "operator", PASSWORD, OPERATOR, telegram_id=MINA)
+        self.hire("Mina", telegram_id=MINA)
         topic = TopicForm(review_chat_id=STAFF_ROOM, review_topic_id=TOPIC, language="ko")
         set_review_topic(self.home, topic, OPERATOR)
 

@@ -8,8 +8,7 @@ import typer
 from pipelines.ledger.home import Home
 from pipelines.records.units import KST
 from tests.rehearsal.desk import NAME
-from tests.support.builders import d
-from tests.support.clinic import PASSWORD
+from tests.support.builders import PASSWORD, d
 from workbench.bridge_process import BridgeProcess
 from workbench.cli.launching.serving import serve_site, stopped_by_a_signal
 from workbench.cli.shell import Shell

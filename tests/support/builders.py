@@ -1,4 +1,8 @@
-"""A real home on a clock that tests move, with customers described as a coach would."""
+"""A real home on a clock that tests move, with customers described as a coach would.
+
+`Bench` sets up the practice and its customers. `desk.Desk` adds an operator's actions to it, and
+`clinic.Clinic` is a desk on today's date, for real processes, whose clocks no test can move.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -6,21 +10,23 @@ from datetime import date, datetime, time, timedelta
 import msgspec
 
 from pipelines.candidates.policy import SHIPPED
-from pipelines.ledger.rows import Entry
 from pipelines.records.observations import Marked, Observed
 from pipelines.records.practice import FEATURES, Bot
 from pipelines.records.units import KST
 from workbench.case import locked_case, read_case
+from workbench.diary.corrections import correct_day
 from workbench.diary.marks import mark_days
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.practice.settings import create_home
+from workbench.practice.staff import add_staff
 from workbench.review.run import proposals
 from workbench.roster import enrolment
 from workbench.roster.form import CustomerForm
 
 START = date(2026, 3, 2)  # a Monday
 OPERATOR = "operator"
+PASSWORD = "correct horse"
 BOT = Bot(id=42, username="coachbench_sandbox_bot", host="127.0.0.1")
 TOKEN = "42:sandbox"
 GRANTED = {"granted_on": date(2020, 1, 1), "notice": "v1"}
@@ -79,6 +85,9 @@ class Bench:
     def go_to(self, day, hour=12):
         self.clock.now = datetime.combine(day, time(hour), KST)
 
+    def hire(self, name, role="operator", **options):
+        return add_staff(self.home, name, role, PASSWORD, OPERATOR, **options)
+
     def register(self, key="c001", **changes):
         return enrolment.register(self.home, [customer_form(key, **changes)], OPERATOR)[0].ledgers
 
@@ -89,11 +98,6 @@ class Bench:
             return [
                 row.envelope.id for row in case.reread().customer.observations()[-len(events) :]
             ]
-
-    def observe_as(self, entries, key="c001"):
-        """Appends events under dedupe keys of the caller's choosing."""
-        with locked_case(self.home, self.home.customer(key), OPERATOR) as case:
-            return case.observe_once([Entry(event, name) for name, event in entries.items()])
 
     def log(self, first, last, *, weight_g=78_000, g_per_day=0, energy_kcal=2300, key="c001"):
         """D+first to D+last, with a weight that moves steadily. None leaves a value out."""
@@ -107,6 +111,15 @@ class Bench:
             for number in range(first, last + 1)
         ]
         return self.observe(*records, key=key)
+
+    def correct(self, number, key="c001", **values):
+        """Corrects D+number as an operator, and returns whether that changed anything."""
+        return correct_day(self.home, self.home.customer(key), d(number), values, OPERATOR)
+
+    def damage(self, key="c001"):
+        """Alters a logged weight of 78 kg on the disk, so that its ledger no longer verifies."""
+        path = self.home.customer(key).observations.path
+        path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
 
     def mark(self, mark, first, last=None, key="c001", **options):
         marked = Marked(mark=mark, day=d(first), last_day=d(last or first), **options)

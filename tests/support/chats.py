@@ -47,6 +47,8 @@ class Sent:
 
 @dataclass
 class Chats:
+    """Every chat of one practice. What the bridge would send is kept in `sent`."""
+
     bench: object
     sent: list = field(default_factory=list)
     log: list = field(default_factory=list)
@@ -131,12 +133,13 @@ class Person:
         return self.say(f"/start {link.partition('=')[2]}")
 
     def go_through(self, *answers):
+        """Types each text and presses each [label], and returns the replies to the last."""
         for answer in answers:
             replies = self.press(*answer) if isinstance(answer, list) else self.say(answer)
         return replies
 
     def check_in(self, *answers):
-        """The confirmation."""
+        """Gives the answers, by default `MORNING`, saves them, and returns the confirmation."""
         return self.go_through("/checkin", *answers or MORNING, ["저장하기"])[-1]
 
     def send(self, update):

@@ -9,10 +9,8 @@ from pipelines.records.observations import Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
 from tests.support.processes import started
-from workbench.practice.staff import add_staff
 from workbench.review.run import proposals
 
-PASSWORD = "correct horse"
 MARKUP = "<img src=/x.png><b>굵게</b> **bold** ![a](/y.png) $x$ {{y}}"
 
 
@@ -24,9 +22,6 @@ class Clinic(Desk):
         self.home = Home(path)
         self.today = self.home.today()
         self._chats = count(1001)
-
-    def hire(self, name, role="operator"):
-        return add_staff(self.home, name, role, PASSWORD, OPERATOR)
 
     def days_ago(self, days):
         return self.today - timedelta(days=days)
@@ -69,6 +64,6 @@ class Clinic(Desk):
 
 @contextmanager
 def serving(path, **variables):
-    """The link that the server prints."""
+    """Runs `coachbench serve` for the block, and gives the link that it prints."""
     with started("coachbench", path, "serve", "--port", 0, **variables) as server:
         yield server.stdout.readline().strip()

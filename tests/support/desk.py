@@ -106,13 +106,14 @@ class Desk(Bench):
         return list(stale_causes(case, case.revision(revision)))
 
     def energy_on(self, *numbers):
+        """The average energy target in force on each D+number."""
         timeline = self.case().customer.timeline
         averages = [timeline.average_on(d(number)) for number in numbers]
         return [each and each.energy_kcal for each in averages]
 
     @contextmanager
     def refuses(self, code):
-        """The block is refused with this code, in words of both languages, and writes nothing."""
+        """The block is refused with this code, in words of every language, and writes nothing."""
         before = self.ledger_bytes()
         with pytest.raises(Refusal) as raised:
             yield raised
@@ -127,13 +128,13 @@ def details(raised, name):
 
 
 @cache
-def _shelf():
+def _folder_of_prepared_homes():
     return TemporaryDirectory(prefix="coachbench-tests-")
 
 
 @cache
 def _prepared(prepare):
-    desk = Desk(Path(_shelf().name) / f"{prepare.__module__}.{prepare.__name__}")
+    desk = Desk(Path(_folder_of_prepared_homes().name) / f"{prepare.__module__}.{prepare.__name__}")
     prepare(desk)
     return desk
 

@@ -52,6 +52,7 @@ def assert_worded(*findings):
 
 
 def values(logs, *fields):
+    """Of one log or a list: a tuple for each record, or a bare value if one field is asked for."""
     records = joined(log.records for log in (logs if isinstance(logs, list) else [logs]))
     rows = records.select(fields).rows()
     return rows if len(fields) > 1 else [value for (value,) in rows]
@@ -95,6 +96,7 @@ def sample(pattern):
 
 
 def health_record(kind, value, unit, start="2026-03-02 07:10:00 +0900", app="Health"):
+    """One element of Apple Health's export."""
     return (
         f'<Record type="HKQuantityTypeIdentifier{kind}" sourceName="{app}" unit="{unit}" '
         f'startDate="{start}" endDate="{start}" value="{value}"/>'

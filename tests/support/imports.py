@@ -1,4 +1,7 @@
-"""Imports into a home, what they leave there, and a little of the predecessor's data."""
+"""Imports into a home, what they leave there, and a little of the predecessor's data.
+
+`import_files` builds and reads the files themselves, with no home.
+"""
 
 import json
 
@@ -27,7 +30,7 @@ def counts(imported):
     return [(each.new, each.different, each.already_there) for each in imported]
 
 
-def row(identity, day, kind="nutrition_checkin", **more):
+def ledger_line(identity, day, kind="nutrition_checkin", **more):
     """A line of the predecessor's ledger."""
     moment = f"{day}T08:05:00+09:00"
     head = {
@@ -39,15 +42,17 @@ def row(identity, day, kind="nutrition_checkin", **more):
     return json.dumps(head | more) + "\n"
 
 
-CHECKIN = row("a", d(2), check_in={"body_weight_kg": 78.4, "calories_kcal": 1930, "fat_g": 57})
+CHECKIN = ledger_line(
+    "a", d(2), check_in={"body_weight_kg": 78.4, "calories_kcal": 1930, "fat_g": 57}
+)
 
 
-CORRECTION = row(
+CORRECTION = ledger_line(
     "b", d(2), supersedes="a", check_in={"body_weight_kg": 78.1, "calories_kcal": 1900}
 )
 
 
-HOLD = row("c", d(3), "safety_audit", safety={"signals": ["pain"]})
+HOLD = ledger_line("c", d(3), "safety_audit", safety={"signals": ["pain"]})
 
 
 # The predecessor's file of customers.

@@ -19,13 +19,13 @@ def consenting(desk):
 
 
 def proposed(desk):
-    """And a cut to 2,000 kcal is proposed."""
+    """As `consenting`, and a cut to 2,000 kcal is proposed."""
     consenting(desk)
     desk.run()
 
 
 def targets(energy=2100, protein=150, fat=60, **wrong):
-    """They add up, but for what is given as `wrong`, such as carbs_has={"unit": "oz"}."""
+    """Targets as a model states them. They add up unless spoilt, as by carbs_has={"unit": "oz"}."""
     carbs = (energy - 4 * protein - 9 * fat) // 4
     values = {"energy": energy, "protein": protein, "carbs": carbs, "fat": fat}
     return {
@@ -59,7 +59,7 @@ def coach(**changes):
 
 
 def ask(desk, revision=None):
-    """The opinion that is then on the revision, by default the latest plan."""
+    """Asks for an opinion on the revision, by default the latest plan, and returns the answer."""
     revision = revision or desk.latest()
     opinions.request(desk.home, revision, OPERATOR, "ko", len(desk.revision(revision).opinions))
     opinions.answer(desk.home, desk.ledgers)
@@ -71,4 +71,5 @@ def adopt(desk, revision=None, **options):
 
 
 def codes(objections):
+    """Each one's code, or the name of the bound if it is about one."""
     return [each.params.get("bound", each.code) for each in objections]

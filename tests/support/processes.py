@@ -58,7 +58,7 @@ def started(program, home, *arguments, stderr=None, **variables):
 
 
 def eventually(condition, seconds=60):
-    """The condition's first true value."""
+    """Waits until the condition gives a true value, and returns that."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -3,8 +3,7 @@
 from contextlib import contextmanager
 
 from bridge.sandbox import Seat
-from tests.support.builders import OPERATOR, TOKEN
-from tests.support.clinic import PASSWORD
+from tests.support.builders import OPERATOR, PASSWORD, TOKEN
 from tests.support.processes import started
 from workbench.practice.staff import add_staff
 from workbench.review_topic.topic import TopicForm, set_review_topic

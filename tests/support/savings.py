@@ -1,4 +1,4 @@
-"""What the suite does not pay for, since paying would prove nothing more."""
+"""Ways in which the suite saves time, none of which makes a test prove less."""
 
 import gc
 import os
@@ -17,7 +17,7 @@ _CANDIDATES = {}
 
 
 def keep_files_in_memory():
-    """They are still files, locked and synced by the same calls, with no wait for a disk."""
+    """Puts temporary folders in memory, where files are still locked and synced, but at once."""
     if os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > _ROOM:
         tempfile.tempdir = os.environ.setdefault("TMPDIR", str(_MEMORY))
 
@@ -34,7 +34,7 @@ def cheapest_hasher():
 
 
 def compute_each_candidate_once(monkeypatch):
-    """By the real pipeline. Cases that are alike in all that it reads then share the result."""
+    """Cases that are alike in all that the pipeline reads share one run of the real pipeline."""
     compute = Case.candidate.func
 
     def candidate(case):

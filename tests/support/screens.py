@@ -5,10 +5,10 @@ import re
 
 from pipelines.history.practice import read_practice
 from tests.support.builders import BOT, OPERATOR
-from tests.support.clinic import MARKUP, PASSWORD
+from tests.support.clinic import MARKUP
 from workbench.bridge_process import BridgeProcess
 from workbench.diary.flags import raise_flag
-from workbench.practice.staff import add_staff, find_staff
+from workbench.practice.staff import find_staff
 from workbench.roster.standing import set_coach
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.navigation import bar_html
@@ -20,7 +20,7 @@ from workbench.web.visit import Visit
 def busy(desk):
     """c001 has a cut proposed and is Sora's. The others are each in some other situation."""
     for name, role in (("Mina", "operator"), ("Joon", "operator"), ("Sora", "coach")):
-        hired = add_staff(desk.home, name, role, PASSWORD, OPERATOR)
+        hired = desk.hire(name, role)
     set_coach(desk.home, desk.register(name=MARKUP), hired.id, OPERATOR)
     desk.log(1, 29)
     desk.run()
@@ -62,7 +62,7 @@ class Page:
         return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.html)).split())
 
     def is_well_drawn(self):
-        """No markup of a customer's is live, and no placeholder or code stands in the words."""
+        """Whether it shows no problem. Live markup, or a placeholder or code as words, fails."""
         words = self.text.replace(MARKUP, "").replace(BOT.username, "")
         assert not re.findall(r"<img|<b>", self.html)
         assert not re.findall(r"\S*(?:[{}]|[a-z]_[a-z]|\bNone\b(?! yet| Microwave|:))\S*", words)

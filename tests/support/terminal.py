@@ -52,6 +52,7 @@ class Terminal:
         return self.file(f"{key}.toml", text.replace("c001", key).replace("1001", chat))
 
     def everything(self):
+        """The content of every file in the home, to show that a command wrote nothing."""
         return {
             path: path.read_bytes()
             for path in self.home.rglob("*")

@@ -77,8 +77,7 @@ def test_erasures_outlive_the_home_in_a_file_kept_apart(desk, backup, tmp_path):
 
 
 def test_verify_names_the_damage_and_repair_mends_it(desk, backup, tmp_path):
-    path = desk.ledgers.observations.path
-    path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
+    desk.damage()
     assert "row 1 is not as it was written. Run `coachbench repair c001" in refused(desk, "verify")
     earlier = shutil.copy(backup, tmp_path / "b.age")
     assert "b-damaged.age" in refused(desk, "backup", earlier)

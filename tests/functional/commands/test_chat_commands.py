@@ -54,7 +54,7 @@ def test_an_invite_needs_a_bot(tmp_path):
         ["trainer", "c001", "Jo", "--remove"],
     ],
 )
-def test_bad_usage(bench, arguments):
+def test_a_bad_time_or_a_missing_or_contradictory_option_is_status_2(bench, arguments):
     customer(bench, *arguments, status=2)
 
 

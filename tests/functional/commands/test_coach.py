@@ -18,8 +18,8 @@ from fontTools.ttLib import TTFont
 
 from pipelines.cohort.views import VIEW_NAMES
 from pipelines.history.practice import read_practice
-from tests.support.builders import OPERATOR
-from tests.support.clinic import MARKUP, PASSWORD, Clinic, serving
+from tests.support.builders import OPERATOR, PASSWORD
+from tests.support.clinic import MARKUP, Clinic, serving
 from tests.support.processes import started
 from tests.support.terminal import coachbench
 from workbench import api

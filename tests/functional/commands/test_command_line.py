@@ -99,7 +99,7 @@ def test_every_command_answers_in_words(terminal):
         assert "{" not in output, command
 
 
-def test_the_two_times(terminal):
+def test_as_of_moves_the_day_and_known_at_leaves_out_what_was_recorded_later(terminal):
     before = system_clock().isoformat()
     terminal("correct", "c001", ago(2), "--weight", "76.6")
 

@@ -9,9 +9,8 @@ from pipelines.evaluation.coaching_rules import RULES
 from pipelines.shards import LocalProcesses
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
-from tests.support.screens import PASSWORD, Page
+from tests.support.screens import Page
 from tests.support.terminal import invoke
-from workbench.practice.staff import add_staff
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.cohort.screen import CohortScreen
 
@@ -70,7 +69,7 @@ def test_a_report_never_replaces_the_log(log):
 
 def test_a_practice_is_backtested_on_those_who_consent(tmp_path):
     desk = Desk(tmp_path / "home")
-    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    desk.hire("Mina")
     for chat_id, key in enumerate(("kim", "lee", "withdrawn"), 1):
         desk.register(key, chat_id=chat_id, name=HOSTILE if key == "kim" else key)
     assert "Nothing to score yet" in Page(desk, CohortScreen).send("tab", "accuracy").text

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from tests.support.import_files import EXPORTS, read_all
+from tests.support.paths import SAMPLES
 from tests.support.terminal import Terminal
 
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))["files"]
-CUSTOMER = EXPORTS.parents[1] / "data-samples" / "customer.toml"
+CUSTOMER = SAMPLES / "customer.toml"
 NAMES = {"energy_kcal": "kcal", "protein_g": "protein_g", "carbs_g": "carbs_g", "fat_g": "fat_g"}
 
 

@@ -4,15 +4,12 @@ import json
 
 import pytest
 
-from tests.support.builders import OPERATOR
-from tests.support.clinic import PASSWORD
 from tests.support.model_server import KEY, WARM, Http, Stall, selection
 from tests.support.processes import eventually
 from tests.support.screens import Page
 from tests.support.terminal import coachbench
 from workbench.care import health
 from workbench.models.selector import telemetry
-from workbench.practice.staff import add_staff
 from workbench.web.apps.practice.screen import PracticeScreen
 
 KIND_WORDS = "Your weight has held steady, so the plan asks for a little less. You are doing well."
@@ -75,8 +72,10 @@ def test_a_slip_in_the_settings_asks_no_model_and_needs_a_person(bench, model_se
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])
-def test_the_models_tab(bench, model_server, language):
-    add_staff(bench.home, "Mina", "operator", PASSWORD, OPERATOR)
+def test_the_models_tab_shows_each_role_and_two_presses_make_one_check(
+    bench, model_server, language
+):
+    bench.hire("Mina")
     model_server.serve(bench.home.path, "explainer", model="<b>tiny</b>")
     model_server.serve(bench.home.path, "second_opinion", provider="gateway")
     table = {"provider": "openai", "mode": "shadow", "daily": True, "timeout_seconds": 5}

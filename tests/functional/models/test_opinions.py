@@ -44,6 +44,7 @@ from workbench.web.apps.review.screen import ReviewScreen
 pytestmark = pytest.mark.usefixtures("shared_candidates")
 
 SAMPLE = SAMPLES / "principles.toml"
+UNCHANGED = {"targets": targets(2300), "rationale": "네.", "customer_draft": "좋아요."}
 
 
 def staffed(desk):
@@ -58,12 +59,12 @@ def desk(tmp_path, model_server):
     return desk
 
 
-def coachbench(desk, *arguments, exit_code=0):
-    result = terminal.coachbench(desk.home.path, *arguments, status=exit_code)
+def coachbench(desk, *arguments, status=0):
+    result = terminal.coachbench(desk.home.path, *arguments, status=status)
     return json.loads(result.stdout) if "--json" in arguments else result.output
 
 
-def test_from_the_command_line(tmp_path, model_server):
+def test_an_opinion_is_asked_for_and_adopted_by_command(tmp_path, model_server):
     clinic = Clinic(tmp_path / "home")
     clinic.admit("c001", consent=CONSENT)
     model_server.serve(clinic.home.path, "explainer")
@@ -73,7 +74,7 @@ def test_from_the_command_line(tmp_path, model_server):
     [plan] = coachbench(clinic, "run", "--json")
     assert (plan["explained_by"], plan["opinion"]["draft"]) == ("tiny", None)
     assert "bound" in plan["opinion"]["blocks"]
-    assert "500 kcal" in coachbench(clinic, "adopt", plan["revision"], exit_code=1)
+    assert "500 kcal" in coachbench(clinic, "adopt", plan["revision"], status=1)
 
     shown = coachbench(clinic, "opinion", plan["revision"])
     assert all(each in shown for each in ("Cut 200 kcal", "2,000 (−300)", "2,100 (−200)", POLISHED))
@@ -97,9 +98,8 @@ def on_track(desk):
 def test_a_plan_that_awaits_an_opinion_or_is_advised_against_is_not_routine(tmp_path, model_server):
     desk = desk_after(on_track, tmp_path)
     model_server.serve(desk.home.path, "second_opinion", automatic=True)
-    unchanged = {"targets": targets(2300), "rationale": "네.", "customer_draft": "좋아요."}
     for decision in ("safety_hold", "maintain"):
-        model_server.will(coach(decision=decision, **unchanged), "좋아요.")
+        model_server.will(coach(decision=decision, **UNCHANGED), "좋아요.")
     run = proposals.run(desk.home, OPERATOR)
     page = Page(desk, ReviewScreen, language="en")
     assert page.screen.queue.routine == []
@@ -122,8 +122,7 @@ def held_by_the_model(tmp_path, model_server):
 
 
 def advise(desk, model_server, plan, decision):
-    unchanged = {"targets": targets(2300), "rationale": "네.", "customer_draft": "좋아요."}
-    model_server.will(coach(decision=decision, **unchanged), "좋아요.")
+    model_server.will(coach(decision=decision, **UNCHANGED), "좋아요.")
     opinions.request(desk.home, plan.id, OPERATOR, "ko", seen=0)
     opinions.answer(desk.home, desk.home.owner_of(plan.id))
 
@@ -204,17 +203,17 @@ def test_status_tells_of_an_opinion_that_failed_until_one_comes_or_a_week_passes
         notes = health.status(desk.home).notes
         return [each.params["keys"] for each in notes if each.code == "care_opinion_failed"]
 
-    def ask(*replies):
+    def model_answers(*replies):
         model_server.will(*replies)
         seen = len(desk.revision(desk.latest()).opinions)
         opinions.request(desk.home, desk.latest(), OPERATOR, "en", seen=seen)
         opinions.answer_waiting(desk.home)
 
-    ask(Drop())
+    model_answers(Drop())
     assert failed() == [("c001",)]
-    ask(coach(), POLISHED)
+    model_answers(coach(), POLISHED)
     assert failed() == []
-    ask(Drop())
+    model_answers(Drop())
     desk.clock.now += timedelta(days=6)
     assert failed() == [("c001",)]
     desk.clock.now += timedelta(days=2)
@@ -259,7 +258,7 @@ def test_principles_from_a_file_or_the_starters_and_what_is_refused(desk, tmp_pa
         ('[[principles]]\nid = "a"', "principles[1].source is missing"),
     ]:
         (file := tmp_path / "ours.toml").write_text(text, encoding="utf-8")
-        assert complaint in coachbench(desk, "principles", "approve", str(file), exit_code=1)
+        assert complaint in coachbench(desk, "principles", "approve", str(file), status=1)
 
 
 def test_a_principle_can_be_cited_but_vouches_for_no_personal_number(desk, model_server):
@@ -273,7 +272,7 @@ def test_a_principle_can_be_cited_but_vouches_for_no_personal_number(desk, model
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_on_the_review_card(desk, model_server, language):
+def test_an_opinion_is_asked_for_and_adopted_on_the_review_card(desk, model_server, language):
     plan, page = desk.latest(), Page(desk, ReviewScreen, language=language)
     say = page.screen.say
     reply = coach(rationale=MARKUP.replace("<img src=/x.png>", ""), confidence="low")
@@ -322,7 +321,7 @@ def test_principles_in_the_practice_app(desk, language):
     assert page.screen.say("problem.changed_meanwhile") in approve(other).text
 
 
-def test_in_the_review_topic(desk, model_server):
+def test_an_opinion_is_asked_for_and_adopted_in_the_review_topic(desk, model_server):
     chats = Chats(desk)
     mina = chats.person(MINA, STAFF_ROOM, TOPIC)
     mina.say("/card c001")
@@ -330,7 +329,9 @@ def test_in_the_review_topic(desk, model_server):
     assert mina.press("Ask for a second opinion") == model_server.requests == []
 
     model_server.will(coach(), POLISHED)
-    opinions.answer_waiting(desk.home), post_owed_cards(desk.home), chats.deliver()
+    opinions.answer_waiting(desk.home)
+    post_owed_cards(desk.home)
+    chats.deliver()
     second = mina.card
     for words in ("second opinion (tiny)", "2,100 (−200) · computed 2,000 (−300)", POLISHED):
         assert words in second.text

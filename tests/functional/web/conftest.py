@@ -1,3 +1,5 @@
+"""Screens are drawn on a practice with a customer in each kind of situation."""
+
 import pytest
 
 from tests.support.desk import desk_after

@@ -7,13 +7,12 @@ from pipelines.records.authority import Destination
 from pipelines.records.units import LANGUAGES
 from tests.support.builders import OPERATOR, d
 from tests.support.chats import Chats
-from tests.support.clinic import MARKUP, PASSWORD, Clinic
+from tests.support.clinic import MARKUP, Clinic
 from tests.support.desk import desk_after
 from tests.support.screens import Page
 from tests.support.terminal import coachbench
 from workbench.agenda import outages
 from workbench.agenda.timetable import Agenda
-from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.roster.standing import set_coach
 from workbench.web.apps.practice.screen import PracticeScreen
@@ -22,8 +21,8 @@ from workbench.web.apps.review.screen import ReviewScreen
 
 def one_of_each(desk):
     """On D+23, after an outage: c001 is silent and not extended, and another is on D+75."""
-    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
-    coach = add_staff(desk.home, "Sora", "coach", PASSWORD, OPERATOR)
+    desk.hire("Mina")
+    coach = desk.hire("Sora", "coach")
     prompted = {"user_id": 1001, "chat_id": 1001, "prompt_at": "08:00"}
     ledgers = desk.register(name=MARKUP, telegram=prompted, program={"extended_through": None})
     set_coach(desk.home, ledgers, coach.id, OPERATOR)
@@ -113,7 +112,7 @@ def test_the_terminal_does_the_same(tmp_path):
 
 
 def test_the_card_that_clears_a_flag_shows_the_words_that_raised_it(bench):
-    add_staff(bench.home, "Mina", "operator", PASSWORD, OPERATOR)
+    bench.hire("Mina")
     ledgers = bench.register()
     Chats(bench).person().say(f"가슴이 조이듯 아파요 {MARKUP}")
     page = Page(bench, ReviewScreen, item=ledgers.id)

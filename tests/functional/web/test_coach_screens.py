@@ -13,7 +13,6 @@ from workbench.diary.flags import raise_flag
 from workbench.insight.progress import Progress
 from workbench.insight.reading import read_one
 from workbench.practice import features
-from workbench.practice.staff import add_staff
 from workbench.reports.customer_report import customer_report
 from workbench.roster.standing import set_coach
 from workbench.roster.withdrawal import withdraw_consent
@@ -76,7 +75,7 @@ def test_the_cohort_names_who_is_left_out_and_its_charts_are_valid(desk, languag
 @pytest.mark.parametrize("kind", SCREENS)
 def test_an_empty_practice_and_one_without_analytics_say_what_to_do(desk, kind, tmp_path):
     bench = Bench(tmp_path / "empty")
-    add_staff(bench.home, "Mina", "operator", "correct horse", OPERATOR)
+    bench.hire("Mina")
     assert "Register a customer" in Page(bench, kind).text
     features.disable(desk.home, "analytics", OPERATOR)
     assert "Switch it on under Practice" in Page(desk, kind).text

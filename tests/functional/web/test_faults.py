@@ -18,14 +18,14 @@ def page(desk):
     return Page(desk, ReviewScreen)
 
 
-def test_a_fault_in_a_command(page, caplog, monkeypatch):
+def test_a_fault_in_a_command_is_apologised_for_and_logged_by_its_type(page, caplog, monkeypatch):
     monkeypatch.setattr(page.screen, "refresh", fails)
     assert "Something went wrong on our side" in page.send("poll").text
     assert "ValueError on review" in caplog.text
     assert WEIGHT not in caplog.text
 
 
-def test_a_fault_in_drawing(page, caplog):
+def test_a_fault_in_drawing_is_apologised_for_and_logged_by_its_type(page, caplog):
     drawn = cells.shown(page.screen, fails).text
     assert "Something went wrong on our side" in drawn
     assert "ValueError on review" in caplog.text

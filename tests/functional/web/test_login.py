@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from pipelines.ledger.home import Home
-from tests.support.builders import OPERATOR
-from tests.support.clinic import PASSWORD, Clinic, serving
+from tests.support.builders import OPERATOR, PASSWORD
+from tests.support.clinic import Clinic, serving
 from workbench.practice.access_log import latest_accesses
 from workbench.practice.staff import change_staff, remove_staff
 from workbench.web.apps.navigation import SCREENS

@@ -8,13 +8,11 @@ import pytest
 from pipelines.history.practice import read_practice
 from pipelines.records.units import LANGUAGES
 from tests.support.builders import OPERATOR, Bench
-from tests.support.clinic import PASSWORD
 from tests.support.desk import desk_after
 from tests.support.screens import Page
 from workbench.care import backups, erasure, tombstones
 from workbench.care.archive import pack
 from workbench.care.verifying import verify
-from workbench.practice.staff import add_staff
 from workbench.web.apps.practice.screen import PracticeScreen
 from workbench.web.uploads import Upload
 
@@ -22,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("nothing_logged")
 
 
 def staffed(desk):
-    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    desk.hire("Mina")
     desk.register()
     desk.log(1, 3)
 
@@ -50,14 +48,9 @@ def with_open(page, archive):
     return page.send("tab", "care")
 
 
-def damage(desk):
-    path = desk.ledgers.observations.path
-    path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
-
-
 def test_a_damaged_customer_is_mended_from_a_backup(desk):
     sealed = backups.sealed(desk.home, "four unrelated words here").data
-    damage(desk)
+    desk.damage()
     page = upload(care_tab(desk), b"day,kg").submit("open_backup", passphrase="x")
     assert "backup" in page.screen.form("open_backup").problem
     upload(page, sealed).submit("open_backup", passphrase="four unrelated words here")
@@ -68,7 +61,7 @@ def test_a_damaged_customer_is_mended_from_a_backup(desk):
 
 
 def test_rows_are_lost_only_after_a_tick(desk):
-    damage(desk)
+    desk.damage()
     page, before = care_tab(desk), desk.ledger_bytes()
     assert "would lose rows" in page.submit("repair").text
     assert desk.ledger_bytes() == before
@@ -79,7 +72,7 @@ def test_rows_are_lost_only_after_a_tick(desk):
 def test_a_restore_needs_a_tick_and_turns_sending_off(desk, language):
     archive = pack(desk.home)
     desk.log(4, 5)
-    damage(desk)
+    desk.damage()
     page, before = with_open(care_tab(desk, language), archive), desk.ledger_bytes()
     assert page.screen.say("problem.restore_not_ticked") in page.submit("restore").text
     page.send("restore", "another backup", "restore", sure="true")
@@ -97,7 +90,7 @@ def test_in_a_new_home_the_tombstones_keep_an_erasure(desk, tmp_path):
     kept_apart = tombstones.encoded(tombstones.tombstones_of(desk.home))
     shutil.rmtree(desk.home.path)
     new = Bench(tmp_path / "new", ready=False)
-    add_staff(new.home, "Mina", "operator", PASSWORD, OPERATOR)
+    new.hire("Mina")
 
     page = with_open(care_tab(new), archive)
     assert "Without the tombstones" in page.text

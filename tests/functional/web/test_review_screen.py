@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.support.builders import OPERATOR, d
+from tests.support.builders import OPERATOR
 from tests.support.screens import Page, fields_in
-from workbench.diary.corrections import correct_day
 from workbench.roster.withdrawal import withdraw_consent
 from workbench.web.apps.review.screen import ReviewScreen
 
@@ -27,7 +26,7 @@ def test_a_plan_that_changed_is_left_out_of_its_batch(desk):
     desk.run()
     page = Page(desk, ReviewScreen).send("batch")
     plans = {item.name: item.id for item in page.screen.batch.items}
-    correct_day(desk.home, desk.home.customer("corrected"), d(27), {"weight_g": 76_000}, OPERATOR)
+    desk.correct(27, key="corrected", weight_g=76_000)
 
     page.send("approve_together", form="batch", **dict.fromkeys(plans.values(), "true"))
     assert "Approved: 1. corrected · This cannot be approved now." in page.text

@@ -6,10 +6,8 @@ import re
 import pytest
 
 from pipelines.records.units import LANGUAGES
-from tests.support.builders import OPERATOR, Bench
-from tests.support.clinic import PASSWORD
+from tests.support.builders import Bench
 from tests.support.screens import Page
-from workbench.practice.staff import add_staff
 from workbench.web.apps.customers import screen as customers
 from workbench.web.apps.customers.screen import CustomersScreen
 from workbench.web.apps.deliveries.screen import DeliveriesScreen
@@ -34,7 +32,7 @@ in_both_languages = pytest.mark.parametrize("language", LANGUAGES)
 )
 def test_an_empty_home_says_what_to_do_next(tmp_path, language, kind, phrase):
     bench = Bench(tmp_path / "home", ready=False)
-    add_staff(bench.home, "Mina", "operator", PASSWORD, OPERATOR)
+    bench.hire("Mina")
     page = Page(bench, kind, language=language)
     assert page.screen.say(phrase) in page.text
     for tab in (*practice.TABS, "history"):
@@ -91,8 +89,7 @@ def test_history_leaves_out_what_happened_later(desk):
 @in_both_languages
 def test_a_damaged_ledger_stops_that_customer_alone(desk, language):
     damaged = desk.home.customer("told")
-    path = damaged.observations.path
-    path.write_bytes(path.read_bytes().replace(b"78000", b"79000", 1))
+    desk.damage("told")
 
     for kind, tab in ((ReviewScreen, ""), *((CustomersScreen, tab) for tab in customers.TABS)):
         page = Page(desk, kind, language=language, item=damaged.id, customer=damaged.id, tab=tab)

@@ -6,8 +6,8 @@ import httpx
 import psutil
 
 from bridge.sandbox import running
-from tests.support.builders import TOKEN
-from tests.support.clinic import PASSWORD, Clinic
+from tests.support.builders import PASSWORD, TOKEN
+from tests.support.clinic import Clinic
 from tests.support.processes import environment, eventually, run, started
 from workbench.bridge_lock import bridge_is_running
 from workbench.bridge_process import BridgeProcess

@@ -11,14 +11,12 @@ from starlette.routing import Route, Router
 
 from pipelines.records.findings import Refusal
 from pipelines.records.units import LANGUAGES
-from tests.support.builders import OPERATOR, d
-from tests.support.clinic import PASSWORD
+from tests.support.builders import d
 from tests.support.desk import desk_after
 from tests.support.import_files import as_bytes, sample, workbook, zipped
 from tests.support.imports import REGISTRY
 from tests.support.processes import eventually
 from tests.support.screens import Page
-from workbench.practice.staff import add_staff
 from workbench.web.apps.customers.importing import reading
 from workbench.web.apps.customers.screen import CustomersScreen
 from workbench.web.server.guard import Guard
@@ -35,8 +33,8 @@ LOG = "day,kg\n2026-03-02,78.0\n"
 
 
 def staffed(desk):
-    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
-    add_staff(desk.home, "Sora", "coach", PASSWORD, OPERATOR)
+    desk.hire("Mina")
+    desk.hire("Sora", "coach")
     desk.register()
     desk.register("c002", chat_id=1002)
 

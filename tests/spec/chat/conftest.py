@@ -1,3 +1,5 @@
+"""The chat begins with one registered customer, c001, who has said nothing yet."""
+
 import pytest
 
 from tests.support.chats import Chats

@@ -69,7 +69,7 @@ TYPED = {
 
 
 @pytest.mark.parametrize("name", TYPED)
-def test_one_amount(name):
+def test_an_amount_is_read_as_people_type_it_or_not_at_all(name):
     for amount, ways in TYPED[name].items():
         for typed in ways:
             assert READERS[name](typed) == (None if amount is None else {name: amount}), typed
@@ -181,7 +181,7 @@ def test_ways_not_to_know():
         assert answers.is_unknown(typed), typed
 
 
-def test_two_scores():
+def test_appetite_and_stress_are_two_scores_from_1_to_5():
     for typed in ("3 2", "3/2", "3,2", "스트레스 2 식욕 3", "appetite 3/5, stress 2/5"):
         assert answers.appetite_and_stress(typed) == {"appetite": "3", "stress": "2"}, typed
     for typed in ("3", "32", "3 6", "0 2", "2.5 3", "보통", "스트레스지수 2 식욕정도 3"):

@@ -6,9 +6,8 @@ import pytest
 
 from pipelines.records.observations import Corrected, Observed
 from pipelines.records.units import KST
-from tests.support.builders import OPERATOR, d
+from tests.support.builders import d
 from tests.support.chats import SHORT, UNKNOWN, asked, events, progress, shorten
-from workbench.diary.corrections import correct_day
 
 
 class TestASavedDay:
@@ -33,7 +32,7 @@ class TestASavedDay:
 
     def test_a_correction_does_not_undo_an_operators(self, desk, chats, kim):
         kim.go_through("/checkin", ["수정하기"], ["체중"], "77.5")
-        correct_day(desk.home, desk.ledgers, d(28), {"energy_kcal": 2000}, OPERATOR)
+        desk.correct(28, energy_kcal=2000)
         assert "- 섭취: 2,000kcal" in kim.press("저장하기")[0]
         assert desk.case().customer.diary.conflicts == []
 

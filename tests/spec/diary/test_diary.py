@@ -8,7 +8,8 @@ from pipelines.importers.reader import read_logs
 from pipelines.records.observations import Corrected, Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after, details, registered
-from workbench.diary.corrections import correct_day, resolve_conflicts
+from tests.support.imports import counts
+from workbench.diary.corrections import resolve_conflicts
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.diary.importing.recording import import_logs
 from workbench.roster.withdrawal import withdraw_consent
@@ -28,7 +29,8 @@ def desk(tmp_path):
     return desk_after(two_customers, tmp_path)
 
 
-def bring(desk, *tables, key="c001", **options):
+def import_tables(desk, *tables, key="c001", **options):
+    """Imports them together, each read from a file on the disk."""
     path, logs = desk.home.path.parent / "log.csv", []
     for table in tables:
         path.write_text(table)
@@ -36,56 +38,47 @@ def bring(desk, *tables, key="c001", **options):
     return import_logs(desk.home, logs, key, OPERATOR, **options)
 
 
-def counts(imported):
-    """New, different and already there, for each customer."""
-    return [(each.new, each.different, each.already_there) for each in imported]
-
-
 def on(desk, number, *names, key="c001"):
     days = days_of([desk.case(key).customer.diary])
     return days.filter(day=d(number)).select(names).row(0)
 
 
-def correct(desk, number, **values):
-    return correct_day(desk.home, desk.ledgers, d(number), values, OPERATOR)
-
-
 def test_importing_a_file_again_changes_nothing(desk):
-    assert counts(bring(desk, TWO_DAYS)) == [(2, 0, 0)]
+    assert counts(import_tables(desk, TWO_DAYS)) == [(2, 0, 0)]
     before = desk.ledger_bytes()
-    assert counts(bring(desk, TWO_DAYS)) == [(0, 0, 2)]
+    assert counts(import_tables(desk, TWO_DAYS)) == [(0, 0, 2)]
     assert desk.ledger_bytes() == before
 
 
 def test_a_longer_export_adds_what_is_new_and_leaves_a_correction_standing(desk):
-    bring(desk, TWO_DAYS)
-    correct(desk, 2, weight_g=77_900)
-    assert counts(bring(desk, THREE_DAYS)) == [(2, 0, 1)]
+    import_tables(desk, TWO_DAYS)
+    desk.correct(2, weight_g=77_900)
+    assert counts(import_tables(desk, THREE_DAYS)) == [(2, 0, 1)]
     assert on(desk, 2, "weight_g", "energy_kcal") == (77_900, 2250)
 
 
 def test_a_value_that_differs_is_counted_apart_and_becomes_the_days(desk):
-    bring(desk, TWO_DAYS)
-    assert counts(bring(desk, TWO_DAYS.replace("2300", "2500"))) == [(0, 1, 1)]
+    import_tables(desk, TWO_DAYS)
+    assert counts(import_tables(desk, TWO_DAYS.replace("2300", "2500"))) == [(0, 1, 1)]
     assert on(desk, 1, "energy_kcal") == (2500,)
 
 
 def test_a_dry_run_counts_the_same_and_writes_nothing(desk):
     before = desk.ledger_bytes()
-    preview = bring(desk, TWO_DAYS, THREE_DAYS, dry_run=True)
+    preview = import_tables(desk, TWO_DAYS, THREE_DAYS, dry_run=True)
     assert desk.ledger_bytes() == before
-    assert bring(desk, TWO_DAYS, THREE_DAYS) == preview
+    assert import_tables(desk, TWO_DAYS, THREE_DAYS) == preview
 
 
 def test_a_customers_share_of_several_files_is_one_batch(desk):
-    bring(desk, TWO_DAYS, THREE_DAYS)
+    import_tables(desk, TWO_DAYS, THREE_DAYS)
     rows = desk.ledgers.observations.rows()
     assert {row.envelope.appended_together for row in rows} == {range(1, 6)}
 
 
 def test_an_unknown_customer_refuses_everyones_rows(desk):
     with desk.refuses("import_customers_unknown") as raised:
-        bring(desk, BOTH + "c009,2026-03-02,60.0\n", key=None)
+        import_tables(desk, BOTH + "c009,2026-03-02,60.0\n", key=None)
     assert details(raised, "key") == ["c009"]
 
 
@@ -100,34 +93,34 @@ def test_an_unknown_customer_refuses_everyones_rows(desk):
 )
 def test_rows_are_imported_only_when_their_owner_and_unit_are_clear(desk, table, key, code):
     with desk.refuses(code):
-        bring(desk, table, key=key)
+        import_tables(desk, table, key=key)
 
 
 def test_nothing_is_imported_without_consent(desk):
     withdraw_consent(desk.home, desk.home.customer("c002"), "health_data", OPERATOR)
     with desk.refuses("consent_needed"):
-        bring(desk, BOTH, key=None)
+        import_tables(desk, BOTH, key=None)
 
 
 def test_a_damaged_customer_is_stopped_alone_and_a_second_run_finishes_the_rest(desk):
     path = desk.ledgers.adaptive.path
     path.unlink()
-    first, second = bring(desk, BOTH, key=None)
+    first, second = import_tables(desk, BOTH, key=None)
     assert (first.problem.code, first.new, second.new) == ("ledger_damaged", 0, 1)
     path.touch()
-    assert counts(bring(desk, BOTH, key=None)) == [(1, 0, 0), (0, 0, 1)]
+    assert counts(import_tables(desk, BOTH, key=None)) == [(1, 0, 0), (0, 0, 1)]
 
 
 def test_corrections_accumulate_and_inherit_what_they_leave_out(desk):
     desk.observe(Observed(flow="import", day=d(1), weight_g=87_000, energy_kcal=2300, fat_g=600))
-    assert correct(desk, 1, weight_g=78_000)
-    assert correct(desk, 1, fat_g=None)
-    assert not correct(desk, 1, weight_g=78_000, fat_g=None)
+    assert desk.correct(1, weight_g=78_000)
+    assert desk.correct(1, fat_g=None)
+    assert not desk.correct(1, weight_g=78_000, fat_g=None)
     assert on(desk, 1, "weight_g", "energy_kcal", "fat_g") == (78_000, 2300, None)
 
 
 def test_correcting_an_empty_day_enters_it(desk):
-    correct(desk, 5, weight_g=78_000)
+    desk.correct(5, weight_g=78_000)
     assert on(desk, 5, "weight_g") == (78_000,)
 
 
@@ -135,7 +128,7 @@ def test_intake_is_corrected_on_the_day_that_it_describes(desk):
     desk.observe(
         Observed(flow="daily", day=d(2), looks_back=True, weight_g=78_000, energy_kcal=230)
     )
-    correct(desk, 1, energy_kcal=2300)
+    desk.correct(1, energy_kcal=2300)
     assert on(desk, 1, "energy_kcal") + on(desk, 2, "energy_kcal") == (2300, None)
 
 
@@ -144,7 +137,7 @@ def test_correcting_one_value_does_not_bring_back_an_older_records_others(desk):
         Observed(flow="short", day=d(1), energy_kcal=900, protein_g=50),
         Observed(flow="import", day=d(1), energy_kcal=2300, protein_g=150),
     )
-    correct(desk, 1, energy_kcal=2300)
+    desk.correct(1, energy_kcal=2300)
     assert on(desk, 1, "energy_kcal", "protein_g") == (2300, 150)
 
 
@@ -159,7 +152,7 @@ def test_correcting_one_value_does_not_bring_back_an_older_records_others(desk):
 )
 def test_a_future_day_or_an_impossible_value_is_refused(desk, number, values, code):
     with desk.refuses(code):
-        correct(desk, number, **values)
+        desk.correct(number, **values)
 
 
 def weight_correction(supersedes, weight_g):
@@ -172,10 +165,10 @@ def test_a_fork_stops_the_customer_until_it_is_resolved(desk, keeps_one, weight_
     one, _ = desk.observe(weight_correction(record, 77_000), weight_correction(record, 79_000))
     assert desk.candidate().reasons[0] == "correction_conflict"
     with desk.refuses("conflict_unresolved"):
-        correct(desk, 1, weight_g=76_000)
+        desk.correct(1, weight_g=76_000)
     resolve_conflicts(desk.home, desk.ledgers, one if keeps_one else None, "asked", OPERATOR)
     assert on(desk, 1, "weight_g") == (weight_g,)
-    assert correct(desk, 1, weight_g=76_000)
+    assert desk.correct(1, weight_g=76_000)
     assert desk.case().customer.diary.conflicts == []
 
 

@@ -60,7 +60,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_past_a_limit(case):
+def test_a_file_past_a_limit_is_refused_with_that_limits_code(case):
     content, code = CASES[case]
     assert refusal(content).code == code
 

@@ -9,8 +9,7 @@ from pipelines.records.observations import Observed
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import desk_after
 from tests.support.import_files import notes, problems, read_all, refusal, sample, values, workbook
-from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days, row
-from workbench.diary.corrections import correct_day
+from tests.support.imports import CHECKIN, CORRECTION, HOLD, bring, counts, days, ledger_line
 from workbench.diary.flags import clear_flags
 from workbench.diary.importing.past import past_imports, undo_import
 from workbench.diary.importing.recording import import_logs
@@ -142,7 +141,7 @@ class TestUndoing:
     def test_what_was_there_comes_back_and_the_file_can_be_imported_again(self, desk):
         desk.observe(Observed(flow="short", day=d(1), energy_kcal=2_000))
         first = bring(desk, LOG)
-        correct_day(desk.home, desk.ledgers, d(2), {"weight_g": 77_000}, OPERATOR)
+        desk.correct(2, weight_g=77_000)
         assert (undo(desk, first).rows, undo(desk, first).rows) == (2, 0)
         assert days(desk, "weight_g", "energy_kcal") == [(None, 2_000)]
         assert counts(bring(desk, LOG)) == [(1, 1, 0)]
@@ -168,7 +167,7 @@ class TestUndoing:
         )
         assert past_imports([desk.ledgers])[0].first.finished.files == ()
 
-    def test_an_unknown_id(self, desk):
+    def test_an_unknown_id_is_refused(self, desk):
         with desk.refuses("import_unknown"):
             undo_import(desk.home, "nothing", desk.home.customers(), OPERATOR)
 
@@ -177,7 +176,7 @@ class TestThePredecessorsLedger:
     def signs(self, desk):
         return [flag.signs for flag in desk.case().customer.open_flags(desk.home.today())]
 
-    def test_the_sample(self, desk):
+    def test_the_sample_gives_its_days_and_is_imported_once(self, desk):
         text = sample("predecessor*").replace(b"2027-", b"2026-")
         [log] = read_all(text)
         assert log.notes[0].params == {"rows": 6, "kept": 6, "corrections": 1, "holds": 1}
@@ -219,13 +218,14 @@ class TestThePredecessorsLedger:
     @pytest.mark.parametrize(
         "line",
         [
-            row("h", d(2), status="unsafe"),
-            row("h", d(2), "something_new", safety={"coaching_held": True}),
-            row("h", d(2), "safety_flag", status="rejected"),
-            row("h", "soon", "safety_flag"),
-            row("h", d(29) + timedelta(days=400), "safety_audit"),
-            row("h", d(2), status="unsafe")[:-3] + "\n",
-            row("h", d(2), status="unsafe") + row("i", d(2), supersedes="h", check_in={}),
+            ledger_line("h", d(2), status="unsafe"),
+            ledger_line("h", d(2), "something_new", safety={"coaching_held": True}),
+            ledger_line("h", d(2), "safety_flag", status="rejected"),
+            ledger_line("h", "soon", "safety_flag"),
+            ledger_line("h", d(29) + timedelta(days=400), "safety_audit"),
+            ledger_line("h", d(2), status="unsafe")[:-3] + "\n",
+            ledger_line("h", d(2), status="unsafe")
+            + ledger_line("i", d(2), supersedes="h", check_in={}),
         ],
     )
     def test_no_hold_is_lost(self, desk, line):
@@ -234,7 +234,7 @@ class TestThePredecessorsLedger:
         assert self.signs(desk) == [("safety hold",)]
 
     def test_forks_and_orphans_become_conflicts_which_an_undoing_ends(self, desk):
-        fork, orphan = CORRECTION.replace('"b"', '"f"'), row("o", d(5), supersedes="gone")
+        fork, orphan = CORRECTION.replace('"b"', '"f"'), ledger_line("o", d(5), supersedes="gone")
         imported = bring(desk, CHECKIN + CORRECTION + fork + orphan)
         assert {each.kind for each in desk.case().customer.diary.conflicts} == {"fork", "orphan"}
         undo(desk, imported)
@@ -244,17 +244,17 @@ class TestThePredecessorsLedger:
         unclear = {"status": "needs_clarification", "check_in": {"body_weight_kg": 7}}
         ledger = [
             CHECKIN,
-            row("s", d(2), supersedes="a", **unclear),
-            row("t", d(2), supersedes="s", check_in={"body_weight_kg": 78}),
-            row("u", d(3), **unclear),
-            row("v", d(3), supersedes="u", check_in={"body_weight_kg": 77}),
+            ledger_line("s", d(2), supersedes="a", **unclear),
+            ledger_line("t", d(2), supersedes="s", check_in={"body_weight_kg": 78}),
+            ledger_line("u", d(3), **unclear),
+            ledger_line("v", d(3), supersedes="u", check_in={"body_weight_kg": 77}),
         ]
         bring(desk, "".join(ledger))
         assert days(desk, "weight_g") == [(78_000,), (77_000,)]
         assert desk.case().customer.diary.conflicts == []
 
     def test_what_is_not_carried_over_is_counted(self):
-        odd = row("x", d(2), "photo_sent", photo={}) + row(
+        odd = ledger_line("x", d(2), "photo_sent", photo={}) + ledger_line(
             "y", d(2), check_in={"body_weight_kg": 784}
         )
         [log] = read_all(CHECKIN + odd)

@@ -128,8 +128,7 @@ def test_what_duckdb_returns_is_checked(desk):
 def test_the_damaged_and_those_without_consent_are_in_no_view_at_any_time(desk):
     before = desk.clock()
     withdraw_consent(desk.home, desk.home.customer("losing"), "health_data", OPERATOR)
-    path = desk.home.customer("stalled").observations.path
-    path.write_bytes(path.read_bytes().replace(b"78000", b"78001", 1))
+    desk.damage("stalled")
 
     reading = read_views(desk.home, desk.home.customers(), known_at=before)
     assert [(each.code, each.params["keys"]) for each in reading.left_out] == [

@@ -70,7 +70,9 @@ def test_a_new_allergy_withholds_them_until_a_new_plan_is_delivered(desk):
         ({"budget": "high"}, True, 0),
     ],
 )
-def test_other_new_constraints(desk, change, is_shown, alert_count):
+def test_a_new_allergy_or_exclusion_can_hide_the_meals_and_only_an_allergy_alerts(
+    desk, change, is_shown, alert_count
+):
     desk.update(meals=MEALS | change)
     assert (meals_are_shown(desk), len(alerts(desk))) == ((is_shown, is_shown), alert_count)
 

@@ -19,7 +19,7 @@ from workbench.wording.phrases import Phrases
 
 pytestmark = pytest.mark.usefixtures("shared_candidates")
 
-CODES_OWN = "최근에는 목표만큼 체중이 줄지 않고 있어요."
+UNAIDED = "최근에는 목표만큼 체중이 줄지 않고 있어요."  # what is said with no model
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_its_words_replace_the_explanation_and_it_is_told_no_name_or_number(desk
     model_server.will(EXPLANATION)
     [plan] = desk.run()
     assert EXPLANATION in plan.content.message
-    assert CODES_OWN not in plan.content.message
+    assert UNAIDED not in plan.content.message
     assert "2,300kcal에서 2,000kcal로" in plan.content.message
     assert plan.content.candidate == desk.candidate()
     assert desk.run() == []
@@ -66,11 +66,11 @@ def test_its_words_replace_the_explanation_and_it_is_told_no_name_or_number(desk
         (Drop(), "model_unreachable"),
     ],
 )
-def test_any_failure_gives_a_warning_and_the_codes_own_words(desk, model_server, reply, code):
+def test_any_failure_gives_a_warning_and_our_own_words(desk, model_server, reply, code):
     model_server.will(reply)
     [plan] = desk.run()
     assert codes(plan.content.model_words.objections) == [code]
-    assert CODES_OWN in plan.content.message
+    assert UNAIDED in plan.content.message
     assert plan.content.targets == desk.candidate().targets
     assert "explainer_failed" in pressing_warnings(plan.content)
     assert all(Explained.of_revision(Phrases(each), plan.content).warnings for each in ("ko", "en"))
@@ -151,7 +151,7 @@ def test_an_edit_of_targets_or_wording_voids_its_words_and_regenerate_asks_anew(
     assert (smaller.content.model_words, len(model_server.requests)) == (None, 1)
     again = revising.regenerate(desk.home, smaller.id, OPERATOR).tracked
     assert EXPLANATION in again.content.message
-    assert CODES_OWN in edit(desk, again.id, wording="").tracked.content.message
+    assert UNAIDED in edit(desk, again.id, wording="").tracked.content.message
 
 
 def test_a_food_may_be_named_only_if_the_plan_has_it(desk):

@@ -75,7 +75,9 @@ def test_kimi_is_known_by_any_of_its_names(part, prohibited, others):
         ("gateway", "https://api.openai.com/v1", "model_provider_unknown"),
     ],
 )
-def test_the_allow_list(explainer, provider, address, code):
+def test_a_provider_is_reached_only_at_an_address_that_is_allowed_for_it(
+    explainer, provider, address, code
+):
     failure = explainer(f'provider = "{provider}"\nmodel = "k3-x"\nbase_url = "{address}"').failure
     assert (failure and failure.code) == code
 

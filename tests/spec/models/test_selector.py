@@ -355,7 +355,7 @@ def test_the_ledger_is_verified_exported_and_erased_but_not_backed_up(desk, sele
     assert erased.id not in str(readings(desk))
 
 
-def test_latency_buckets():
+def test_a_latency_bucket_includes_its_upper_edge():
     assert [latency_bucket(ms) for ms in (None, 250, 251, 1_000, 1_001, 3_001, 5_250, 5_251)] == [
         "not_attempted",
         "0_250ms",

@@ -5,7 +5,6 @@ import pytest
 from pipelines.records.authority import Destination
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import Desk
-from workbench.diary.corrections import correct_day
 from workbench.diary.flags import clear_flags, raise_flag
 from workbench.queue.items import read_queue
 from workbench.review.actions import deciding, delivering, settling
@@ -62,7 +61,7 @@ def test_an_abandoned_change_leaves_the_customer_untold(desk):
 
 def test_a_correction_under_a_delivered_plan_is_shown_until_it_is_acknowledged(desk):
     plan = desk.handed_over(desk.stalled())
-    correct_day(desk.home, desk.ledgers, d(27), {"weight_g": 77_000}, OPERATOR)
+    desk.correct(27, weight_g=77_000)
     assert groups(desk) == ["corrected"]
     deciding.acknowledge(desk.home, plan, OPERATOR)
     assert groups(desk) == []

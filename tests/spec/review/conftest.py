@@ -1,3 +1,5 @@
+"""Review begins with one customer, c001, with or without a proposed plan."""
+
 import pytest
 
 from tests.support.desk import desk_after, registered, stalled

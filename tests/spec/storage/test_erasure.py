@@ -10,7 +10,6 @@ import pytest
 from pipelines.records.findings import Refusal
 from tests.support.builders import BOT, GRANTED, OPERATOR
 from tests.support.chats import MORNING, Chats
-from tests.support.clinic import PASSWORD
 from tests.support.desk import desk_after
 from workbench.care import erasure, health
 from workbench.care.archive import pack
@@ -26,7 +25,6 @@ from workbench.chat.incoming import Photo, Said
 from workbench.diary import flags
 from workbench.practice.access_log import record_access
 from workbench.practice.settings import create_home
-from workbench.practice.staff import add_staff
 from workbench.queue.items import read_queue
 from workbench.queue.notices import dismiss
 from workbench.review.actions import deciding, delivering, revising
@@ -76,7 +74,7 @@ def with_a_marked_customer(desk):
 
 
 def _chat_without_end(desk):
-    add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR, telegram_id=7001)
+    desk.hire("Mina", telegram_id=7001)
     chats = Chats(desk)
     operator, them = chats.with_review_topic(), chats.person(USER_ID)
     them.check_in(*MORNING[:3], marked("meal"), *MORNING[4:])

@@ -8,7 +8,6 @@ import pytest
 from pipelines.history.practice import read_practice
 from pipelines.records.authority import Destination
 from tests.support.builders import BOT, GRANTED, OPERATOR, Bench, d
-from tests.support.clinic import PASSWORD
 from tests.support.desk import Desk, desk_after, stalled
 from tests.support.screens import Page
 from workbench.agenda.prompts import attend
@@ -186,7 +185,7 @@ class TestRestore:
         assert (desk.energy_on(29), read_queue(desk.home)) == ([2000], [])
 
     def test_a_withdrawal_an_open_flag_and_a_removed_account_stay(self, desk):
-        leaver = staff.add_staff(desk.home, "Sora", "coach", PASSWORD, OPERATOR)
+        leaver = desk.hire("Sora", "coach")
         backup = pack(desk.home)
         flags.raise_flag(desk.home, desk.ledgers, "fainted", OPERATOR)
         withdraw_consent(desk.home, desk.ledgers, "telegram", OPERATOR)
@@ -227,7 +226,7 @@ class TestRestore:
 
     def test_another_practices_backup_is_refused(self, desk, tmp_path):
         other = Bench(tmp_path / "other", ready=False)
-        staff.add_staff(other.home, "Sora", "coach", PASSWORD, OPERATOR)
+        other.hire("Sora", "coach")
         with desk.refuses("restore_another_practice"):
             restore(desk.home, pack(other.home), OPERATOR)
 
@@ -309,7 +308,7 @@ def test_what_was_handed_over_since_the_backup_is_not_looked_for_in_a_chat(tmp_p
     go_back(desk, backup)
     offers = offers_for(desk.case(), desk.revision(plan), "unknown", blocks=[])
     assert offers.in_view == ["was_handed_over", "reissue", "abandon"]
-    staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    desk.hire("Mina")
     assert "look in the chat" not in Page(desk, DeliveriesScreen).text
     assert Page(desk, DeliveriesScreen).submit("was_handed_over").is_well_drawn()
     assert not settling.confirm_hand_over(desk.home, plan, OPERATOR).changed
@@ -324,7 +323,7 @@ def test_what_the_bot_sent_cannot_be_called_handed_over(desk):
 
 
 def test_all_that_was_delivered_before_a_restore_is_settled_at_one_press(desk):
-    staff.add_staff(desk.home, "Mina", "operator", PASSWORD, OPERATOR)
+    desk.hire("Mina")
     backup, sent = pack(desk.home), []
     for message_id, revision in ((7, desk.latest), (8, desk.note)):
         sent.append(desk.requested(revision()))
