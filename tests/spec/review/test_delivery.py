@@ -12,6 +12,8 @@ from tests.support.builders import BOT, OPERATOR, d
 from tests.support.desk import details
 from workbench.bells import REQUESTS
 from workbench.bridge_lock import sole_bridge
+from workbench.care.archive import pack
+from workbench.care.recovery.restoring import restore
 from workbench.diary.flags import raise_flag
 from workbench.practice import features
 from workbench.review.actions import delivering, settling
@@ -209,6 +211,15 @@ def test_what_the_bot_lost_has_no_recalled_evidence_and_was_not_handed_over(blan
     assert settling.recalled_evidence(blank.revision(note).delivery) is None
     with blank.refuses("sent_by_the_bot"):
         settling.confirm_hand_over(blank.home, note, OPERATOR)
+
+
+def test_a_hand_over_that_a_restore_lost_is_recorded_again_with_the_texts_digest(blank):
+    blank.update(telegram=None)
+    note, backup = blank.note("내일 봬요."), pack(blank.home)
+    blank.handed_over(note)
+    restore(blank.home, backup, OPERATOR)
+    row = settling.confirm_hand_over(blank.home, note, OPERATOR).tracked.steps[-1]
+    assert row.event.body_digest == body_digest("내일 봬요.")
 
 
 def test_only_an_unknown_delivery_can_be_settled(blank):
