@@ -26,6 +26,8 @@ _EARLIER_VALUES: Final = (
     "sleep_quality",
     "condition",
     "bristol_type",
+    "bloated",
+    "trained",
     "session",
 )
 _MORNING_MARKS: Final = ("period", "weight_confirmed")

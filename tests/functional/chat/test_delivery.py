@@ -137,7 +137,7 @@ def test_anything_but_a_matching_receipt_is_unknown_and_never_resent(bench, serv
 
 def test_a_429_pauses_everyone_and_is_recorded(bench, server):
     notes = [requested_note(bench, "c001"), requested_note(bench, "c002", chat_id=1002)]
-    server.sandbox.fail_next(Fault.RATE_LIMITED, seconds=1)
+    server.sandbox.fail_next(Fault.RATE_LIMITED, seconds=3)  # which outlasts a busy machine's lag
     log = deliver(bench, server)
 
     assert [line.split(": ")[-1][:14] for line in log] == [

@@ -7,16 +7,11 @@ from pipelines.candidates.policy import SHIPPED
 from pipelines.records.observations import MARKS, Corrected, ImportFinished, Observed
 from tests.support.builders import BOT, OPERATOR, d
 from tests.support.desk import details
-from workbench.diary.corrections import correct_day
 from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.review import staleness
 from workbench.review.actions import deciding, revising
 from workbench.review.staleness import newer_observations
-
-
-def correct(desk, number, **values):
-    correct_day(desk.home, desk.ledgers, d(number), values, OPERATOR)
 
 
 def change_policy(desk):
@@ -41,15 +36,15 @@ CHANGES = {
     "meal constraints": ("authority", lambda desk: desk.update(meals=MEALS)),
     "schedule": ("authority", lambda desk: desk.update(schedule={"mon": "high"})),
     "third day": ("age", lambda desk: desk.go_to(d(32), hour=0)),
-    "this morning's weight": ("corrected", lambda desk: correct(desk, 29, weight_g=77_900)),
-    "cleared intake": ("corrected", lambda desk: correct(desk, 28, energy_kcal=None)),
+    "this morning's weight": ("corrected", lambda desk: desk.correct(29, weight_g=77_900)),
+    "cleared intake": ("corrected", lambda desk: desk.correct(28, energy_kcal=None)),
     "displaced intake": ("corrected", lambda desk: desk.log(28, 28, energy_kcal=2500)),
     "mark": ("corrected", lambda desk: desk.mark("ill", 27)),
 }
 HARMLESS = {
     "second day": lambda desk: desk.go_to(d(31), hour=23),
-    "today's intake": lambda desk: correct(desk, 29, energy_kcal=2500),
-    "filled blank": lambda desk: correct(desk, 28, protein_g=150),
+    "today's intake": lambda desk: desk.correct(29, energy_kcal=2500),
+    "filled blank": lambda desk: desk.correct(28, protein_g=150),
     "waist": lambda desk: desk.observe(Observed(flow="operator", day=d(28), waist_mm=850)),
     "same values again": lambda desk: desk.log(27, 28),
     "mark ahead": lambda desk: desk.mark("away", 33, 35),
@@ -79,6 +74,8 @@ def test_what_it_did_not_use_leaves_it_fresh(desk, plan, change):
         ("sleep_quality", 4, 2),
         ("condition", 4, 2),
         ("bristol_type", 4, 6),
+        ("bloated", True, False),
+        ("trained", True, False),
         ("session", "as_planned", "not_done"),
     ],
 )
@@ -161,11 +158,11 @@ def test_a_correction_under_a_delivered_plan_waits_until_it_is_acknowledged(desk
 
     desk.handed_over(plan)
     assert not is_waiting()
-    correct(desk, 28, weight_g=77_000)
+    desk.correct(28, weight_g=77_000)
     assert is_waiting()
     assert deciding.acknowledge(desk.home, plan, OPERATOR).changed
     assert not is_waiting()
-    correct(desk, 27, weight_g=77_000)
+    desk.correct(27, weight_g=77_000)
     assert is_waiting()
     deciding.acknowledge(desk.home, plan, OPERATOR)
     desk.mark("ill", 26)  # which is no correction of a value
