@@ -7,7 +7,7 @@ here. Each has its words in the phrase tables `reason` and `next`.
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from pipelines.candidates.gates import Gate, checks_named
+from pipelines.candidates.gates import RAPID_BP, Gate, checks_named
 from pipelines.history.revisions import Tracked
 from pipelines.records.adaptive import Kind, Origin, Revision
 from pipelines.records.findings import Finding, Refusal, finding
@@ -106,5 +106,7 @@ def _lowers_energy(revision: Revision) -> bool:
 def _forbids_a_cut(case: Case) -> bool:
     """An operator may answer undereating or a rapid loss with a plan, but not with less food."""
     reasons, snapshot = case.candidate.reasons, case.candidate.snapshot
-    is_losing = snapshot is not None and (snapshot.rate_bp or 0) < 0
-    return "very_low_intake" in reasons or ("rapid_change" in reasons and is_losing)
+    # A crash diet fails that gate before the rate shows it, so all but a rapid gain is a loss.
+    rate_bp = snapshot.rate_bp if snapshot else None
+    is_gaining = rate_bp is not None and rate_bp > RAPID_BP
+    return "very_low_intake" in reasons or ("rapid_change" in reasons and not is_gaining)

@@ -384,6 +384,13 @@ class TestCarbCycle:
             [840, 800, 760],
         ]
 
+    def test_a_spread_that_is_no_multiple_of_five_narrows_to_nothing_too(self):
+        on_the_floor = needing(0, baseline=(1500, 130, 60))
+        [found] = candidates(
+            on_the_floor, under=practice(structs.replace(SHIPPED, carb_spread_pct=21))
+        )
+        assert carbs(found.targets) == ([110] * 7, [110] * 3)
+
     def test_the_week_follows_the_schedule_from_today_with_its_exceptions(self):
         [candidate] = candidates(needing(0, week="H-M-H--", exceptions={30: "high", 33: "low"}))
         assert [each.load for each in candidate.targets.days] == [LOAD_OF[x] for x in "HHMLLLL"]

@@ -327,6 +327,7 @@ class TestContracts:
             ("CarbCycle", "fat_g", 61, "energy_is_exact"),
             ("CarbCycle", "day", None, "seven_days"),
             ("CarbCycle", "week_carbs_g", 1, "the_week_shares_all_of_its_carbs"),
+            ("Candidate", "decision", None, "not_nullable"),
             ("Candidate", "decision", "starve", "a_known_decision"),
             ("Candidate", "decision", "observe", "only_plans_have_targets"),
             ("Candidate", "decision", "maintain", "to_maintain_changes_nothing"),

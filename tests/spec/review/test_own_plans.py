@@ -1,11 +1,15 @@
 """An operator's own plan may pass the policy's defaults with a warning, and never a bound."""
 
+from dataclasses import replace
+
 import pytest
+from msgspec import structs
 
 from pipelines.records.adaptive import Choices
 from tests.support.builders import OPERATOR, d
 from tests.support.desk import details
 from workbench.review.actions import revising
+from workbench.review.blocking import overruled_reasons, require_numbers_allowed
 
 
 def eats_very_little(desk):
@@ -93,6 +97,31 @@ def test_a_rapid_gain_may_be_answered_with_a_cut(blank):
     assert "rapid_change" in plan.content.warnings
 
 
+@pytest.mark.parametrize("rate_bp", [None, 0, 150])
+def test_a_crash_diet_that_the_rate_does_not_show_yet_may_not(blank, rate_bp):
+    loses_fast(blank)
+    case = blank.case()
+    snapshot = structs.replace(case.candidate.snapshot, rate_bp=rate_bp)
+    case = replace(case, decided=structs.replace(case.candidate, snapshot=snapshot))
+    with blank.refuses("plan_blocked"):
+        require_numbers_allowed(case, "operator", 2200)
+
+
+def test_a_change_overrules_only_the_later_gates_that_warn(blank):
+    blank.handed_over(blank.own_plan(energy_kcal=2400, until=d(40)))
+    blank.update(program={"goal_weight_kg": 79})
+    blank.log(27, 29)
+    thin = ["too_few_weights", "too_few_nutrition_days"]
+    assert blank.candidate().reasons == ("goal_reached", *thin, "cooldown", "temporary_plan")
+    assert overruled_reasons(blank.case()) == thin
+
+
+def test_only_a_change_is_warned_of_the_cooldown(blank):
+    blank.handed_over(blank.own_plan(energy_kcal=2400))
+    assert "change_in_cooldown" not in blank.revision(blank.own_plan()).content.warnings
+    assert "change_in_cooldown" in blank.revision(blank.own_plan(protein_g=160)).content.warnings
+
+
 def test_an_own_change_is_warned_of_thin_data_once_the_programme_has_begun(blank):
     thin = {"too_few_weights", "too_few_nutrition_days"}
     assert thin <= set(blank.revision(blank.own_plan(energy_kcal=2400)).content.warnings)
@@ -149,6 +178,8 @@ def test_a_deficit_warns_past_30_percent_and_is_refused_past_40(blank):
     assert "deficit_too_deep" in details(raised, "bound")
     deep = blank.own_plan(energy_kcal=limits.usual_cut_floor_kcal - 1)
     assert "deficit_past_policy" in blank.revision(deep).content.warnings
+    usual = blank.own_plan(energy_kcal=limits.usual_cut_floor_kcal)
+    assert "deficit_past_policy" not in blank.revision(usual).content.warnings
 
 
 def test_a_raise_may_pass_500_kcal_up_to_expenditure(blank):

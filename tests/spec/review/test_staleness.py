@@ -11,6 +11,7 @@ from workbench.practice import features
 from workbench.practice.policy import approve_policy
 from workbench.review import staleness
 from workbench.review.actions import deciding, revising
+from workbench.review.blocking import blocks, is_stale_by
 from workbench.review.staleness import newer_observations
 
 
@@ -94,6 +95,27 @@ def test_so_does_any_mark_on_an_earlier_day_but_today_only_one_about_the_weight(
     assert desk.stale(plan) == ["corrected"]
 
 
+def test_a_correction_is_not_hidden_by_the_check_ins_that_follow_it(desk, plan):
+    desk.correct(28, weight_g=77_000)
+    desk.go_to(d(30))
+    desk.log(30, 30)
+    assert desk.stale(plan) == ["corrected"]
+
+
+def test_a_card_shows_staleness_beside_a_gate_and_neither_once_the_plan_has_gone_out(desk, plan):
+    def shown(revision):
+        return blocks(desk.case(), desk.revision(revision))
+
+    desk.handed_over(plan)
+    following = desk.own_plan(energy_kcal=2100)
+    assert not is_stale_by(shown(following))
+    desk.update(conditions=["당뇨"])
+    causes = [each.params["cause"] for each in shown(following)]
+    assert causes == ["medical_review", "stale_authority"]
+    assert is_stale_by(shown(following))
+    assert shown(plan) == []
+
+
 def test_a_row_that_names_no_day_and_changes_no_value_leaves_it_fresh(desk, plan):
     desk.observe(ImportFinished(batch="nothing new", formats=("table",)))
     assert desk.stale(plan) == []
@@ -150,6 +172,13 @@ def test_an_activated_plan_that_went_stale_unsent_can_be_reissued(desk, plan):
     with desk.refuses("revision_blocked"):
         desk.requested(plan)
     assert desk.revision(desk.handed_over(desk.reissued(plan))).is_delivered
+
+
+def test_a_value_that_goes_back_to_an_earlier_correction_is_news_again(desk, plan):
+    desk.handed_over(plan)
+    for weight_g in (77_000, 76_000, 77_000):
+        desk.correct(28, weight_g=weight_g)
+        assert deciding.acknowledge(desk.home, plan, OPERATOR).changed
 
 
 def test_a_correction_under_a_delivered_plan_waits_until_it_is_acknowledged(desk, plan):
