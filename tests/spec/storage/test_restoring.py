@@ -27,7 +27,7 @@ from workbench.review.actions import deciding, delivering, settling
 from workbench.review.actions.settling import Evidence
 from workbench.review.card.offers import offers_for
 from workbench.roster.withdrawal import withdraw_consent
-from workbench.shelf import Shelf
+from workbench.shelf import KEPT_FILE, Shelf
 from workbench.web.apps.deliveries.screen import DeliveriesScreen
 from workbench.web.apps.revision_commands import evidence_fields
 
@@ -203,6 +203,18 @@ class TestRestore:
         tombstones, desk.home = tombstones_of(desk.home), create_home(tmp_path / "new", desk.clock)
         restore(desk.home, backup, OPERATOR, tombstones)
         assert desk.case().customer.authority.asks_for_erasure
+
+    def test_a_withdrawal_from_elsewhere_deletes_what_they_said_here(self, desk, tmp_path):
+        backup, standby = pack(desk.home), create_home(tmp_path / "standby", desk.clock)
+        restore(standby, backup, OPERATOR)
+        shelf = Shelf.of(standby, desk.ledgers.id)
+        shelf.write(KEPT_FILE, ["어제 좀 어지러웠어요"])
+        restore(standby, backup, OPERATOR, tombstones_of(desk.home))
+        assert (shelf.folder / KEPT_FILE).exists()
+
+        withdraw_consent(desk.home, desk.ledgers, "health_data", OPERATOR)
+        restore(standby, backup, OPERATOR, tombstones_of(desk.home))
+        assert not (shelf.folder / KEPT_FILE).exists()
 
     def test_later_rows_are_kept_aside_and_later_customers_stay(self, desk):
         backup = pack(desk.home)

@@ -34,6 +34,7 @@ from workbench.care.recovery.staging import Staging, staging_folder
 from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
 from workbench.care.verifying import require_private
 from workbench.roster.rooms import rooms_in_use
+from workbench.roster.withdrawal import clear_away
 from workbench.shelf import Shelf
 from workbench.wording.phrases import Phrases
 
@@ -122,6 +123,7 @@ class _Restore:
         later = {each.id for each in self.home.customers()} - set(wanted)
         tally = sum(map(self._restore_customer, progress(wanted)), _Tally())
         self._restore_loose_files()
+        self._clear_away_withdrawn(wanted)
         return Restored(
             customers=tally["customers"],
             doubted=tally["doubted"],
@@ -195,6 +197,12 @@ class _Restore:
                 disk.replace(path, present if data in present else data + present)
             elif name in _SETTINGS_FILES:
                 disk.replace(path, data)
+
+    def _clear_away_withdrawn(self, identities: list[str]) -> None:
+        """Tombstones from another home may bring a withdrawal that is news to this one."""
+        for ledgers in filter(None, map(self.home.customer_by_id, identities)):
+            for purpose in self.tombstones.withdrawals.get(ledgers.id, {}):
+                clear_away(self.home, ledgers, purpose)
 
 
 def _catch_up(staging: Staging, staged: Stream[Any], live: Stream[Any]) -> RecoveredStream:
