@@ -4,6 +4,7 @@ Most operators are Cosmic Ray's. Of its eleven replacements for each sign we tak
 slip, and we add three kinds that it lacks.
 """
 
+import ast
 import difflib
 from dataclasses import dataclass
 
@@ -97,7 +98,16 @@ def mutants_of(source):
             if not _only_declares(node):
                 mutated = mutate_code(source, operator, occurrence)
                 mutants.append(Mutant(mutated, line, _change(source, mutated), _statement(node)))
-    return sorted(mutants, key=lambda mutant: mutant.line)
+    return sorted(filter(_is_python, mutants), key=lambda mutant: mutant.line)
+
+
+def _is_python(mutant):
+    """An operator can break the syntax (`not x := y`), and failing for that would prove nothing."""
+    try:
+        ast.parse(mutant.source)
+    except SyntaxError:
+        return False
+    return True
 
 
 def _only_declares(node):

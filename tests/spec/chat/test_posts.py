@@ -177,6 +177,10 @@ class TestButtons:
         assert chosen(shelf.home, data, 1001, CHAT, 7).action == "no"
         assert chosen(shelf.home, data[:-1] + "2", 1001, CHAT, 7) is None
 
+    def test_a_button_of_someone_who_is_gone_is_no_choice(self, shelf):
+        _, data = self.sent(shelf)
+        assert chosen(shelf.home, data.replace(shelf.owner, "0123456789ab"), 1001, CHAT, 7) is None
+
 
 def test_an_erased_name_is_blotted_out_of_waiting_posts_and_unreadable_words_are_deleted(shelf):
     named = waiting(shelf, text="김하나, 김하나리")
