@@ -123,6 +123,12 @@ class TestWithoutMeals:
         approve_catalog(desk.home, without("pear"), OPERATOR)
         assert desk.stale(desk.latest()) == []
 
+    def test_a_plan_whose_meals_were_left_out_can_go_whatever_the_catalog(self, desk):
+        change(desk, "leave_out")
+        approve_catalog(desk.home, without("pear"), OPERATOR)
+        assert desk.stale(desk.latest()) == []
+        assert "Meal 1" not in desk.message(desk.handed_over(desk.latest()))
+
 
 class TestANewCatalog:
     def test_makes_the_plan_stale_and_replaces_only_the_food_that_went(self, desk):
