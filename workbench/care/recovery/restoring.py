@@ -31,7 +31,12 @@ from workbench.care.archive import Archive
 from workbench.care.erasure import CARE, remove_erased
 from workbench.care.recovery.recovered_stream import RecoveredStream, recover_stream
 from workbench.care.recovery.staging import Staging, staging_folder
-from workbench.care.tombstones import Tombstones, leave_pending_withdrawals, tombstones_of
+from workbench.care.tombstones import (
+    Tombstones,
+    Withdrawals,
+    leave_pending_withdrawals,
+    tombstones_of,
+)
 from workbench.care.verifying import require_private
 from workbench.roster.rooms import rooms_in_use
 from workbench.roster.withdrawal import clear_away
@@ -123,7 +128,6 @@ class _Restore:
         later = {each.id for each in self.home.customers()} - set(wanted)
         tally = sum(map(self._restore_customer, progress(wanted)), _Tally())
         self._restore_loose_files()
-        self._clear_away_withdrawn(wanted)
         return Restored(
             customers=tally["customers"],
             doubted=tally["doubted"],
@@ -153,20 +157,29 @@ class _Restore:
     def _restore_customer(self, identity: str) -> _Tally:
         live = Ledgers(identity, self.home.path / "customers" / identity)
         files = self.archive.ledgers_of(identity)
+        withdrawn = self.tombstones.withdrawals.get(identity, {})
         with self.home.lock(identity) as held, staging_folder(live.folder, files) as folder:
             staged = Ledgers(identity, folder)
             if identity in self.archive.manifest.damaged:
-                return self._restore_damaged(staged, live)
-            return self._restore_sound(Staging(self.home, held, self.by), staged, live)
+                tally = self._restore_damaged(staged, live, withdrawn)
+            else:
+                staging = Staging(self.home, held, self.by)
+                tally = self._restore_sound(staging, staged, live, withdrawn)
+        # Tombstones from another home may bring a withdrawal that is news to this one.
+        for purpose in withdrawn:
+            clear_away(self.home, live, purpose)
+        return tally
 
-    def _restore_sound(self, staging: Staging, staged: Ledgers, live: Ledgers) -> _Tally:
+    def _restore_sound(
+        self, staging: Staging, staged: Ledgers, live: Ledgers, withdrawn: Withdrawals
+    ) -> _Tally:
         tally = _Tally(["customers"])
         if not live.folder.is_dir():
             self._prepare_return(staging, staged)
         elif not _catch_up(staging, staged.authority, live.authority).is_whole:
             staging.pause(staged)
             tally["paused"] = 1
-        key, withdrawn = staged.key, self.tombstones.withdrawals.get(live.id, {})
+        key = staged.key
         tally["doubted"] = staging.make_safe(staged, live, withdrawn)
         staging.put_in_place(staged.streams, live.streams)
         disk.replace(live.folder / "key", key.encode())
@@ -180,10 +193,10 @@ class _Restore:
             staging.append(staged.authority, [AddressSet(address=None)])
         skip_today(Shelf(self.home, staged))
 
-    def _restore_damaged(self, staged: Ledgers, live: Ledgers) -> _Tally:
+    def _restore_damaged(self, staged: Ledgers, live: Ledgers, withdrawn: Withdrawals) -> _Tally:
         """Nothing can be added to their ledgers, so making them safe is left to their repair."""
         if not live.folder.is_dir():
-            leave_pending_withdrawals(staged, self.tombstones.withdrawals.get(live.id, {}))
+            leave_pending_withdrawals(staged, withdrawn)
             disk.move(staged.folder, live.folder)
         return _Tally(["damaged"])
 
@@ -197,12 +210,6 @@ class _Restore:
                 disk.replace(path, present if data in present else data + present)
             elif name in _SETTINGS_FILES:
                 disk.replace(path, data)
-
-    def _clear_away_withdrawn(self, identities: list[str]) -> None:
-        """Tombstones from another home may bring a withdrawal that is news to this one."""
-        for ledgers in filter(None, map(self.home.customer_by_id, identities)):
-            for purpose in self.tombstones.withdrawals.get(ledgers.id, {}):
-                clear_away(self.home, ledgers, purpose)
 
 
 def _catch_up(staging: Staging, staged: Stream[Any], live: Stream[Any]) -> RecoveredStream:
